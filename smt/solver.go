@@ -1,0 +1,35 @@
+package smt
+
+import "context"
+
+// A Solver runs one attempt. It must be safe for concurrent use.
+//
+// An attempt is a pure function of its script, its budget and the solver's
+// version, so a Solver may cache answers or send the work elsewhere. It does
+// not judge what the solver printed: this package does, by SPEC §7.2.
+//
+// An error means that the attempt could not be run to its end: no solver, a
+// crash, the wall-clock cap, a cancelled context. It is never evidence.
+type Solver interface {
+	Solve(ctx context.Context, a Attempt) (Answer, error)
+}
+
+// An Attempt is one script with its budget.
+type Attempt struct {
+	// Script is SMT-LIB with one (check-sat), and neither the option that
+	// sets the budget nor the two (get-info …) commands: the Solver adds those.
+	Script string
+	// Rlimit is the budget, in Z3's deterministic resource units.
+	Rlimit uint64
+}
+
+// An Answer is what a solver printed for one [Attempt].
+type Answer struct {
+	// Output is everything printed, the two (get-info …) replies included.
+	Output string
+	// Version is the solver's, such as "4.16.0".
+	Version string
+	// Via names the party that ran the solver, and so must be trusted, if that
+	// was not this machine.
+	Via string
+}
