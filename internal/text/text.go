@@ -28,16 +28,15 @@ func (e *EncodingError) Error() string {
 // Decode reads UTF-8, or what a byte order mark names, and drops the mark.
 // Invalid bytes are an [*EncodingError], never replaced.
 func Decode(raw []byte) (string, error) {
-	// BOMOverride would replace invalid bytes after a UTF-8 mark.
-	raw = bytes.TrimPrefix(raw, []byte("\uFEFF"))
-	b, _, err := transform.Bytes(utf.BOMOverride(encoding.Nop.NewDecoder()), raw)
-	if err != nil {
-		return "", err
+	b, _, err := transform.Bytes(utf.BOMOverride(encoding.UTF8Validator), raw)
+	// After a mark the decoder writes U+FFFD for what is invalid, and no error.
+	// So U+FFFD passes only where the file is sound UTF-8 and really holds it.
+	if i := bytes.IndexRune(b, utf8.RuneError); err == nil && i >= 0 && !utf8.Valid(raw) {
+		b, err = b[:i], encoding.ErrInvalidUTF8
 	}
-	valid, _, err := transform.Bytes(encoding.UTF8Validator, b)
 	if err != nil {
-		last := valid[bytes.LastIndexByte(valid, '\n')+1:]
-		return "", &EncodingError{Line: bytes.Count(valid, []byte("\n")) + 1, Col: utf8.RuneCount(last) + 1}
+		last := b[bytes.LastIndexByte(b, '\n')+1:]
+		return "", &EncodingError{Line: bytes.Count(b, []byte("\n")) + 1, Col: utf8.RuneCount(last) + 1}
 	}
 	return string(b), nil
 }
