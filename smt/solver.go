@@ -1,12 +1,23 @@
 package smt
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+// PinnedVersion is the version of Z3 for which the specification's outcomes
+// hold. Another is as sound, but may prove more or less within a budget.
+const PinnedVersion = "4.16.0"
+
+// ErrNoSolver matches the error of a [Solver] that can run no attempt at all,
+// as when Z3 is not installed. Any other error concerns one attempt.
+var ErrNoSolver = errors.New("no solver")
 
 // A Solver runs one attempt. It must be safe for concurrent use.
 //
 // An attempt is a pure function of its script, its budget and the solver's
 // version, so a Solver may cache answers or send the work elsewhere. It does
-// not judge what the solver printed: this package does, by SPEC §7.2.
+// not judge what the solver printed: [Judge] does, by SPEC §7.2.
 //
 // An error means that the attempt could not be run to its end: no solver, a
 // crash, the wall-clock cap, a cancelled context. It is never evidence.
@@ -18,6 +29,7 @@ type Solver interface {
 type Attempt struct {
 	// Script is SMT-LIB with one (check-sat), and neither the option that
 	// sets the budget nor the two (get-info …) commands: the Solver adds those.
+	// [Attempt.Check] says what else it may hold.
 	Script string
 	// Rlimit is the budget, in Z3's deterministic resource units.
 	Rlimit uint64
