@@ -19,7 +19,6 @@ const (
 	RuleNameNonempty     Rule = "ENV-NAME-NONEMPTY"
 	RuleParentConsistent Rule = "ENV-PARENT-CONSISTENT"
 	RuleAuthorHex        Rule = "ENV-AUTHOR-HEX"
-	RuleReencode         Rule = "ENV-REENCODE"
 	RuleBase64Dialect    Rule = "ENV-B64-DIALECT"
 	RuleBase64Canonical  Rule = "ENV-B64-CANONICAL"
 )
@@ -62,6 +61,6 @@ type Error struct {
 // Error reads like "the name is empty (ENV-NAME-NONEMPTY)".
 func (e *Error) Error() string { return fmt.Sprintf("%s (%s)", e.Detail, e.Rule) }
 
-func broken(rule Rule, format string, args ...any) error {
+func broken(rule Rule, format string, args ...any) *Error {
 	return &Error{Rule: rule, Detail: fmt.Sprintf(format, args...)}
 }

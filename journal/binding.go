@@ -44,3 +44,12 @@ func (e *Entry) Binds() bool {
 	publishes := e.Kind == KindData || e.Kind == KindFunc || e.Kind == "" || e.Kind == KindPut && e.Transition != ""
 	return publishes && (e.Status == Accepted || e.Status == Falsified) && e.Hash != ""
 }
+
+// Fold returns the state that one name's entries, in journal order, leave it in.
+func Fold(history []*Entry) Binding {
+	var b Binding
+	for _, e := range history {
+		b.Apply(e)
+	}
+	return b
+}

@@ -1,0 +1,86 @@
+package authority
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/journal"
+)
+
+// The rules of SPEC §8.7 that depend on the state of the registry. A refusal is
+// an [*envelope.Error] that names one of these, or one of envelope's own.
+const (
+	RuleSigned             envelope.Rule = "RES-SIGNED"
+	RuleCurrent            envelope.Rule = "RES-AUTHORITY-CURRENT"
+	RuleFirstCome          envelope.Rule = "RES-FIRST-COME"
+	RuleGovernsBinding     envelope.Rule = "RES-GOVERNS-BINDING"
+	RuleExactOwnerPrevails envelope.Rule = "RES-EXACT-OWNER-PREVAILS"
+	RuleDelegation         envelope.Rule = "DEL-ACCEPTANCE"
+)
+
+func refuse(rule envelope.Rule, format string, args ...any) error {
+	return &envelope.Error{Rule: rule, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Accept judges a reservation or delegation that the given key, which the
+// registry has authenticated, submits now. It returns the entry to journal, and
+// leaves s as it was: only a journaled entry has any effect.
+func (s *State) Accept(signed envelope.Signed, principal string) (*journal.Entry, error) {
+	statement, err := envelope.Parse(signed.Octets)
+	if err != nil {
+		return nil, err
+	}
+	if err := envelope.Verify(statement.Signer(), signed.Octets, signed.Signature); err != nil {
+		return nil, refuse(RuleSigned, "%v", err)
+	}
+	if statement.Signer() != principal {
+		return nil, refuse(RuleSigned, "the statement is by key %.12s, which is not the caller's", statement.Signer())
+	}
+	e := &journal.Entry{Author: principal, Status: journal.Accepted}
+	switch statement := statement.(type) {
+	case *envelope.Reservation:
+		e.Kind, e.Name, err = journal.KindReserve, string(statement.Namespace), s.checkReservation(statement)
+	case *envelope.Delegation:
+		e.Kind, e.Name, err = journal.KindDelegate, string(statement.Namespace), s.checkDelegation(statement)
+	default:
+		err = refuse(envelope.RuleTag, "the statement is neither a reservation nor a delegation")
+	}
+	if err != nil {
+		return nil, err
+	}
+	e.Attach(principal, signed)
+	return e, nil
+}
+
+// checkReservation applies SPEC §8.7.3. Names already published under the prefix
+// are no reason to refuse (RES-NO-CAPTURE): their owners keep them.
+func (s *State) checkReservation(r *envelope.Reservation) error {
+	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
+		return refuse(RuleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
+	}
+	for _, p := range s.Overlapping(r.Namespace) {
+		if p.Holder != r.Pubkey {
+			return refuse(RuleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
+		}
+	}
+	return nil
+}
+
+func (s *State) checkDelegation(d *envelope.Delegation) error {
+	p := s.Prefix(d.Namespace)
+	current := slices.Contains(p.Delegates, d.Subject)
+	switch {
+	case !p.Held():
+		return refuse(envelope.RuleGrantorIsHolder, "%s is not reserved; a delegation names exactly a reserved prefix", p.Pattern)
+	case d.Pubkey != p.Holder:
+		return refuse(envelope.RuleGrantorIsHolder, "key %.12s holds %s, and only the holder may %s", p.Holder, p.Pattern, d.Op)
+	case d.AuthorityRev != p.Rev:
+		return refuse(RuleDelegation, "the statement was signed over revision %.40s of %s, which is now at %s", d.AuthorityRev, p.Pattern, p.Rev)
+	case d.Op == envelope.Grant && current:
+		return refuse(RuleDelegation, "key %.12s is already a delegate of %s", d.Subject, p.Pattern)
+	case d.Op == envelope.Revoke && !current:
+		return refuse(RuleDelegation, "key %.12s is not a delegate of %s, so there is nothing to revoke", d.Subject, p.Pattern)
+	}
+	return nil
+}
