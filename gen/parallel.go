@@ -1,0 +1,69 @@
+package gen
+
+import (
+	"context"
+	"sync"
+)
+
+// A race hands out the cases of a trial in order, and keeps the outcome of the
+// earliest that did not pass.
+type race struct {
+	mu      sync.Mutex
+	next    int
+	end     int // the earliest case that did not pass, or the number of cases
+	result  Result
+	err     error
+	workers []racer
+}
+
+type racer struct {
+	current int
+	cancel  context.CancelFunc
+}
+
+// testInParallel runs the cases of t from first on.
+func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Result, error) {
+	race := &race{next: first, end: t.Cases, result: Result{Passed: t.Cases}}
+	race.workers = make([]racer, min(t.Workers, t.Cases-first))
+	var wg sync.WaitGroup
+	for i := range race.workers {
+		wg.Go(func() {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			r := runners.Get().(*runner)
+			defer runners.Put(r)
+			for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
+				if result, err := r.run(ctx, p, t, c); err != nil || !result.OK() {
+					race.stop(c, result, err)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	return race.result, race.err
+}
+
+// take gives a worker its next case, which cancel interrupts.
+func (r *race) take(worker int, cancel context.CancelFunc) (c int, ok bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c = r.next
+	r.next++
+	r.workers[worker] = racer{c, cancel}
+	return c, c < r.end
+}
+
+// stop records that case c did not pass, and interrupts the later ones.
+func (r *race) stop(c int, result Result, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if c > r.end {
+		return
+	}
+	r.end, r.result, r.err = c, result, err
+	for _, w := range r.workers {
+		if w.current > c {
+			w.cancel()
+		}
+	}
+}
