@@ -1,0 +1,282 @@
+package syntax
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/types"
+)
+
+// A Definition is a top-level form that has passed the gate.
+type Definition struct {
+	Name   string
+	Def    o1.Def // with every type argument filled in
+	ID     o1.ID
+	Naming o1.Naming
+	Source *SourceMap
+}
+
+// Elaborate turns a top-level form of file into a definition: it resolves
+// names in env (SPEC §1.4), infers omitted type arguments and applies the gate
+// (SPEC §2). It stores nothing. The error is an [*Error], whose Stage tells
+// the two steps apart.
+func Elaborate(env o1.Env, file *File, form *Form) (*Definition, error) {
+	e := newElaborator(env, file, form)
+	d := &Definition{Name: form.Name(), Source: e.source}
+	var draft o1.Def
+	if err := e.run(func() { draft = e.topLevel(form) }); err != nil {
+		return nil, err
+	}
+	var err error
+	if d.Def, err = types.Infer(env, draft); err == nil {
+		d.ID, err = o1.Hash(d.Def)
+	}
+	if err != nil {
+		refusal := e.gateError(err)
+		refusal.Kind = draft.Kind()
+		return nil, refusal
+	}
+	d.Naming = e.naming
+	e.source.draft, e.source.final = roots(draft), roots(d.Def)
+	return d, nil
+}
+
+// An Expr is a closed expression that has passed the gate.
+type Expr struct {
+	Term   o1.Term // with every type argument filled in
+	Type   o1.Type
+	Source *SourceMap
+}
+
+// ElaborateExpr reads src as one expression and synthesizes its type. The
+// error is an [*Error].
+func ElaborateExpr(env o1.Env, src string) (*Expr, error) {
+	file, err := Parse("", []byte(src))
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Forms) == 0 {
+		return nil, &Error{Stage: Reading, Message: "expected an expression, found nothing"}
+	}
+	e := newElaborator(env, file, file.Forms[0])
+	var draft o1.Term
+	if err := e.run(func() {
+		if n := len(file.Forms); n > 1 {
+			panic(e.errorf(file.Forms[1], "expected one expression, found %d", n).hint("a call is written in parentheses: (f x y)"))
+		}
+		draft = e.term(file.Forms[0])
+	}); err != nil {
+		err.Name = ""
+		return nil, err
+	}
+	term, typ, err := types.InferTerm(env, draft)
+	if err != nil {
+		refusal := e.gateError(err)
+		refusal.Name = ""
+		return nil, refusal
+	}
+	e.source.draft, e.source.final = []o1.Term{draft}, []o1.Term{term}
+	return &Expr{Term: term, Type: typ, Source: e.source}, nil
+}
+
+// Load elaborates each form of src and defines it in mem, with no tests or
+// analyses. It stops at the first error, and returns what it defined.
+func Load(mem *o1.Memory, src string) ([]*Definition, error) {
+	file, err := Parse("", []byte(src))
+	if err != nil {
+		return nil, err
+	}
+	var defs []*Definition
+	for _, form := range file.Forms {
+		d, err := Elaborate(mem, file, form)
+		if err == nil {
+			_, err = mem.Define(d.Name, d.Def, d.Naming)
+		}
+		if err != nil {
+			return defs, err
+		}
+		defs = append(defs, d)
+	}
+	return defs, nil
+}
+
+// An elaborator holds the state of one top-level form. Its methods report a
+// mistake by panicking with an *Error, which run recovers.
+type elaborator struct {
+	env    o1.Env
+	file   *File
+	form   *Form
+	source *SourceMap
+	naming o1.Naming
+
+	funcName string // the function being defined, if any
+	dataName string // the datatype being defined, if any
+	typeVars map[string]o1.TypeVar
+	inProp   bool
+	scope    scope
+	globals  map[string]*global // names already looked up in env
+	recForms map[o1.Type]*Form  // where each rec type is written
+
+	depth int // of the node being built
+	size  int // a lower bound on the encoded bytes so far
+}
+
+func newElaborator(env o1.Env, file *File, form *Form) *elaborator {
+	return &elaborator{
+		env: env, file: file, form: form,
+		source:  &SourceMap{File: file, Form: form},
+		globals: map[string]*global{},
+	}
+}
+
+func (e *elaborator) run(step func()) (err *Error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *Error:
+			err = e.blameCharacter(r)
+			err.Stage, err.Name = Elaboration, e.form.Name()
+		default:
+			panic(r)
+		}
+	}()
+	step()
+	return nil
+}
+
+func (e *elaborator) errorf(at *Form, format string, args ...any) *Error {
+	return e.file.Errorf(at.Span, format, args...)
+}
+
+// found reports whether a lookup made for the form at succeeded, and stops
+// elaboration if the store itself failed.
+func (e *elaborator) found(at *Form, err error) bool {
+	if err != nil && !errors.Is(err, o1.ErrNotFound) {
+		panic(e.file.wrap(at.Span, err))
+	}
+	return err == nil
+}
+
+// descend moves n levels down the tree being built, or up if n is negative.
+// Sugar makes that tree deeper than the source: a literal is a chain.
+func (e *elaborator) descend(at *Form, n int) {
+	if e.depth += n; e.depth > o1.MaxDepth {
+		panic(e.file.overLimit(at.Span, "the nesting depth of the object", o1.MaxDepth, "levels"))
+	}
+}
+
+// grow refuses an object that is too large before it has been built.
+func (e *elaborator) grow(at *Form, bytes int) {
+	if e.size += bytes; e.size > o1.MaxObjectBytes {
+		panic(e.file.overLimit(at.Span, "the encoded object", o1.MaxObjectBytes, "bytes"))
+	}
+}
+
+// name returns the symbol f. role says what it should name.
+func (e *elaborator) name(f *Form, role string) string {
+	if isName(f) {
+		return f.Text
+	}
+	if f.Kind == Atom && len(f.Text) > o1.MaxNameBytes {
+		panic(e.file.overLimit(f.Span, "a name", o1.MaxNameBytes, "bytes"))
+	}
+	panic(e.errorf(f, "expected the name of %s, found %s", role, describe(f)))
+}
+
+const (
+	dataShape = "(data Name [tyvars] (Ctor fieldType ...) ...)"
+	defnShape = "(defn name [tyvars] [(param Type) ...] ResultType body (prop ...) ...)"
+	propShape = "(prop name [(x Type) ...] body)"
+)
+
+func (e *elaborator) topLevel(f *Form) o1.Def {
+	switch f.Head() {
+	case "data":
+		return e.data(f)
+	case "defn":
+		return e.defn(f)
+	}
+	panic(e.notTopLevel(f))
+}
+
+func (e *elaborator) declareTypeVars(f *Form) int {
+	e.typeVars = make(map[string]o1.TypeVar, len(f.Items))
+	for i, item := range f.Items {
+		name := e.name(item, "a type variable")
+		if _, taken := e.typeVars[name]; !taken {
+			e.typeVars[name] = o1.TypeVar(i)
+		}
+		e.naming.TypeVars = append(e.naming.TypeVars, name)
+	}
+	return len(f.Items)
+}
+
+func (e *elaborator) data(f *Form) *o1.Data {
+	if len(f.Items) < 3 || f.Items[2].Kind != Brack {
+		panic(e.errorf(f, "data needs a name and [type variables], which may be []").hint("write %s", dataShape))
+	}
+	e.dataName = e.name(f.Items[1], "a datatype")
+	e.recForms = map[o1.Type]*Form{}
+	d := &o1.Data{TypeVars: e.declareTypeVars(f.Items[2])}
+	for _, ctor := range f.Items[3:] {
+		if ctor.Kind != List || len(ctor.Items) == 0 {
+			panic(e.notConstructor(ctor))
+		}
+		e.naming.Ctors = append(e.naming.Ctors, e.name(ctor.Items[0], "a constructor"))
+		d.Ctors = append(d.Ctors, e.types(ctor.Items[1:]))
+	}
+	return d
+}
+
+func (e *elaborator) defn(f *Form) *o1.Func {
+	if len(f.Items) < 6 || f.Items[2].Kind != Brack || f.Items[3].Kind != Brack {
+		panic(e.notDefn(f))
+	}
+	e.funcName = e.name(f.Items[1], "a function")
+	fn := &o1.Func{TypeVars: e.declareTypeVars(f.Items[2])}
+	names, params := e.binders(f.Items[3])
+	e.naming.Params = names
+	fn.Type = o1.Arrow(params, e.typ(f.Items[4]))
+	fn.Body = e.lambdas(f, names, params, f.Items[5])
+
+	e.typeVars, e.inProp = nil, true
+	for _, prop := range f.Items[6:] {
+		fn.Props = append(fn.Props, e.prop(prop))
+	}
+	return fn
+}
+
+// prop elaborates a property in a scope that holds only its binders.
+func (e *elaborator) prop(f *Form) o1.Prop {
+	if f.Head() != "prop" || len(f.Items) != 4 || f.Items[2].Kind != Brack {
+		panic(e.notProp(f))
+	}
+	e.naming.Props = append(e.naming.Props, e.name(f.Items[1], "a property"))
+	names, binders := e.binders(f.Items[2])
+	e.source.props = append(e.source.props, propSource{f, names})
+	return o1.Prop{Binders: binders, Body: e.under(names, f.Items[3])}
+}
+
+// binders reads [(name Type) ...].
+func (e *elaborator) binders(f *Form) (names []string, types []o1.Type) {
+	for _, b := range f.Items {
+		if b.Kind != List || len(b.Items) != 2 {
+			panic(e.errorf(b, "a parameter is written (name Type)").hint("every parameter has its type beside it, as in [(x Int) (xs (List Int))]"))
+		}
+		names = append(names, e.name(b.Items[0], "a parameter"))
+		types = append(types, e.typ(b.Items[1]))
+	}
+	return names, types
+}
+
+// lambdas wraps body in one lambda per parameter, the first outermost.
+func (e *elaborator) lambdas(f *Form, names []string, params []o1.Type, body *Form) o1.Term {
+	e.descend(f, len(params))
+	t := e.under(names, body)
+	e.descend(f, -len(params))
+	for i, param := range slices.Backward(params) {
+		t = e.source.note(&o1.Lam{Param: param, Body: t}, f, names[i:i+1])
+	}
+	return t
+}

@@ -1,0 +1,158 @@
+// Package types is the gate: no definition is stored until it passes (SPEC §2).
+//
+// [Check] judges a definition whose type arguments are all written, as they
+// are in an object. [Infer] also accepts omitted ones and returns a copy with
+// them filled in (SPEC §2.1). [InferTerm] and [TypeOf] do the same for a term.
+//
+// Each node is visited once, and no input is ever changed. A refusal is an
+// [*Error], a [*o1.LimitError], or the error of a lookup that failed.
+package types
+
+import (
+	"slices"
+
+	"github.com/oath/oath/o1"
+)
+
+// Check reports whether d passes the gate as it stands. An omitted type
+// argument is an error.
+func Check(defs o1.Defs, d o1.Def) (err error) {
+	c := checker{defs: defs}
+	defer c.catch(&err)
+	c.def(d)
+	return nil
+}
+
+// Infer fills in the type arguments that d omits. The result passes [Check],
+// has the same shape as d, and shares the parts that needed nothing.
+func Infer(defs o1.Defs, d o1.Def) (full o1.Def, err error) {
+	c := checker{defs: defs, infer: true}
+	defer c.catch(&err)
+	return c.def(d), nil
+}
+
+// InferTerm synthesizes the type of a closed term, and returns the term with
+// its omitted type arguments filled in.
+func InferTerm(defs o1.Defs, t o1.Term) (full o1.Term, typ o1.Type, err error) {
+	c := checker{defs: defs, infer: true}
+	defer c.catch(&err)
+	r := c.synth(t, nil)
+	return r.term, r.typ, nil
+}
+
+// A Scope is the place where a term stands.
+type Scope struct {
+	Self   *o1.Func  // the enclosing function, or nil
+	Locals []o1.Type // outermost first, so the last is variable 0
+}
+
+// TypeOf returns the type of t, whose type arguments are all written. It
+// checks the whole of t, so its cost is linear in the size of t.
+func TypeOf(defs o1.Defs, in Scope, t o1.Term) (typ o1.Type, err error) {
+	c := checker{defs: defs, self: in.Self, locals: slices.Clip(in.Locals)}
+	if in.Self != nil {
+		c.typeVars = in.Self.TypeVars
+	}
+	defer c.catch(&err)
+	return c.synth(t, nil).typ, nil
+}
+
+// A checker holds the state of one judgement.
+type checker struct {
+	defs  o1.Defs
+	infer bool // whether type arguments may be omitted
+
+	self     *o1.Func
+	typeVars int       // how many type variables are in scope
+	locals   []o1.Type // the last is variable 0
+
+	lastID   o1.ID // a literal asks for one datatype once per element
+	lastData *o1.Data
+
+	inferredBytes int                 // encoded size of what inference has added
+	equalPairs    map[[2]o1.Type]bool // large types already compared
+	hasArrow      map[o1.Type]bool    // large types already searched
+	dataHasArrow  map[o1.ID]bool
+}
+
+// A bailout carries the first error to the entry point, so that the rules can
+// be written as the specification states them.
+type bailout struct{ err error }
+
+func (c *checker) catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case bailout:
+		*err = r.err
+	default:
+		panic(r)
+	}
+}
+
+func (c *checker) def(d o1.Def) o1.Def {
+	switch d := d.(type) {
+	case *o1.Data:
+		if d != nil {
+			c.data(d)
+			return d
+		}
+	case *o1.Func:
+		if d != nil {
+			return c.function(d)
+		}
+	}
+	panic(reject(Malformed, nil, "missing definition"))
+}
+
+// function checks the body against the declared type, and each property
+// against Bool.
+func (c *checker) function(f *o1.Func) *o1.Func {
+	c.self, c.typeVars, c.locals = f, f.TypeVars, make([]o1.Type, 0, 16)
+	c.wellFormed(nil, f.Type)
+	body := c.check(f.Body, f.Type)
+
+	var props []o1.Prop
+	c.typeVars = 0 // a property is about concrete types only
+	for _, p := range f.Props {
+		c.wellFormed(nil, p.Binders...)
+		c.locals = append(c.locals[:0], p.Binders...)
+		p.Body = c.check(p.Body, o1.BoolType)
+		if c.infer {
+			props = append(props, p)
+		}
+	}
+	if !c.infer {
+		return f
+	}
+	return &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: body, Props: props}
+}
+
+func (c *checker) lookupData(id o1.ID) *o1.Data {
+	if c.lastData == nil || c.lastID != id {
+		d, err := o1.LookupData(c.defs, id)
+		if err != nil {
+			panic(bailout{err})
+		}
+		c.lastID, c.lastData = id, d
+	}
+	return c.lastData
+}
+
+// callee returns the function that a Ref or Self names, with the type
+// arguments written there. For any other term it returns nil.
+func (c *checker) callee(t o1.Term) (*o1.Func, []o1.Type) {
+	switch t := t.(type) {
+	case *o1.Ref:
+		f, err := o1.LookupFunc(c.defs, t.ID)
+		if err != nil {
+			panic(bailout{err})
+		}
+		return f, t.TypeArgs
+	case *o1.Self:
+		if c.self == nil {
+			panic(reject(Malformed, t, "self outside a function"))
+		}
+		return c.self, t.TypeArgs
+	}
+	return nil, nil
+}
