@@ -45,25 +45,22 @@ type Judgement struct {
 // "unsat" and "sat" are evidence by themselves. "unknown" counts only when the
 // solver's telemetry shows that any machine would have said the same.
 func Judge(a Attempt, answer Answer) Judgement {
-	s := sexpr.NewScanner(answer.Output)
-	verdict, err := s.Expr()
-	switch {
-	case err == nil && verdict.Is("unsat"):
-		return Judgement{Finding: Unsat, Consumed: readTrailer(s, answer.Output).consumed}
-	case err == nil && verdict.Is("sat"):
-		t := readTrailer(s, answer.Output)
+	first, rest, _ := strings.Cut(strings.TrimSpace(answer.Output), "\n")
+	switch first = strings.TrimSpace(first); first {
+	case "unsat":
+		return Judgement{Finding: Unsat, Consumed: readTrailer(rest).consumed}
+	case "sat":
+		t := readTrailer(rest)
 		return Judgement{Finding: Sat, Consumed: t.consumed, Model: t.model}
-	case err == nil && verdict.Is("unknown"):
-		t := readTrailer(s, answer.Output)
+	case "unknown":
+		t := readTrailer(rest)
 		finding, reason := t.judgeUnknown(a.Rlimit)
 		return Judgement{Finding: finding, Consumed: t.consumed, Reason: reason}
-	}
-	first, _, _ := strings.Cut(strings.TrimSpace(answer.Output), "\n")
-	if first == "" {
+	case "":
 		return Judgement{Reason: "the solver printed nothing"}
 	}
-	if verdict.Head() == "error" && len(verdict.List) == 2 {
-		return Judgement{Reason: fmt.Sprintf("the solver reported an error before its verdict: %.300q", verdict.List[1].Text)}
+	if e, err := sexpr.NewScanner(answer.Output).Expr(); err == nil && e.Head() == "error" && len(e.List) == 2 {
+		return Judgement{Reason: fmt.Sprintf("the solver reported an error before its verdict: %.300q", e.List[1].Text)}
 	}
 	return Judgement{Reason: fmt.Sprintf("the solver printed %.300q in place of a verdict", first)}
 }
@@ -76,9 +73,9 @@ type trailer struct {
 	hasConsumed, hasReason bool
 }
 
-// readTrailer reads the rest of output from s, as far as it parses.
-func readTrailer(s *sexpr.Scanner, output string) (t trailer) {
-	for {
+// readTrailer reads output as far as it parses.
+func readTrailer(output string) (t trailer) {
+	for s := sexpr.NewScanner(output); ; {
 		start := s.Offset()
 		e, err := s.Expr()
 		if err != nil {
