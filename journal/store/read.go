@@ -1,0 +1,75 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/fnv"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// Throughout this package the content of a file is nil if there is no such
+// file, and empty but not nil if the file is empty.
+
+func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+// read returns the content of a file as it is now.
+func (s *Store) read(rel string) ([]byte, error) { return s.readFrom(rel, 0) }
+
+// readFrom returns the content of a file from an offset on.
+func (s *Store) readFrom(rel string, offset int64) (data []byte, err error) {
+	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
+		info, err := f.Stat()
+		if err != nil {
+			return err
+		}
+		data = make([]byte, max(0, info.Size()-offset))
+		n, err := f.ReadAt(data, offset)
+		if data = data[:n]; err == io.EOF {
+			return nil
+		}
+		return err
+	})
+	return data, ignoreAbsent(err)
+}
+
+// list returns the names in a folder as it is now, in no order and without
+// temporary files.
+func (s *Store) list(rel string) (files []string, err error) {
+	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) (err error) {
+		files, err = f.Readdirnames(0)
+		return err
+	})
+	return slices.DeleteFunc(files, isTemp), ignoreAbsent(err)
+}
+
+func (s *Store) exists(rel string) bool {
+	_, err := os.Lstat(s.path(rel))
+	return err == nil
+}
+
+// A stamp stands for one version of a file or folder. It changes when the file
+// is written, replaced or copied, even by a tool that keeps its time. It is
+// zero for a file that cannot be seen.
+type stamp uint64
+
+func (s *Store) stamp(rel string) stamp {
+	info, err := os.Stat(s.path(rel))
+	if err != nil {
+		return 0
+	}
+	return stampOf(info)
+}
+
+func stampOf(info fs.FileInfo) stamp {
+	inode, changed := identity(info)
+	var b [32]byte
+	for i, n := range [...]int64{info.Size(), info.ModTime().UnixNano(), inode, changed} {
+		binary.LittleEndian.PutUint64(b[8*i:], uint64(n))
+	}
+	h := fnv.New64a()
+	h.Write(b[:])
+	return stamp(h.Sum64())
+}

@@ -1,0 +1,20 @@
+package store
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+const (
+	canSyncDirs = true
+	// O_NONBLOCK means nothing to a regular file, but spares package os the
+	// four calls with which it would set the flag and clear it again.
+	openFlags = syscall.O_NONBLOCK
+)
+
+// identity returns a file's inode and the time of its last change, which
+// unlike the time of modification cannot be set back.
+func identity(info fs.FileInfo) (inode, changed int64) {
+	st := info.Sys().(*syscall.Stat_t)
+	return int64(st.Ino), st.Ctimespec.Nano()
+}
