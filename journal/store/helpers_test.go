@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
@@ -106,6 +107,7 @@ func open(t testing.TB, dir string) *Store {
 	s, err := Open(dir)
 	check(t, err)
 	s.disk = unsynced{}
+	s.now = func() time.Time { return time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC) }
 	return s
 }
 
