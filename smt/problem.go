@@ -37,7 +37,7 @@ func Script(env o1.Env, goal o1.PropRef) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return p.directScript(p.lemmas)
+	return p.build.Script(p.direct(p.lemmas))
 }
 
 func lookupProp(defs o1.Defs, ref o1.PropRef) (o1.Prop, error) {
@@ -59,6 +59,9 @@ type problem struct {
 	build *smtlib.Build
 	ref   o1.PropRef
 	prop  o1.Prop
+	// def is the function under proof, and termination its verdict.
+	def         *o1.Func
+	termination o1.Termination
 
 	library  []lemma // all that were translated
 	asserted []lemma
@@ -74,6 +77,14 @@ func newProblem(env o1.Env, mode smtlib.Mode, ref o1.PropRef, library []lemma) (
 		return nil, err
 	}
 	p := &problem{env: env, mode: mode, build: smtlib.New(env, mode), ref: ref, prop: prop, library: library}
+	if p.def, err = o1.LookupFunc(env, ref.Def); err != nil {
+		return nil, err
+	}
+	meta, err := env.Meta(ref.Def)
+	if err != nil {
+		return nil, err
+	}
+	p.termination = meta.Termination
 	for _, l := range library {
 		formula, err := p.translateLemma(l.PropRef)
 		switch {
@@ -123,6 +134,7 @@ func (p *problem) goalAt(args []*smtlib.Expr) (*smtlib.Expr, error) {
 	return p.build.Prop(p.ref, args)
 }
 
-func (p *problem) directScript(lemmas []*smtlib.Expr) (string, error) {
-	return p.build.Script(smtlib.Query{Lemmas: lemmas, Consts: p.binders, Goal: p.goal, Model: !p.build.Quantified})
+// direct asks for the goal as it stands.
+func (p *problem) direct(lemmas []*smtlib.Expr) smtlib.Query {
+	return smtlib.Query{Lemmas: lemmas, Consts: p.binders, Goal: p.goal, Model: !p.build.Quantified}
 }

@@ -155,18 +155,20 @@ func (b *Build) step() error {
 	return nil
 }
 
-// Declare appends a constant to the declarations, ahead of the axioms and of
-// any shared term that will mention it.
-func (b *Build) Declare(name string, s *Sort) *Expr {
-	c := Symbol(name, s)
-	b.decls = append(b.decls, declareConst(c))
-	return c
+// Declare appends constants to the declarations, ahead of any shared term that
+// will mention them.
+func (b *Build) Declare(consts ...*Expr) {
+	for _, c := range consts {
+		b.decls = append(b.decls, declareConst(c))
+	}
 }
 
 // fresh declares a constant about which nothing is known.
 func (b *Build) fresh(s *Sort) *Expr {
 	b.serial++
-	return b.Declare(fmt.Sprint("u", b.serial), s)
+	c := Symbol(fmt.Sprint("u", b.serial), s)
+	b.Declare(c)
+	return c
 }
 
 // share names a long term, so that using it twice does not double the script.

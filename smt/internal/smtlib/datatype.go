@@ -106,10 +106,9 @@ func wellFounded(group []*Sort) error {
 	for changed := true; changed; {
 		changed = false
 		for _, s := range slices.Backward(group) {
-			hasValue := s.isArray() && filled(s.parts) ||
-				slices.ContainsFunc(s.Ctors, func(c *Ctor) bool { return filled(c.Fields) })
-			if empty[s] && hasValue {
-				empty[s], changed = false, true
+			base := slices.IndexFunc(s.Ctors, func(c *Ctor) bool { return filled(c.Fields) })
+			if empty[s] && (base >= 0 || s.isArray() && filled(s.parts)) {
+				s.base, empty[s], changed = base, false, true
 			}
 		}
 	}

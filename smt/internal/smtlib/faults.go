@@ -16,7 +16,7 @@ type Run struct {
 	// Hazards names the ways in which it might not. With none, Returns is true.
 	Hazards []string
 	// Shallow says that no recursion goes deeper than it was unrolled.
-	Shallow *Expr
+	Shallow []*Expr
 }
 
 // Run is [Build.Prop] for the modes Faults and Unrolled.
@@ -26,7 +26,7 @@ func (b *Build) Run(p o1.PropRef, args []*Expr) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	return Run{Value: value, Returns: And(w.needs...), Hazards: w.hazards, Shallow: And(w.shallow...)}, nil
+	return Run{Value: value, Returns: And(w.needs...), Hazards: w.hazards, Shallow: w.shallow}, nil
 }
 
 // A watch collects what must hold for one body to return.

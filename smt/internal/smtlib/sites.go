@@ -31,9 +31,8 @@ func (b *Build) GenericSites(f *o1.Func) (params []*Expr, sites []Site, err erro
 	if err := b.touch(sorts...); err != nil {
 		return nil, nil, err
 	}
-	for _, p := range Symbols("b", sorts) {
-		params = append(params, b.Declare(p.head, p.Sort))
-	}
+	params = Symbols("b", sorts)
+	b.Declare(params...)
 	sites, err = b.sites(self, types, params)
 	return params, sites, err
 }

@@ -19,6 +19,7 @@ type Sort struct {
 
 	parts  []*Sort // type arguments, field sorts, or domain and codomain
 	serial int
+	base   int // a constructor that leads to a finite value
 	weight int // bounds the length of the name
 	naming dataNaming
 	name   string

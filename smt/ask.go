@@ -1,0 +1,66 @@
+package smt
+
+import (
+	"context"
+	"crypto/sha256"
+	"sync"
+)
+
+// A reply is the judged answer to one attempt.
+type reply struct {
+	Judgement
+	script       [sha256.Size]byte
+	rlimit       uint64
+	version, via string
+}
+
+// holdsAt reports whether the same script would get the same reply at another
+// budget. One that stopped short of its own would stop there under any larger.
+func (r reply) holdsAt(rlimit uint64) bool {
+	return rlimit == r.rlimit || rlimit > r.rlimit && r.Consumed < r.rlimit
+}
+
+// An asker puts scripts to a solver, and does not repeat itself: as budgets
+// rise, only the obligations that ran out are asked again.
+type asker struct {
+	solver Solver
+
+	mu      sync.Mutex
+	replies map[[sha256.Size]byte][]reply
+}
+
+func newAsker(solver Solver) *asker {
+	return &asker{solver: solver, replies: map[[sha256.Size]byte][]reply{}}
+}
+
+// ask returns an Invalid reply for an attempt that could not be run.
+func (a *asker) ask(ctx context.Context, script string, rlimit uint64) reply {
+	r := reply{script: sha256.Sum256([]byte(script)), rlimit: rlimit}
+	if known, ok := a.recall(r.script, rlimit); ok {
+		return known
+	}
+	attempt := Attempt{Script: script, Rlimit: rlimit}
+	answer, err := a.solver.Solve(ctx, attempt)
+	if err != nil {
+		r.Reason = err.Error()
+		return r
+	}
+	r.Judgement, r.version, r.via = Judge(attempt, answer), answer.Version, answer.Via
+	if r.Finding != Invalid {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.replies[r.script] = append(a.replies[r.script], r)
+	}
+	return r
+}
+
+func (a *asker) recall(script [sha256.Size]byte, rlimit uint64) (reply, bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, r := range a.replies[script] {
+		if r.holdsAt(rlimit) {
+			return r, true
+		}
+	}
+	return reply{}, false
+}

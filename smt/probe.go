@@ -1,0 +1,65 @@
+package smt
+
+import (
+	"context"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/smtlib"
+)
+
+// probeRlimit is the budget of one probe.
+const probeRlimit = 50_000
+
+// probe looks for an input on which a property is false or faults.
+//
+// Under quantified axioms a solver seldom finds a model, so a probe has none:
+// recursion is unrolled a few times instead. It asks first for inputs that need
+// no more than that, and last for any, with the deeper calls left unknown.
+func probe(ctx context.Context, env o1.Env, a *asker, r *runner, goal o1.PropRef) (*Witness, error) {
+	prop, err := lookupProp(env, goal)
+	if err != nil {
+		return nil, err
+	}
+	for _, try := range []struct {
+		depth   int
+		shallow bool
+	}{{2, true}, {5, true}, {1, false}} {
+		script, binders, err := probeScript(smtlib.NewUnrolled(env, try.depth), goal, prop, try.shallow)
+		if smtlib.IsUnsupported(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if reply := a.ask(ctx, script, probeRlimit); reply.Finding == Sat {
+			if w, err := r.confirmModel(ctx, goal, smtlib.ReadModel(reply.Model), binders); w != nil || err != nil {
+				return w, err
+			}
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func probeScript(b *smtlib.Build, goal o1.PropRef, prop o1.Prop, shallow bool) (string, []*smtlib.Expr, error) {
+	binders, run, err := runOnConstants(b, goal, prop)
+	if err != nil {
+		return "", nil, err
+	}
+	query := smtlib.Query{Goal: smtlib.And(run.Returns, run.Value), Model: true}
+	if shallow {
+		query.Assume = run.Shallow
+	}
+	script, err := b.Script(query)
+	return script, binders, err
+}
+
+// runOnConstants declares a property's binders and translates its evaluation.
+func runOnConstants(b *smtlib.Build, goal o1.PropRef, prop o1.Prop) ([]*smtlib.Expr, smtlib.Run, error) {
+	sorts, err := b.Sorts(prop.Binders)
+	if err != nil {
+		return nil, smtlib.Run{}, err
+	}
+	binders := smtlib.Symbols("b", sorts)
+	b.Declare(binders...)
+	run, err := b.Run(goal, binders)
+	return binders, run, err
+}
