@@ -1,0 +1,36 @@
+# Every target does its own set-up, on a machine with only Go, make and git.
+
+export PATH := $(CURDIR)/bin:$(PATH)
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE ?= true
+
+INSTALL := GOBIN="$(CURDIR)/bin" go install
+
+.PHONY: build solver demo test lint bless clean
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+
+solver: build
+	@sh .ci/solver
+
+demo: solver
+	@sh docs/demo/run
+
+test: solver
+	go test -timeout 30m ./...
+
+lint: bin/staticcheck
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "not formatted:" $$unformatted; exit 1; }
+	go vet ./...
+	bin/staticcheck ./...
+
+# The only way that golden files change.
+bless: solver
+	OATH_BLESS=1 go test -timeout 30m ./...
+
+clean:
+	rm -rf bin dist
+
+bin/staticcheck:
+	$(INSTALL) honnef.co/go/tools/cmd/staticcheck@v0.8.2

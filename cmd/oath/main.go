@@ -1,0 +1,11 @@
+// Oath typechecks, tests, proves and journals definitions in the Oath
+// language. Run it with --help for its verbs.
+package main
+
+import (
+	"os"
+
+	"github.com/oath/oath/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,81 @@
+package cli_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/oath/oath/internal/cli"
+	"github.com/oath/oath/internal/golden"
+	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/smt/z3"
+)
+
+// TestMain puts an oath command on PATH, for transcripts and for tests that
+// start real processes.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"oath": func() { os.Exit(cli.Main()) }})
+}
+
+// TestTranscripts runs testdata/script. Each script has a store and a solver
+// cache of its own, and these commands beside testscript's:
+//
+//	exits N ARGS...   run oath, and require exit code N
+//	needs z3          use the solver; without this there is none
+//	needs suite       set $SUITE and $SHARED
+//	needs PROGRAM     set ${PROGRAM} to its path
+func TestTranscripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join("testdata", "script"),
+		UpdateScripts: golden.Blessing(),
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("OATH_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("OATH_Z3", filepath.Join(env.WorkDir, "no-z3"))
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Values[testingKey{}] = env.T()
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "needs": needs},
+	})
+}
+
+type testingKey struct{}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	err = ts.Exec("oath", args[1:]...)
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit code %d, want %d", got, want)
+	}
+}
+
+func needs(ts *testscript.TestScript, _ bool, args []string) {
+	t := ts.Value(testingKey{}).(testing.TB)
+	for _, what := range args {
+		switch what {
+		case "z3":
+			path, err := z3.Find()
+			if err != nil {
+				testenv.Missing(t, "%v", err)
+			}
+			ts.Setenv("OATH_Z3", path)
+		case "suite":
+			ts.Setenv("SUITE", testenv.Suite(t))
+			ts.Setenv("SHARED", testenv.Shared(t))
+		default:
+			ts.Setenv(what, testenv.Program(t, what))
+		}
+	}
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/kernel"
+)
+
+func init() { register(groupCheck, (*app).verifyVerb) }
+
+func (a *app) verifyVerb() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "verify NAME... | --all",
+		Short:   "Run a function's test cases again",
+		Long:    "Verify runs each property on its 200 cases and corrects the stored guarantee.\nIt exits 0 even if a property fails.",
+		Example: "  oath verify reverse",
+	}
+	sel := selects(cmd)
+	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
+		results, err := k.Verify(cmd.Context(), *sel, kernel.VerifyOptions{})
+		for _, v := range results {
+			defer a.advise(render.Warnings(v.Warnings))
+		}
+		return reportEach(a, results, err, render.Verifications)
+	})
+	return a.withJSON(cmd)
+}

@@ -1,0 +1,34 @@
+package render
+
+import (
+	"github.com/oath/oath/journal"
+	"github.com/oath/oath/o1"
+)
+
+// EmptyLog stands in for a listing of no entries.
+const EmptyLog = "journal is empty\n"
+
+// Entry returns the line of one journal entry.
+func Entry(e *journal.Entry) string {
+	hashes := ""
+	if e.Hash != "" {
+		hashes = "#" + short(e.Hash)
+	}
+	if e.Prev != "" && e.Kind == journal.KindCross {
+		hashes += " (vs #" + short(e.Prev) + ")"
+	} else if e.Prev != "" {
+		hashes += " (was #" + short(e.Prev) + ")"
+	}
+	detail := e.Guarantee
+	if e.Status == journal.Rejected {
+		detail = e.Error
+	} else if o1.Termination(e.Termination).Total() {
+		detail += " · total"
+	}
+	var p page
+	p.line("%-4d %s  %-20s %s %-10s %-16s %s  %s", e.Seq, e.Time, e.Author, mark(e.Status), e.Status, e.Name, hashes, detail)
+	return p.String()
+}
+
+// short cuts a hash that another writer recorded, whatever its length.
+func short(hash string) string { return hash[:min(len(hash), 12)] }

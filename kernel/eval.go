@@ -1,0 +1,36 @@
+package kernel
+
+import (
+	"context"
+
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/o1/syntax"
+)
+
+// An Evaluation is the value of an expression and its type, both as printed.
+type Evaluation struct {
+	Value string `json:"value"`
+	Type  string `json:"type"`
+}
+
+// Eval typechecks and evaluates one closed expression among the store's names.
+// A mistake in it is a [*syntax.Error], and a runtime error an [eval.Error].
+func (k *Kernel) Eval(ctx context.Context, source string) (*Evaluation, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	expr, err := syntax.ElaborateExpr(snap, source)
+	if err != nil {
+		return nil, err
+	}
+	value, err := eval.Eval(ctx, snap, expr.Term)
+	if err != nil {
+		return nil, err
+	}
+	printed, err := eval.Format(snap, value)
+	if err != nil {
+		return nil, err
+	}
+	return &Evaluation{Value: printed, Type: syntax.Printer{Env: snap}.Type(expr.Type)}, nil
+}

@@ -1,0 +1,107 @@
+package kernel
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/o1"
+)
+
+// evidenceFormat is the version of evidence/<hash>.json that this kernel writes.
+const evidenceFormat = 1
+
+// Evidence is what this kernel has learnt about a function beyond what the
+// specification records. It is kept apart from meta/, which any kernel reads.
+type Evidence struct {
+	Format int `json:"format"`
+	// Props is keyed by property index.
+	Props map[int]*PropEvidence `json:"props,omitempty"`
+}
+
+// PropEvidence is the evidence on one property.
+type PropEvidence struct {
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+}
+
+// A Counterexample is an input, outside the cases of SPEC §4, on which the
+// evaluator has seen a property fail.
+type Counterexample struct {
+	// Verdict is "refuted" if the property is false there, and "faults" if it
+	// raises a runtime error.
+	Verdict string `json:"verdict"`
+	// Text shows the input, and the error if there is one.
+	Text string `json:"text"`
+}
+
+// A Finding is a [Counterexample] under the name of its property.
+type Finding struct {
+	Prop string `json:"prop"`
+	Counterexample
+}
+
+// String reads like "REFUTED: prop small, counterexample: 1000".
+func (f Finding) String() string {
+	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict), f.Prop, f.Text)
+}
+
+// findings returns the counterexamples, in the order of their properties.
+func (ev *Evidence) findings(naming o1.Naming) (found []Finding) {
+	names := o1.Meta{PropNames: naming.Props}
+	for _, i := range slices.Sorted(maps.Keys(ev.Props)) {
+		if p := ev.Props[i]; p != nil && p.Counterexample != nil {
+			found = append(found, Finding{Prop: names.PropName(i), Counterexample: *p.Counterexample})
+		}
+	}
+	return found
+}
+
+// ReadEvidence returns the evidence on id, which is empty if there is none.
+// The caller may change it.
+func ReadEvidence(from store.Reader, id o1.ID) (*Evidence, error) {
+	raw, err := from.Evidence(id)
+	if err != nil {
+		return nil, err
+	}
+	if raw == nil {
+		return &Evidence{Format: evidenceFormat}, nil
+	}
+	var ev Evidence
+	if err = json.Unmarshal(raw, &ev); err == nil && ev.Format != evidenceFormat {
+		err = fmt.Errorf("it has format %d, and this kernel reads %d", ev.Format, evidenceFormat)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("evidence/%s.json is unreadable: %w", id, err)
+	}
+	return &ev, nil
+}
+
+// Prop returns the evidence on property i, adding an empty entry if need be.
+func (ev *Evidence) Prop(i int) *PropEvidence {
+	if ev.Props == nil {
+		ev.Props = map[int]*PropEvidence{}
+	}
+	if ev.Props[i] == nil {
+		ev.Props[i] = &PropEvidence{}
+	}
+	return ev.Props[i]
+}
+
+// changeEvidence applies change to the evidence on id as it stands inside the
+// lock, so that two writers both keep their results.
+func changeEvidence(tx *store.Tx, id o1.ID, change func(*Evidence)) error {
+	ev, err := ReadEvidence(tx, id)
+	if err != nil {
+		return err
+	}
+	change(ev)
+	raw, err := json.MarshalIndent(ev, "", "  ")
+	if err != nil {
+		return err
+	}
+	tx.SetEvidence(id, raw)
+	return nil
+}
