@@ -46,10 +46,10 @@ func (e *Entry) Binds() bool {
 }
 
 // Fold returns the state that one name's entries, in journal order, leave it in.
-func Fold(history []*Entry) Binding {
+func Fold(history []Entry) Binding {
 	var b Binding
-	for _, e := range history {
-		b.Apply(e)
+	for i := range history {
+		b.Apply(&history[i])
 	}
 	return b
 }

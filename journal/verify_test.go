@@ -134,11 +134,11 @@ func TestInvalidUTF8BreaksNothing(t *testing.T) {
 
 func TestTheWorkersEntry(t *testing.T) {
 	e := &journal.Entry{Kind: journal.KindPut, Status: journal.Accepted, Hash: "h"}
-	if got := journal.Fold([]*journal.Entry{e}); got.Rev != 0 {
+	if got := journal.Fold([]journal.Entry{*e}); got.Rev != 0 {
 		t.Errorf("with no name_transition it gives %v", got)
 	}
 	e.Transition = journal.None // present, and not believed
-	if got := journal.Fold([]*journal.Entry{e}); got != (journal.Binding{Hash: "h", Rev: 1}) {
+	if got := journal.Fold([]journal.Entry{*e}); got != (journal.Binding{Hash: "h", Rev: 1}) {
 		t.Errorf("with a name_transition it gives %v", got)
 	}
 }

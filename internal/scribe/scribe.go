@@ -60,13 +60,22 @@ func (j *Journal) Add(e *journal.Entry) *journal.Entry {
 }
 
 // History returns the entries of one name.
-func (j *Journal) History(name string) (entries []*journal.Entry) {
+func (j *Journal) History(name string) (entries []journal.Entry) {
 	for _, e := range j.Entries {
 		if e.Name == name {
-			entries = append(entries, e)
+			entries = append(entries, *e)
 		}
 	}
 	return entries
+}
+
+// Authority replays the entries.
+func (j *Journal) Authority() *authority.State {
+	state := authority.Replay(nil)
+	for _, e := range j.Entries {
+		state.Apply(e)
+	}
+	return state
 }
 
 // Put binds a name to the hash of a label, with no signature.
@@ -97,13 +106,13 @@ func (j *Journal) Publish(k Key, name, label string) *journal.Entry {
 
 // Reservation returns the statement by which k would next reserve a prefix.
 func (j *Journal) Reservation(k Key, pattern envelope.Pattern) *envelope.Reservation {
-	p := authority.Replay(j.Entries).Prefix(pattern)
+	p := j.Authority().Prefix(pattern)
 	return &envelope.Reservation{Namespace: pattern, Authority: p.Holder, AuthorityRev: p.Rev, Pubkey: k.Hex}
 }
 
 // Delegation returns the statement by which k would next grant or revoke.
 func (j *Journal) Delegation(k Key, op envelope.Op, pattern envelope.Pattern, subject Key) *envelope.Delegation {
-	rev := authority.Replay(j.Entries).Prefix(pattern).Rev
+	rev := j.Authority().Prefix(pattern).Rev
 	return &envelope.Delegation{Op: op, Namespace: pattern, Subject: subject.Hex, Authority: k.Hex, AuthorityRev: rev, Pubkey: k.Hex}
 }
 

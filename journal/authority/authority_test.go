@@ -56,7 +56,7 @@ func ruleOf(err error) string {
 const anyone = "alice bob carol unsigned"
 
 func binders(j *scribe.Journal, name string) string {
-	control := authority.Replay(j.Entries).Control(name, j.History(name))
+	control := j.Authority().Control(name, j.History(name))
 	var permitted []string
 	for i, key := range []string{alice.Hex, bob.Hex, carol.Hex, ""} {
 		if control.Permit(key) == nil {
@@ -108,7 +108,7 @@ func TestWhoMayBind(t *testing.T) {
 
 func TestRefusalsNameTheirRule(t *testing.T) {
 	j := play("bob publish a/f; alice reserve a/*")
-	state := authority.Replay(j.Entries)
+	state := j.Authority()
 	if got := ruleOf(state.Control("a/f", j.History("a/f")).Permit(alice.Hex)); got != "RES-EXACT-OWNER-PREVAILS" {
 		t.Errorf("the holder is refused a retained name by %s", got)
 	}
@@ -120,7 +120,7 @@ func TestRefusalsNameTheirRule(t *testing.T) {
 func TestReplay(t *testing.T) {
 	wantPrefix := func(t *testing.T, j *scribe.Journal, holder string, rev envelope.Revision, delegates int) {
 		t.Helper()
-		if p := authority.Replay(j.Entries).Prefix("a/*"); p.Holder != holder || p.Rev != rev || len(p.Delegates) != delegates {
+		if p := j.Authority().Prefix("a/*"); p.Holder != holder || p.Rev != rev || len(p.Delegates) != delegates {
 			t.Errorf("got %+v", p)
 		}
 	}
@@ -175,7 +175,7 @@ func TestAccept(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			signer := scribe.KeyOf(strings.Fields(tt.step)[0])
 			signed := signer.Seal(statement(play(tt.signedAfter), tt.step))
-			_, err := authority.Replay(play(tt.submittedAfter).Entries).Accept(signed, signer.Hex)
+			_, err := play(tt.submittedAfter).Authority().Accept(signed, signer.Hex)
 			if got := ruleOf(err); got != tt.want {
 				t.Errorf("%s: got %s, want %s", tt.step, got, tt.want)
 			}
@@ -197,7 +197,7 @@ func Example() {
 	signed, _ := envelope.Seal(key, &envelope.Reservation{Namespace: "lib/*", Authority: envelope.None, AuthorityRev: "0", Pubkey: me})
 
 	entry, _ := authority.Replay(nil).Accept(signed, me)
-	control := authority.Replay([]*journal.Entry{entry}).Control("lib/sort", nil)
+	control := authority.Replay([]journal.Entry{*entry}).Control("lib/sort", nil)
 	fmt.Println(control.Permit(me))
 	fmt.Println(control.Permit(""))
 	// Output:

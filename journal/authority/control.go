@@ -21,7 +21,7 @@ type Control struct {
 }
 
 // Control returns who may bind name, given the name's entries in journal order.
-func (s *State) Control(name string, history []*journal.Entry) Control {
+func (s *State) Control(name string, history []journal.Entry) Control {
 	c := Control{Name: name}
 	owning := owningEntry(history)
 	if owning != nil {
@@ -63,8 +63,8 @@ func (c Control) Permit(key string) error {
 
 // owningEntry returns the entry that gave a name its exact-name owner. A name
 // that was first bound with no signed statement never gets one.
-func owningEntry(history []*journal.Entry) *journal.Entry {
-	first := slices.IndexFunc(history, (*journal.Entry).Binds)
+func owningEntry(history []journal.Entry) *journal.Entry {
+	first := slices.IndexFunc(history, func(e journal.Entry) bool { return e.Binds() })
 	if first < 0 || history[first].Publication() == nil {
 		return nil
 	}
@@ -73,10 +73,10 @@ func owningEntry(history []*journal.Entry) *journal.Entry {
 
 // FirstSigned returns the first accepted publication (SPEC §8.7.0) among one
 // name's entries, or nil.
-func FirstSigned(history []*journal.Entry) *journal.Entry {
+func FirstSigned(history []journal.Entry) *journal.Entry {
 	for _, e := range history {
 		if e.Status == journal.Accepted && e.Publication() != nil {
-			return e
+			return &e
 		}
 	}
 	return nil

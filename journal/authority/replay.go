@@ -36,10 +36,10 @@ type history struct {
 
 // Replay returns the state after the given entries, which are in journal order.
 // Entries that are not about authority may be left out.
-func Replay(entries []*journal.Entry) *State {
+func Replay(entries []journal.Entry) *State {
 	s := &State{prefixes: map[envelope.Pattern]*history{}}
-	for _, e := range entries {
-		s.Apply(e)
+	for i := range entries {
+		s.Apply(&entries[i])
 	}
 	return s
 }
