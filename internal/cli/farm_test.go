@@ -1,0 +1,120 @@
+package cli_test
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nkeys"
+
+	"github.com/oath/oath/internal/testenv/natstest"
+	"github.com/oath/oath/internal/testenv/z3test"
+)
+
+// A farmUser runs oath with a store and a cache of its own.
+type farmUser struct {
+	t   *testing.T
+	env []string
+}
+
+func newFarmUser(t *testing.T, env ...string) farmUser {
+	dir := t.TempDir()
+	return farmUser{t, append([]string{"OATH_FARM=", "OATH_STORE=" + filepath.Join(dir, "store"), "OATH_CACHE=" + filepath.Join(dir, "cache")}, env...)}
+}
+
+func (u farmUser) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(u.t.Context(), "oath", args...)
+	cmd.Env = append(os.Environ(), u.env...)
+	return cmd
+}
+
+// run requires an exit code, and returns what was printed.
+func (u farmUser) run(code int, args ...string) (stdout, stderr string) {
+	u.t.Helper()
+	var out, errs bytes.Buffer
+	cmd := u.command(args...)
+	cmd.Stdout, cmd.Stderr = &out, &errs
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != code {
+		u.t.Fatalf("oath %v: %v, want exit code %d\n%s", args, err, code, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+// says requires an exit code, and a text on either stream.
+func (u farmUser) says(want string, code int, args ...string) {
+	u.t.Helper()
+	if stdout, stderr := u.run(code, args...); !strings.Contains(stdout+stderr, want) {
+		u.t.Errorf("oath %v does not say %q:\n%s%s", args, want, stdout, stderr)
+	}
+}
+
+// serve starts a worker, and waits until it is ready.
+func (u farmUser) serve(args ...string) *exec.Cmd {
+	u.t.Helper()
+	cmd := u.command(append([]string{"solver", "serve", "-j", "1"}, args...)...)
+	log, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	u.t.Cleanup(func() { cmd.Wait() })
+	var said strings.Builder
+	for lines := bufio.NewScanner(io.TeeReader(log, &said)); lines.Scan(); {
+		if strings.Contains(lines.Text(), "msg=serving") {
+			go io.Copy(io.Discard, log)
+			return cmd
+		}
+	}
+	u.t.Fatalf("the worker did not start:\n%s", &said)
+	return nil
+}
+
+func TestFarmBehindTLSAndNKeys(t *testing.T) {
+	z3test.Solver(t)
+	dir := t.TempDir()
+	write := func(name string, data []byte, err error) string {
+		t.Helper()
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), data, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return filepath.Join(dir, name)
+	}
+	// One certificate serves as authority, server and client.
+	public, private, _ := ed25519.GenerateKey(nil)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true}
+	template.Subject.CommonName = "farm"
+	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	cert := write("cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), err)
+	der, err = x509.MarshalPKCS8PrivateKey(private)
+	key := write("key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), err)
+	pair, _ := nkeys.CreateUser()
+	seed, err := pair.Seed()
+	nkey := write("user.nk", seed, err)
+	user, err := pair.PublicKey()
+	config := write("server.conf", []byte("authorization { users = [{nkey: "+user+"}] }"), err)
+	server := natstest.Start(t, "-js", "-c", config, "--tlsverify", "--tlscert", cert, "--tlskey", key, "--tlscacert", cert)
+
+	u := newFarmUser(t, "OATH_FARM="+server.URL)
+	u.says("certificate", 1, "solver", "status")
+	u.env = append(u.env, "OATH_FARM_CA="+cert, "OATH_FARM_CERT="+cert, "OATH_FARM_KEY="+key)
+	u.says("Authorization Violation", 1, "solver", "status")
+	u.says("workers  0", 0, "solver", "status", "--farm-nkey", nkey)
+	u.serve("--farm-nkey", nkey)
+	u.says("1 slots, 0 busy, 0 done", 0, "solver", "status", "--farm-nkey", nkey)
+}
