@@ -10,6 +10,7 @@ import (
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/internal/testenv"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 )
 
 // verifyText verifies a function and reports as the verify fixtures do.
@@ -60,4 +61,35 @@ func checkVerifyFixtures(t *testing.T, env o1.Env, folder string, want int) {
 
 func TestPublishedFixtures(t *testing.T) {
 	checkVerifyFixtures(t, testenv.Published(t), testenv.Suite(t, "fixtures", "verify"), 146)
+}
+
+func TestLaterFixtures(t *testing.T) {
+	env := testenv.Published(t)
+	for _, file := range testenv.CorpusFiles(t, "later") {
+		if _, err := syntax.Load(env, string(testenv.ReadFile(t, file))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	checkVerifyFixtures(t, env, testenv.Suite(t, "later", "verify"), 2)
+}
+
+func BenchmarkVerifyPublished(b *testing.B) {
+	env := testenv.Published(b)
+	names, err := env.Names()
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		c := eval.NewCompiler(env)
+		for _, name := range names {
+			id, _ := env.Resolve(name)
+			if _, err := o1.LookupFunc(env, id); err != nil {
+				continue
+			}
+			if _, err := gen.Verify(b.Context(), c, id, 1); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
 }

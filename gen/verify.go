@@ -70,21 +70,3 @@ func VerifyAgainst(ctx context.Context, c *eval.Compiler, spec, body o1.ID, work
 	}
 	return results, nil
 }
-
-// Guarantee sums up the results of [Verify] (SPEC §5). meta names the
-// properties.
-func Guarantee(results []Result, meta *o1.Meta) o1.Guarantee {
-	var falsified []string
-	for i, r := range results {
-		if !r.OK() {
-			falsified = append(falsified, meta.PropName(i))
-		}
-	}
-	switch {
-	case len(results) == 0:
-		return o1.Guarantee{Level: o1.Asserted}
-	case falsified != nil:
-		return o1.Guarantee{Level: o1.Falsified, Falsified: falsified}
-	}
-	return o1.Guarantee{Level: o1.Tested, Cases: Cases}
-}
