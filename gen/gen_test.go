@@ -158,7 +158,7 @@ func TestWorkersDoNotChangeResults(t *testing.T) {
 		(defn fib [] [(n Int)] Int (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2))))
 		  (prop holds [(n Int)] (< n (fib 16)))
 		  (prop fails [(n Int) (b Bool)] (if (and b (< 17 n)) (== 0 (fib (- 61 (* 2 n)))) (< 0 (fib 19))))
-		  (prop faults [(n Int) (m Int)] (< -9999 (/ (fib 18) (- (+ n m) 15)))))`)
+		  (prop faults [(n Int) (m Int)] (< -9999 (/ (fib 18) (- (+ n m) 17)))))`)
 	want := verifyText(t, env, "fib", 1)
 	if strings.Count(want, "FALSIFIED") != 2 || regexp.MustCompile(`after \d cases`).MatchString(want) {
 		t.Fatalf("the properties must fail late:\n%s", want)
