@@ -40,20 +40,18 @@ func (a *app) solverInstallVerb() *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:     "install",
 		Short:   "Install Z3 " + smt.PinnedVersion + " from conda-forge, for this user",
-		Long:    "Install fetches Z3 " + smt.PinnedVersion + " with micromamba, mamba or conda, unless it has done so before.",
+		Long:    "Install fetches Z3 " + smt.PinnedVersion + " with micromamba, mamba or conda, unless oath finds it already.",
 		Example: "  oath solver install",
 		Args:    exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			path, fetched, err := z3.Install(cmd.Context(), a.stderr)
-			if errors.Is(err, z3.ErrNoInstaller) {
-				if found, _ := a.localSolver(cmd.Context()); found.Pinned {
-					path, err = found.Path, nil
-				}
+			if found, _ := a.localSolver(cmd.Context()); found.Pinned {
+				return report(a, render.Installation{Path: found.Path, Version: found.Version}, render.Installed)
 			}
+			path, fetched, err := z3.Install(cmd.Context(), a.stderr)
 			if err != nil {
 				return err
 			}
-			if chosen := os.Getenv("OATH_Z3"); chosen != "" && chosen != path {
+			if chosen := os.Getenv("OATH_Z3"); chosen != "" {
 				a.warnf("OATH_Z3 is set, so oath will go on using %s", chosen)
 			}
 			return report(a, render.Installation{Path: path, Version: smt.PinnedVersion, Fetched: fetched}, render.Installed)

@@ -6,9 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oath/oath/internal/render"
 	"github.com/oath/oath/journal"
-	"github.com/oath/oath/smt"
-	"github.com/oath/oath/smt/z3"
 )
 
 func init() { register(groupUpkeep, (*app).versionVerb) }
@@ -33,21 +32,17 @@ func (a *app) versionVerb() *cobra.Command {
 			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 				v.Oath = info.Main.Version
 			}
-			pool := z3.NewPool(z3.Options{})
-			defer pool.Close()
-			v.Solver, v.noSolver = pool.Version(cmd.Context())
-			v.Pinned = v.Solver == smt.PinnedVersion
+			local, err := a.localSolver(cmd.Context())
+			v.Solver, v.Pinned, v.noSolver = local.Version, local.Pinned, err
 			return report(a, v, versions.text)
 		},
 	})
 }
 
 func (v versions) text() string {
-	solver := "Z3 " + v.Solver
+	solver := render.Z3(v.Solver)
 	if v.noSolver != nil {
 		solver = fmt.Sprintf("none (%v)", v.noSolver)
-	} else if !v.Pinned {
-		solver += " (not the pinned " + smt.PinnedVersion + ")"
 	}
 	return fmt.Sprintf("oath    %s\nkernel  %s\nsolver  %s\n", v.Oath, v.Kernel, solver)
 }

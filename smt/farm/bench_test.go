@@ -17,8 +17,8 @@ var serial atomic.Int64
 // unseen returns an attempt that no cache holds, on which a worker sleeps.
 func unseen(pause time.Duration) smt.Attempt { return task(pause.String(), fmt.Sprint(serial.Add(1))) }
 
-// BenchmarkOverhead times one attempt after another on a solver that takes no
-// time, which leaves the farm's own cost.
+// BenchmarkOverhead times attempts on a solver that takes no time, which
+// leaves the farm's own cost.
 func BenchmarkOverhead(b *testing.B) {
 	r := newRig(b)
 	r.worker(smt.PinnedVersion)
@@ -27,6 +27,14 @@ func BenchmarkOverhead(b *testing.B) {
 		for b.Loop() {
 			r.solve(c, unseen(0))
 		}
+	})
+	b.Run("miss-in-parallel", func(b *testing.B) {
+		b.SetParallelism(32)
+		b.RunParallel(func(pb *testing.PB) {
+			for pb.Next() {
+				r.solve(c, unseen(0))
+			}
+		})
 	})
 	b.Run("hit", func(b *testing.B) {
 		a := unseen(0)

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -197,4 +199,15 @@ func TestInFlightGrowsWithTheFarm(t *testing.T) {
 	}
 	r.until("all three serve", func() bool { return len(r.status().Workers) == 3 })
 	r.until("two are counted", func() bool { return c.InFlight(t.Context()) == 400 })
+}
+
+func TestWorkerThatMayNotTakeWorkSaysSo(t *testing.T) {
+	t.Parallel()
+	config := filepath.Join(t.TempDir(), "server.conf")
+	const users = `authorization { users = [{user: me, password: pw, permissions: {publish: {deny: "$JS.API.CONSUMER.MSG.NEXT.>"}}}] }`
+	if err := os.WriteFile(config, []byte(users), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	server := farm.Server{URL: natstest.Start(t, "-js", "-c", config).URL, Options: []nats.Option{nats.UserInfo("me", "pw")}}
+	wantError(t, farm.Serve(t.Context(), server, scripted{version: smt.PinnedVersion}, farm.WorkerOptions{}), "Permissions Violation")
 }

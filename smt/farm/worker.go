@@ -139,8 +139,8 @@ func (w *worker) take(ctx context.Context, lane lane, consumer jetstream.Consume
 		if err == nil {
 			return msg, nil
 		}
-		if w.nc.IsClosed() {
-			return nil, fmt.Errorf("the server closed the connection: %w", cmp.Or(w.nc.LastError(), err))
+		if last := w.nc.LastError(); w.nc.IsClosed() || errors.Is(last, nats.ErrPermissionViolation) {
+			return nil, fmt.Errorf("the server turned this worker away: %w", cmp.Or(last, err))
 		}
 		// With no work to give, a consumer says so just before our own deadline.
 		if !errors.Is(err, nats.ErrTimeout) {
