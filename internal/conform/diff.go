@@ -1,0 +1,111 @@
+package conform
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oath/oath/fixtures/diff"
+	"github.com/oath/oath/fixtures/external"
+	"github.com/oath/oath/fixtures/programs"
+	"github.com/oath/oath/internal/text"
+)
+
+type diffFlags struct {
+	diff.Options
+	kernel, out string
+	without     []string
+}
+
+func (a *app) diffVerb() *cobra.Command {
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff --kernel CMD",
+		Short: "Compare another kernel with this one on generated programs",
+		Long: "Diff gives both kernels well-typed programs and near misses, and shrinks each kind\n" +
+			"of disagreement to small files. It exits 1 if there is any.",
+		Example: "  oath-conform diff --kernel ./oathrs -n 1000 --without crypto --out found",
+		Args:    takes(0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.diff(cmd, f) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.kernel, "kernel", "", "the other kernel's `command`")
+	flags.IntVarP(&f.Programs, "programs", "n", 200, "how many programs to try")
+	flags.IntVar(&f.Seed, "seed", 0, "the seed of the first program")
+	flags.StringSliceVar(&f.without, "without", nil, "`features` to leave out: runaway, faults, crypto, division, floats, higher-order")
+	flags.BoolVar(&f.Scores, "scores", false, "also compare mutation scores")
+	flags.BoolVar(&f.Scripts, "scripts", false, "also compare solver scripts")
+	flags.IntVar(&f.Examples, "examples", 1, "how many disagreements of each kind to shrink")
+	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "the longest that one program may take")
+	flags.StringVar(&f.out, "out", "", "also write each shrunk program to this `folder`, as SEED.oath")
+	return cmd
+}
+
+func (a *app) diff(cmd *cobra.Command, f diffFlags) (err error) {
+	if f.kernel == "" {
+		return errors.New("diff needs --kernel CMD")
+	}
+	f.Without, err = programs.ParseFeatures(f.without...)
+	if err := cmp.Or(err, atLeast(1, f.Programs, "-n"), atLeast(0, f.Seed, "--seed"), atLeast(0, f.Examples, "--examples")); err != nil {
+		return err
+	}
+	theirs, err := external.New(f.kernel, 0)
+	if err != nil {
+		return err
+	}
+	ours, done := a.builtin(cmd.Context())
+	defer done()
+	f.Workers = a.workers
+	result, err := diff.Run(cmd.Context(), ours, theirs, f.Options)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(a.report(result, diffText(result, f.Programs)), writeExamples(f.out, result)); err != nil {
+		return err
+	}
+	if len(result.Kinds) > 0 || result.Agreed == 0 {
+		return errReported
+	}
+	return nil
+}
+
+func diffText(result *diff.Result, programs int) string {
+	var b strings.Builder
+	for _, kind := range result.Kinds {
+		fmt.Fprintf(&b, "✗ %s (%d of %d programs)\n", text.Safe(kind.Name), len(kind.Seeds), programs)
+		for _, e := range kind.Examples {
+			for line := range strings.Lines(exampleFile(e)) {
+				b.WriteString("    " + line)
+			}
+		}
+	}
+	if len(result.TimedOut) > 0 {
+		fmt.Fprintf(&b, "? timed out, and so not compared: seeds %v\n", result.TimedOut)
+	}
+	fmt.Fprintf(&b, "the kernels agree on %d of %d programs, %d of which both reject\n", result.Agreed, programs, result.Rejected)
+	return b.String()
+}
+
+// exampleFile is source that puts as it is.
+func exampleFile(e diff.Example) string {
+	return fmt.Sprintf("; seed %d: %s\n%s", e.Seed, text.Safe(e.Detail), e.Source)
+}
+
+func writeExamples(dir string, result *diff.Result) error {
+	if dir == "" {
+		return nil
+	}
+	errs := []error{os.MkdirAll(dir, 0o777)}
+	for _, kind := range result.Kinds {
+		for _, e := range kind.Examples {
+			errs = append(errs, os.WriteFile(filepath.Join(dir, fmt.Sprint(e.Seed, ".oath")), []byte(exampleFile(e)), 0o666))
+		}
+	}
+	return cmp.Or(errs...)
+}
