@@ -9,6 +9,7 @@ import (
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
 )
 
 // evidenceFormat is the version of evidence/<hash>.json that this kernel writes.
@@ -25,16 +26,30 @@ type Evidence struct {
 // PropEvidence is the evidence on one property.
 type PropEvidence struct {
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
+	// Certificate is a proof by SPEC §7. It counts while the property is among
+	// the function's proven_props.
+	Certificate *smt.Certificate `json:"certificate,omitempty"`
+	Extended    *ExtendedProof   `json:"extended,omitempty"`
+	// Attempt is how the last search ended, if it left none of the above.
+	Attempt *Attempt `json:"attempt,omitempty"`
+	// Searched identifies the last search of the extended tier, which is not
+	// worth repeating.
+	Searched string `json:"searched,omitempty"`
 }
 
-// A Counterexample is an input, outside the cases of SPEC §4, on which the
-// evaluator has seen a property fail.
-type Counterexample struct {
-	// Verdict is "refuted" if the property is false there, and "faults" if it
-	// raises a runtime error.
-	Verdict string `json:"verdict"`
-	// Text shows the input, and the error if there is one.
-	Text string `json:"text"`
+// An ExtendedProof is a proof of the extended tier. It never enters proven_props.
+type ExtendedProof struct {
+	smt.Certificate
+	// Tree is the argument, for package smt/tactic to replay.
+	Tree json.RawMessage `json:"tree"`
+}
+
+// An Attempt is the outcome of a search that neither proved a property nor
+// found a new counterexample.
+type Attempt struct {
+	Verdict smt.Verdict `json:"verdict"`
+	Detail  string      `json:"detail,omitempty"`
+	Stuck   *smt.Case   `json:"stuck,omitempty"`
 }
 
 // A Finding is a [Counterexample] under the name of its property.
@@ -45,7 +60,7 @@ type Finding struct {
 
 // String reads like "REFUTED: prop small, counterexample: 1000".
 func (f Finding) String() string {
-	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict), f.Prop, f.Text)
+	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict.String()), f.Prop, f.Text)
 }
 
 // findings returns the counterexamples, in the order of their properties.

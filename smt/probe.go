@@ -10,33 +10,37 @@ import (
 // probeRlimit is the budget of one probe.
 const probeRlimit = 50_000
 
-// probe looks for an input on which a property is false or faults.
+// probe looks for an input on which a property is false or faults. Without
+// one the result is Open, or Aborted.
 //
 // Under quantified axioms a solver seldom finds a model, so a probe has none:
 // recursion is unrolled a few times instead. It asks first for inputs that need
 // no more than that, and last for any, with the deeper calls left unknown.
-func probe(ctx context.Context, env o1.Env, a *asker, r *runner, goal o1.PropRef) (*Witness, error) {
-	prop, err := lookupProp(env, goal)
-	if err != nil {
-		return nil, err
-	}
+func (s *search) probe(ctx context.Context, goal int) (Result, error) {
+	var none Result
 	for _, try := range []struct {
 		depth   int
 		shallow bool
 	}{{2, true}, {5, true}, {1, false}} {
-		script, binders, err := probeScript(smtlib.NewUnrolled(env, try.depth), goal, prop, try.shallow)
+		script, binders, err := probeScript(smtlib.NewUnrolled(s.env, try.depth), s.ref(goal), s.def.Props[goal], try.shallow)
 		if smtlib.IsUnsupported(err) {
 			continue
 		} else if err != nil {
-			return nil, err
+			return Result{}, err
 		}
-		if reply := a.ask(ctx, script, probeRlimit); reply.Finding == Sat {
-			if w, err := r.confirmModel(ctx, goal, smtlib.ReadModel(reply.Model), binders); w != nil || err != nil {
-				return w, err
+		switch r := s.asker.ask(ctx, script, probeRlimit); r.Finding {
+		case Invalid:
+			none = Result{verdict: Aborted, Detail: r.Reason}
+		case Sat:
+			w, err := s.runner.confirmModel(ctx, s.ref(goal), smtlib.ReadModel(r.Model), binders)
+			if err != nil {
+				return Result{}, err
+			} else if w != nil {
+				return w.result(), nil
 			}
 		}
 	}
-	return nil, ctx.Err()
+	return none, ctx.Err()
 }
 
 func probeScript(b *smtlib.Build, goal o1.PropRef, prop o1.Prop, shallow bool) (string, []*smtlib.Expr, error) {

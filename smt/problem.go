@@ -18,18 +18,7 @@ type UnsupportedError = smtlib.UnsupportedError
 // These bytes are for comparing kernels. Names may clash in them, so [Prove]
 // sends the solver its own rendering, which differs only where it must.
 func Script(env o1.Env, goal o1.PropRef) (string, error) {
-	if _, err := lookupProp(env, goal); err != nil {
-		return "", err
-	}
-	lib, err := newLibrary(env, goal.Def)
-	if err != nil {
-		return "", err
-	}
-	siblings, err := recorded(env, goal.Def)
-	if err != nil {
-		return "", err
-	}
-	lemmas, err := lib.lemmas(goal.Prop, siblings)
+	lemmas, err := recordedLemmas(env, goal)
 	if err != nil {
 		return "", err
 	}
@@ -38,6 +27,35 @@ func Script(env o1.Env, goal o1.PropRef) (string, error) {
 		return "", err
 	}
 	return p.build.Script(p.direct(p.lemmas))
+}
+
+// Lemmas returns the proven properties that env admits as lemmas for goal: its
+// siblings, the relevant ones of its dependencies, and its hints (SPEC §7.2).
+func Lemmas(env o1.Env, goal o1.PropRef) ([]o1.PropRef, error) {
+	candidates, err := recordedLemmas(env, goal)
+	var admitted []o1.PropRef
+	for _, l := range candidates {
+		if l.admitted {
+			admitted = append(admitted, l.PropRef)
+		}
+	}
+	return admitted, err
+}
+
+// recordedLemmas returns the candidates for goal in the state that env records.
+func recordedLemmas(env o1.Env, goal o1.PropRef) ([]lemma, error) {
+	if _, err := lookupProp(env, goal); err != nil {
+		return nil, err
+	}
+	lib, err := newLibrary(env, goal.Def)
+	if err != nil {
+		return nil, err
+	}
+	siblings, err := recorded(env, goal.Def)
+	if err != nil {
+		return nil, err
+	}
+	return lib.lemmas(goal.Prop, siblings)
 }
 
 func lookupProp(defs o1.Defs, ref o1.PropRef) (o1.Prop, error) {

@@ -23,6 +23,8 @@ type Options struct {
 	Standing []int
 	// Skip lists properties to leave alone.
 	Skip []int
+	// Tested says that the caller has seen the others pass their tests.
+	Tested bool
 }
 
 // A Report is the outcome of [Prove].
@@ -60,7 +62,10 @@ func Prove(ctx context.Context, env o1.Env, solver Solver, id o1.ID, opts Option
 			s.results[i] = Result{}
 		}
 	}
-	switch goals, err = s.test(ctx, goals); {
+	if !opts.Tested {
+		goals, err = s.test(ctx, goals)
+	}
+	switch {
 	case err != nil:
 	case opts.Effort == Full:
 		err = s.stabilise(ctx, goals)
@@ -136,28 +141,19 @@ func unsupportedResult(err error) (Result, error) {
 	return Result{}, err
 }
 
-// probe looks for a failing input of one goal. The result is Open without one.
-func (s *search) probe(ctx context.Context, goal int) (Result, error) {
-	w, err := probe(ctx, s.env, s.asker, s.runner, s.ref(goal))
-	if w == nil {
-		return Result{}, err
-	}
-	return w.result(), nil
-}
-
 // settle takes in the outcome of an attack, and reports whether §7 proves the
 // goal. A fault that was seen earlier outlives any outcome but a refutation.
 func (s *search) settle(ctx context.Context, goal int, r Result) (proved bool, err error) {
 	before := s.results[goal]
 	if r.verdict == Proven {
-		switch {
-		case before.Certificate != nil:
+		if before.Certificate != nil {
 			// The first proof is the one whose lemmas do not rest on it.
 			r.Certificate = before.Certificate
-		default:
+		}
+		if before.Certificate == nil || before.Certificate.Safety.Unasked {
 			var safety Safety
 			var w *Witness
-			safety, w, err = s.checkFaults(ctx, s.ref(goal))
+			safety, w, err = s.checkFaults(ctx, goal)
 			r = r.withSafety(safety, w)
 		}
 	}

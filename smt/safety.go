@@ -19,8 +19,8 @@ type Safety struct {
 	Hazards []string `json:"hazards,omitempty"`
 	// Proof rules the hazards out, if there are any and NoFault is set.
 	Proof *Proof `json:"proof,omitempty"`
-	// Unasked is set if the solver could not be asked, so that another try may
-	// find a proof or a fault.
+	// Unasked is set if the question was cut short, so that another try may find
+	// a fault. Until then the property does not count as [Proven].
 	Unasked bool `json:"unasked,omitempty"`
 }
 
@@ -49,27 +49,35 @@ func CheckFaults(ctx context.Context, env o1.Env, solver Solver, goal o1.PropRef
 	if s.proven, err = recorded(env, goal.Def); err != nil {
 		return Safety{}, nil, err
 	}
-	return s.checkFaults(ctx, goal)
+	return s.checkFaults(ctx, goal.Prop)
 }
 
-func (s *search) checkFaults(ctx context.Context, goal o1.PropRef) (Safety, *Witness, error) {
-	safety, translated, err := hazards(s.env, goal)
+func (s *search) checkFaults(ctx context.Context, goal int) (Safety, *Witness, error) {
+	safety, translated, err := hazards(s.env, s.ref(goal))
 	if err != nil || safety.NoFault || !translated {
+		safety.Unasked = err != nil
 		return safety, nil, err
 	}
-	for _, rlimit := range []uint64{smallRlimit, quickRlimit} {
-		r, err := s.attack(ctx, smtlib.Faults, goal.Prop, s.proven, uniform(rlimit))
-		if err == nil && r.Witness == nil && r.verdict != Proven && rlimit == smallRlimit {
-			r.Witness, err = probe(ctx, s.env, s.asker, s.runner, goal)
-		}
-		safety.Unasked = err != nil || r.verdict == Aborted
-		if r.verdict == Proven {
+	prove := func(rlimit uint64) func() (Result, error) {
+		return func() (Result, error) { return s.attack(ctx, smtlib.Faults, goal, s.proven, uniform(rlimit)) }
+	}
+	refute := func() (Result, error) { return s.probe(ctx, goal) }
+	unasked := false
+	for _, try := range []func() (Result, error){prove(smallRlimit), refute, prove(quickRlimit)} {
+		switch r, err := try(); {
+		case err != nil:
+			safety.Unasked = true
+			return safety, nil, err
+		case r.verdict == Proven:
 			safety.NoFault, safety.Proof = true, &r.Certificate.Proof
-		}
-		if err != nil || safety.NoFault || r.Witness != nil {
-			return safety, r.Witness, err
+			return safety, nil, nil
+		case r.Witness != nil:
+			return safety, r.Witness, nil
+		case r.verdict == Aborted:
+			unasked = true
 		}
 	}
+	safety.Unasked = unasked
 	return safety, nil, nil
 }
 
@@ -92,7 +100,10 @@ func hazards(env o1.Env, goal o1.PropRef) (s Safety, translated bool, err error)
 // If the evaluator found the property false, the proof was wrong and is dropped.
 func (r Result) withSafety(safety Safety, w *Witness) Result {
 	r.Certificate.Safety = safety
-	if w == nil {
+	switch {
+	case w == nil && safety.Unasked:
+		return Result{verdict: Aborted, Certificate: r.Certificate, Detail: "no answer to whether evaluation can fault"}
+	case w == nil:
 		return r
 	}
 	failed := w.result()

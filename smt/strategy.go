@@ -33,12 +33,12 @@ func (s Strategy) equal(t Strategy) bool {
 
 // A Case is one obligation of a strategy.
 type Case struct {
-	Strategy Strategy
+	Strategy Strategy `json:"strategy"`
 	// Ctors has the constructor that each of the first of Strategy.Binders was
 	// split into. A record has constructor 0.
-	Ctors []int
+	Ctors []int `json:"ctors,omitempty"`
 	// Step tells the steps of a recursion induction from its base.
-	Step bool
+	Step bool `json:"step,omitempty"`
 }
 
 // An obligation is a script that must be unsat.

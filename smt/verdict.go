@@ -54,8 +54,9 @@ func (v Verdict) HasCounterexample() bool { return v == Falsified || v == Refute
 type Result struct {
 	verdict Verdict
 
-	// Certificate is the proof of a Proven property. One that Faults has it too
-	// if it is true wherever evaluation returns.
+	// Certificate is the proof of a Proven property. Another verdict may have one
+	// too: §7 can prove a property that Faults, the second question can be
+	// Aborted, and a later round can leave a proof Unproven.
 	Certificate *Certificate
 	// Witness is the input of a property that is Refuted or Faults.
 	Witness *Witness

@@ -1,0 +1,65 @@
+package kernel
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt"
+)
+
+// A Counterexample is an input, outside the cases of SPEC §4, on which the
+// evaluator has seen a property fail.
+type Counterexample struct {
+	// Verdict is refuted if the property is false there, and faults if it
+	// raises a runtime error.
+	Verdict smt.Verdict `json:"verdict"`
+	// Text shows the input, and the error if there is one.
+	Text string `json:"text"`
+	// Tier says what found it.
+	Tier Tier `json:"tier,omitempty"`
+	// Inputs has, for each binder, the O1 bytes of a constant with its value.
+	Inputs [][]byte `json:"inputs,omitempty"`
+}
+
+// newCounterexample records a witness against prop. Its text is that of a failed
+// test (SPEC §3.2), except that a function is shown as a lambda.
+func newCounterexample(env o1.Env, prop o1.Prop, w *smt.Witness, tier Tier) (*Counterexample, error) {
+	c := &Counterexample{Verdict: w.Verdict(), Tier: tier}
+	texts := make([]string, len(w.Inputs))
+	for i, input := range w.Inputs {
+		object, err := o1.Encode(&o1.Func{Type: prop.Binders[i], Body: input})
+		if err != nil {
+			return nil, err
+		}
+		c.Inputs = append(c.Inputs, object)
+		if value, ok := eval.FromTerm(input); !ok {
+			texts[i] = syntax.Printer{Env: env}.Term(input)
+		} else if texts[i], err = eval.Format(env, value); err != nil {
+			return nil, err
+		}
+	}
+	c.Text = strings.Join(texts, ", ")
+	if w.Fault != nil {
+		c.Text += fmt.Sprintf("  (runtime error: %v)", w.Fault)
+	}
+	return c, nil
+}
+
+// Confirm runs the property on c's inputs again. The witness is nil unless the
+// property fails there.
+func (c *Counterexample) Confirm(ctx context.Context, defs o1.Defs, prop o1.PropRef) (*smt.Witness, error) {
+	inputs := make([]o1.Term, len(c.Inputs))
+	for i, object := range c.Inputs {
+		def, _ := o1.Decode(object)
+		constant, ok := def.(*o1.Func)
+		if !ok {
+			return nil, nil
+		}
+		inputs[i] = constant.Body
+	}
+	return smt.Confirm(ctx, defs, prop, inputs)
+}

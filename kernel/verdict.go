@@ -1,0 +1,98 @@
+package kernel
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+)
+
+// A Tier says whose methods reached a verdict.
+type Tier string
+
+// The tiers.
+const (
+	SpecTier     Tier = "spec"     // those of SPEC §4 and §7
+	ExtendedTier Tier = "extended" // this kernel's own
+)
+
+// A PropVerdict is what is known of one property.
+type PropVerdict struct {
+	Name    string      `json:"name"`
+	Verdict smt.Verdict `json:"verdict"`
+	Tier    Tier        `json:"tier"`
+	// Method names the proof, which a property that faults may have too.
+	Method         string `json:"method"`
+	Counterexample string `json:"counterexample"`
+	Detail         string `json:"detail"`
+}
+
+// verdict sums up the evidence. recorded says that the property is among the
+// function's proven_props. A counterexample outranks any proof.
+func (p *PropEvidence) verdict(name string, recorded bool) PropVerdict {
+	v := PropVerdict{Name: name, Tier: SpecTier}
+	proof, tier := p.proof(recorded)
+	if proof != nil {
+		v.Tier, v.Method, v.Detail = tier, proof.Method, caveat(proof.Safety)
+	}
+	switch {
+	case p.Attempt != nil && p.Attempt.Verdict == smt.Falsified:
+		return PropVerdict{Name: name, Verdict: smt.Falsified, Tier: SpecTier, Counterexample: p.Attempt.Detail}
+	case p.Counterexample != nil:
+		v.Verdict, v.Counterexample = p.Counterexample.Verdict, p.Counterexample.Text
+		v.Tier = cmp.Or(p.Counterexample.Tier, v.Tier)
+	case p.Attempt != nil && p.Attempt.Verdict != smt.Proven && (proof == nil || proof.Safety.Unasked || p.Attempt.Verdict == smt.Aborted):
+		v.Verdict, v.Detail = p.Attempt.Verdict, p.Attempt.Detail
+	case proof != nil && !proof.Safety.Unasked:
+		v.Verdict = smt.Proven
+	}
+	if recorded && (v.Verdict == smt.Open || v.Verdict == smt.Aborted) {
+		v.Detail = strings.TrimPrefix(v.Detail+"; the standing proof is kept", "; ")
+	}
+	return v
+}
+
+// proof returns the certificate that counts, if any.
+func (p *PropEvidence) proof(recorded bool) (*smt.Certificate, Tier) {
+	switch {
+	case recorded && p.Certificate != nil:
+		return p.Certificate, SpecTier
+	case p.Extended != nil:
+		return &p.Extended.Certificate, ExtendedTier
+	}
+	return nil, SpecTier
+}
+
+// caveat says what a proof leaves out, if anything.
+func caveat(s smt.Safety) string {
+	if s.NoFault {
+		return ""
+	}
+	return s.String() + ": " + strings.Join(s.Hazards, "; ")
+}
+
+// Verdicts returns what a store records of each property of a function. It
+// proves nothing, and a proof that has no certificate here counts as open.
+func Verdicts(from store.Reader, t Target) ([]PropVerdict, error) {
+	f, err := o1.LookupFunc(from, t.Hash)
+	if err != nil {
+		return nil, err
+	}
+	meta, err := from.Meta(t.Hash)
+	if err != nil {
+		return nil, err
+	}
+	ev, err := ReadEvidence(from, t.Hash)
+	if err != nil {
+		return nil, err
+	}
+	names := o1.Meta{PropNames: meta.Naming(t.Name).Props}
+	verdicts := make([]PropVerdict, len(f.Props))
+	for i := range verdicts {
+		verdicts[i] = ev.Prop(i).verdict(names.PropName(i), slices.Contains(meta.ProvenProps, i))
+	}
+	return verdicts, nil
+}
