@@ -2,102 +2,198 @@ package kernel
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
 
-// A Submitter says who asks for a change, and against what.
-type Submitter struct {
-	// Author is a self-reported label. The default is "unattributed".
-	Author string
-	// Context is the hash of the [Slice] that the source was written against.
-	Context string
+// An attempt is one candidate's bid for its name, inside the store's lock.
+type attempt struct {
+	*candidate
+	standing // of the name, before the attempt
+	tx       *store.Tx
+	by       Submitter
+	meta     *o1.Meta         // as it will be if the name is bound
+	signed   *envelope.Signed // the author's statement, once it has been checked
 }
 
-func (s Submitter) author() string { return cmp.Or(s.Author, "unattributed") }
+// A check is one condition on binding a name. It returns a [*refusal] if the
+// condition fails; any other error abandons the whole update.
+type check func(*attempt) error
 
-// A PutReport is what came of one top-level form (SPEC §8.3).
-type PutReport struct {
-	Name        string         `json:"name"`
-	Hash        o1.ID          `json:"hash,omitzero"`
-	Kind        journal.Kind   `json:"kind"`
-	Status      journal.Status `json:"status"`
-	Guarantee   string         `json:"guarantee,omitempty"`
-	Termination o1.Termination `json:"termination,omitempty"`
-	Confinement string         `json:"confinement,omitempty"`
-	Prev        o1.ID          `json:"prev,omitzero"` // only if the binding changed
-	Ctors       int            `json:"ctors,omitempty"`
-	Error       string         `json:"error,omitempty"`
-	Props       []PropReport   `json:"props,omitempty"`
-
-	// Diagnostic places a rejection in the source.
-	Diagnostic *syntax.Error   `json:"diagnostic,omitempty"`
-	Warnings   []*syntax.Error `json:"warnings,omitempty"`
+// A refusal is why a name does not move.
+type refusal struct {
+	status journal.Status // rejected, blocked or pending
+	reason string
 }
 
-// Bound reports whether the name now points at the definition.
-func (r PutReport) Bound() bool { return r.Status == journal.Accepted || r.Status == journal.Falsified }
+func (r *refusal) Error() string { return r.reason }
 
-// report describes c, given its merged metadata, as if its name were bound.
-func (c *candidate) report(meta *o1.Meta) PutReport {
-	r := PutReport{Name: c.Name, Hash: c.ID, Kind: journal.Kind(c.Def.Kind()), Status: journal.Accepted, Warnings: c.warnings}
-	if data, ok := c.Def.(*o1.Data); ok {
-		r.Ctors = len(data.Ctors)
-		return r
-	}
-	r.Guarantee, r.Termination, r.Confinement = GuaranteeText(meta.Guarantee), meta.Termination, capabilitiesText(meta)
-	r.Props = c.tests
-	if meta.Guarantee.Level == o1.Falsified {
-		r.Status = journal.Falsified
-	}
-	return r
+func blocked(format string, args ...any) error {
+	return &refusal{journal.Blocked, fmt.Sprintf(format, args...)}
 }
-
-// prepareAdmission does, outside the lock, the slow work that admit needs.
-func (d *draft) prepareAdmission(context.Context, *candidate) error { return nil }
 
 // admit stores c, decides whether its name moves, and journals the outcome.
-// Every path that binds a name goes through it.
-func (k *Kernel) admit(tx *store.Tx, c *candidate, by Submitter) (PutReport, error) {
-	meta, err := c.stage(tx)
+// Every path that binds a name goes through it, after prepareAdmission, and may
+// add checks of its own, which come first.
+//
+// It compares and updates under one lock, so that of several statements signed
+// over the same parent exactly one is applied (SPEC §8.6.5).
+func (k *Kernel) admit(tx *store.Tx, c *candidate, by Submitter, own ...check) (PutReport, error) {
+	a, err := newAttempt(tx, c, by)
 	if err != nil {
 		return PutReport{}, err
 	}
-	prev, err := tx.Resolve(c.Name)
-	if err != nil && !errors.Is(err, o1.ErrNotFound) {
+	checks := slices.Concat(own, []check{
+		(*attempt).checkStatement, (*attempt).checkAuthority, (*attempt).checkPolicy, (*attempt).checkProof,
+	})
+	for _, check := range checks {
+		err := check(a)
+		if why, ok := errors.AsType[*refusal](err); ok {
+			return a.withhold(why)
+		} else if err != nil {
+			return PutReport{}, err
+		}
+	}
+	return a.bind()
+}
+
+func newAttempt(tx *store.Tx, c *candidate, by Submitter) (a *attempt, err error) {
+	if c.rules == nil {
+		return nil, fmt.Errorf("%s was not prepared for admission", c.Name)
+	}
+	a = &attempt{candidate: c, tx: tx, by: by}
+	if a.standing, err = standingOf(tx, c.Name); err != nil {
+		return nil, err
+	}
+	if a.meta, err = c.stage(tx); err != nil {
+		return nil, err
+	}
+	if err := c.recordScore(a.meta); err != nil {
+		return nil, err
+	}
+	return a, a.traceLineage()
+}
+
+// checkStatement makes the store's checks on the author's envelope (SPEC §8.6.4),
+// having first written it if the kernel holds the key.
+func (a *attempt) checkStatement() error {
+	signed, err := a.statement()
+	if err == nil && signed != nil {
+		_, err = envelope.Accept(*signed, a.by.pubkey(), a.Name, a.ID.String(), a.head())
+	}
+	if breach, ok := errors.AsType[*envelope.Error](err); ok {
+		return &refusal{journal.Rejected, "envelope: " + breach.Error()}
+	}
+	a.signed = signed
+	return err
+}
+
+func (a *attempt) statement() (*envelope.Signed, error) {
+	if a.by.Key == nil {
+		return a.by.Statement, nil
+	}
+	signed, err := envelope.Seal(a.by.Key, publication(a.Definition, a.head(), a.by.pubkey(), a.by.License))
+	return &signed, err
+}
+
+// publication returns the statement that moves def's name on from head.
+func publication(def *syntax.Definition, head envelope.Head, author, license string) *envelope.Publication {
+	return &envelope.Publication{
+		Name: def.Name, Artifact: def.ID.String(), Parent: head.Parent, ParentRev: head.ParentRev,
+		Author: author, License: cmp.Or(license, envelope.None),
+	}
+}
+
+// bind moves the name.
+func (a *attempt) bind() (PutReport, error) {
+	r := a.report(a.meta)
+	if a.bound != a.ID {
+		r.Prev = a.bound
+	}
+	e := a.entry(r)
+	if !a.bound.IsZero() {
+		e.Prev = a.bound.String()
+	}
+	e.Transition = journal.Applied // the worker's kind counts only with this member present
+	e.Transition = journal.Fold(a.history).Transition(&e)
+	if a.signed != nil {
+		head := a.head()
+		e.Attach(a.by.pubkey(), *a.signed)
+		e.Prev, e.ParentRev = strings.TrimPrefix(head.Parent, envelope.None), string(head.ParentRev)
+	}
+	a.tx.SetMeta(a.ID, a.meta)
+	a.tx.Bind(a.Name, a.ID)
+	return a.by.journalReport(a.tx, r, e)
+}
+
+// withhold leaves the object stored and the name where it was.
+func (a *attempt) withhold(why *refusal) (PutReport, error) {
+	r := a.report(a.meta)
+	r.Status, r.Error = why.status, why.reason
+	e := a.entry(r)
+	if r.Status == journal.Rejected {
+		e.Transition = journal.None
+	}
+	if err := a.shelve(); err != nil {
 		return PutReport{}, err
 	}
-	r := c.report(meta)
-	e := journal.Entry{
-		Author: by.author(), Context: by.Context, Name: r.Name, Kind: r.Kind, Status: r.Status, Hash: r.Hash.String(),
-		Guarantee: r.Guarantee, Termination: string(r.Termination), Transition: journal.Unchanged,
+	r, err := a.by.journalReport(a.tx, r, e)
+	if err == nil && r.Status == journal.Pending {
+		err = enqueue(a.tx, a.newJob(r.JournalPosition))
 	}
-	if !prev.IsZero() {
-		e.Prev = prev.String()
-	}
-	if prev != c.ID {
-		r.Prev, e.Transition = prev, journal.Applied
-	}
-	meta.Author, meta.SpecAuthor, meta.BodyAuthor = e.Author, e.Author, e.Author
-	tx.SetMeta(c.ID, meta)
-	tx.Bind(c.Name, c.ID)
-	_, err = tx.Append(e)
 	return r, err
 }
 
-// reject journals a form that was refused before it had a hash.
-func (k *Kernel) reject(tx *store.Tx, refusal *syntax.Error, by Submitter) (PutReport, error) {
-	r := PutReport{
-		Name: cmp.Or(refusal.Name, "?"), Kind: journal.Kind(refusal.Kind), Status: journal.Rejected,
-		Error: refusal.Message, Diagnostic: refusal,
+// shelve writes the verdicts on an object that gets no name. One that is already
+// stored keeps its vocabulary and its authors, or anyone could rename the
+// constructors of a reserved type just by being refused it.
+func (a *attempt) shelve() error {
+	meta := a.meta.Clone()
+	meta.SpecAuthor, meta.BodyAuthor = "", ""
+	stored, err := a.tx.Meta(a.ID)
+	if err == nil {
+		meta.Rename(stored.Name, stored.Naming(stored.Name))
+		meta.Aliases = stored.Aliases
+		meta.Author, meta.SpecAuthor, meta.BodyAuthor = stored.Author, stored.SpecAuthor, stored.BodyAuthor
+		recordTests(meta, a.tests)
+	} else if !errors.Is(err, o1.ErrNotFound) {
+		return err
 	}
-	_, err := tx.Append(journal.Entry{
-		Author: by.author(), Context: by.Context, Name: r.Name, Kind: r.Kind, Status: r.Status, Error: r.Error,
-	})
+	a.tx.SetMeta(a.ID, meta)
+	return nil
+}
+
+func (a *attempt) entry(r PutReport) journal.Entry {
+	e := journal.Entry{
+		Name: r.Name, Kind: r.Kind, Status: r.Status, Hash: r.Hash.String(), Error: r.Error,
+		Guarantee: r.Guarantee, Termination: string(r.Termination),
+	}
+	if a.proved {
+		e.Kind = journal.KindPut
+	}
+	return e
+}
+
+// reject journals a form that was refused before it had a hash.
+func (k *Kernel) reject(tx *store.Tx, refused *syntax.Error, by Submitter) (PutReport, error) {
+	r := PutReport{
+		Name: cmp.Or(refused.Name, "?"), Kind: journal.Kind(refused.Kind), Status: journal.Rejected,
+		Error: refused.Message, Diagnostic: refused,
+	}
+	return by.journalReport(tx, r, journal.Entry{Name: r.Name, Kind: r.Kind, Status: r.Status, Error: r.Error})
+}
+
+// journalReport records e, and returns r with the entry's place and digest.
+func (s Submitter) journalReport(tx *store.Tx, r PutReport, e journal.Entry) (PutReport, error) {
+	e, err := s.record(tx, e)
+	r.JournalPosition, r.JournalEntry = e.Seq, e.Digest()
 	return r, err
 }

@@ -21,6 +21,7 @@ type draft struct {
 
 	reranked map[o1.ID]bool  // callees whose unknown termination was worked out again
 	culprits map[o1.ID]o1.ID // see falsifiedUnder
+	rules    *rules          // see prepareAdmission
 }
 
 func (k *Kernel) newDraft() (*draft, error) {
@@ -44,6 +45,7 @@ type candidate struct {
 	totality     analysis.Totality
 	capabilities []analysis.Capability
 	warnings     []*syntax.Error
+	admission    // set by prepareAdmission
 
 	// totalCallees holds the verdicts, better than the stored ones, that
 	// totality rests on.

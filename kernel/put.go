@@ -41,6 +41,9 @@ type PutResult struct {
 // [*syntax.Error]. Either way the attempt is journaled. The result is never nil.
 func (k *Kernel) Put(ctx context.Context, req PutRequest) (*PutResult, error) {
 	result := &PutResult{}
+	if err := req.Submitter.validate(); err != nil {
+		return result, err
+	}
 	forms := parseSources(req.Sources, &result.Warnings)
 	// A batch is examined as if each of its names will be bound. When one is
 	// not, the forms that this affects are examined again. Batches then start

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,27 +17,67 @@ func init() { register(groupRead, (*app).logVerb) }
 
 func (a *app) logVerb() *cobra.Command {
 	return a.withJSON(&cobra.Command{
-		Use:     "log [NAME...]",
-		Short:   "Show the journal of attempts, and verify all of it",
+		Use:   "log [NAME...]",
+		Short: "Show the journal of attempts, and verify all of it",
+		Long: `Log checks the spelling, sequence, chain and signatures of every entry, and each
+signed statement against the history before it. It exits 1 on any finding.`,
 		Example: "  oath log\n  oath log sort",
 		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
-			entries := []*journal.Entry{}
-			verdict, err := k.Log(cmd.Context(), names, func(r *journal.Record) error {
-				entries = append(entries, r.Entry)
-				return nil
-			})
-			if err != nil {
+			list := &entryList{out: bufio.NewWriter(a.stdout), json: a.json}
+			verdict, err := k.Log(cmd.Context(), names, list.add)
+			if err := errors.Join(err, list.close()); err != nil {
 				return err
 			}
-			for _, finding := range verdict.Findings {
-				defer a.fail(fmt.Errorf("the journal does not verify: %w", finding))
-			}
-			return report(a, entries, func(entries []*journal.Entry) string {
-				if len(entries) == 0 {
-					return render.EmptyLog
-				}
-				return render.Each(entries, "", render.Entry)
-			})
+			a.advise(render.JournalNotes(verdict))
+			a.failOnFindings(verdict)
+			return nil
 		}),
 	})
+}
+
+func (a *app) failOnFindings(verdict *journal.Report) {
+	for _, finding := range verdict.Findings {
+		a.fail(fmt.Errorf("the journal does not verify: %w", finding))
+	}
+	if verdict.Omitted > 0 {
+		a.fail(fmt.Errorf("and %d more findings", verdict.Omitted))
+	}
+}
+
+// An entryList prints entries as they come, so that a journal of any length is
+// shown in constant memory.
+type entryList struct {
+	out     *bufio.Writer
+	json    bool
+	started bool
+}
+
+func (l *entryList) add(r *journal.Record) error {
+	if !l.json {
+		l.started = true
+		_, err := l.out.WriteString(render.Entry(r.Entry))
+		return err
+	}
+	object, err := render.JSON(r.Entry)
+	if err != nil {
+		return err
+	}
+	lead := ",\n"
+	if !l.started {
+		lead, l.started = "[\n", true
+	}
+	_, err = l.out.WriteString(strings.ReplaceAll(lead+strings.TrimSuffix(object, "\n"), "\n", "\n  "))
+	return err
+}
+
+func (l *entryList) close() error {
+	switch {
+	case l.json && l.started:
+		l.out.WriteString("\n]\n")
+	case l.json:
+		l.out.WriteString("[]\n")
+	case !l.started:
+		l.out.WriteString(render.EmptyLog)
+	}
+	return l.out.Flush()
 }

@@ -12,11 +12,13 @@ func init() { register(groupWrite, (*app).putVerb) }
 
 func (a *app) putVerb() *cobra.Command {
 	var by kernel.Submitter
+	var keyFile *string
 	cmd := &cobra.Command{
 		Use:   "put FILE...",
 		Short: "Typecheck, test, store and journal the definitions in source files",
 		Long: `Put takes each definition in turn, and stops at the first that is rejected.
-A FILE of - is standard input. Every attempt is journaled.
+A FILE of - is standard input. Every attempt is journaled. With a key, put signs
+each entry, and a statement for each name that it binds.
 
 It exits 1 on a rejection or an error, 3 if a name was blocked, and 2 if a
 property has a counterexample.`,
@@ -27,12 +29,17 @@ property has a counterexample.`,
 			if err != nil {
 				return err
 			}
+			if by.Key, err = a.optionalKey(*keyFile); err != nil {
+				return err
+			}
 			by.Author = author(by.Author)
 			return a.reportPut(k.Put(cmd.Context(), kernel.PutRequest{Sources: sources, Submitter: by}))
 		}),
 	}
-	cmd.Flags().StringVar(&by.Author, "author", "", "the `name` to journal (default $OATH_AUTHOR, or unattributed)")
+	cmd.Flags().StringVar(&by.Author, "author", "", "the `name` to journal (default $OATH_AUTHOR, the key, or unattributed)")
 	cmd.Flags().StringVar(&by.Context, "context", "", "the context-`hash` that the source was written against")
+	cmd.Flags().StringVar(&by.License, "license", "", licenseUsage)
+	keyFile = keyFlag(cmd)
 	return a.withJSON(cmd)
 }
 

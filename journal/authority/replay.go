@@ -10,7 +10,7 @@ import (
 
 // A Prefix is the state of one exact pattern.
 type Prefix struct {
-	Pattern   envelope.Pattern  `json:"namespace"`
+	Pattern   envelope.Pattern  `json:"namespace,omitempty"`
 	Holder    string            `json:"authority"` // a key, or envelope.None
 	Rev       envelope.Revision `json:"authority_rev"`
 	Delegates []string          `json:"delegates,omitempty"`   // ascending

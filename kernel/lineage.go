@@ -1,0 +1,57 @@
+package kernel
+
+import (
+	"cmp"
+
+	"github.com/oath/oath/o1"
+)
+
+// traceLineage says who wrote the properties and who the body. A part that is the
+// same as in the name's present definition stays its earlier author's, and any
+// other is the submitter's.
+func (a *attempt) traceLineage() error {
+	submitter := a.by.author()
+	a.meta.Author, a.meta.SpecAuthor, a.meta.BodyAuthor = submitter, submitter, submitter
+	if a.bound.IsZero() {
+		return nil
+	}
+	earlier, err := a.tx.Meta(a.bound)
+	if err != nil {
+		return err
+	}
+	def, err := a.tx.Def(a.bound)
+	if err != nil {
+		return err
+	}
+	if samePart(specOf, def, a.Def) {
+		a.meta.SpecAuthor = cmp.Or(earlier.SpecAuthor, earlier.Author, submitter)
+	}
+	if samePart(bodyOf, def, a.Def) {
+		a.meta.BodyAuthor = cmp.Or(earlier.BodyAuthor, earlier.Author, submitter)
+	}
+	return nil
+}
+
+// samePart compares a part of two definitions by its canonical bytes.
+func samePart(part func(o1.Def) o1.Def, x, y o1.Def) bool {
+	xID, xErr := o1.Hash(part(x))
+	yID, yErr := o1.Hash(part(y))
+	return xErr == nil && yErr == nil && xID == yID
+}
+
+// specOf returns a stand-in that holds only def's properties.
+func specOf(def o1.Def) o1.Def {
+	spec := &o1.Func{Type: o1.BoolType, Body: &o1.Bool{}}
+	if f, ok := def.(*o1.Func); ok {
+		spec.Props = f.Props
+	}
+	return spec
+}
+
+// bodyOf returns a stand-in that holds only def's body or constructors.
+func bodyOf(def o1.Def) o1.Def {
+	if f, ok := def.(*o1.Func); ok {
+		return &o1.Func{Type: o1.BoolType, Body: f.Body}
+	}
+	return def
+}

@@ -1,0 +1,143 @@
+package kernel
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/journal"
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/o1"
+)
+
+// queueDir holds the jobs of the proof gate (SPEC §8.1). A job is written in the
+// same update as its pending entry, and removed in the same one as its outcome.
+const queueDir = "proofq"
+
+// A job is the content of one file of the queue. The members after gate are this
+// kernel's own: they let the worker finish the put just as it was asked for.
+type job struct {
+	Hash      o1.ID  `json:"hash"`
+	Name      string `json:"name"`
+	Submitter string `json:"submitter"`
+	Enqueued  string `json:"enqueued"`
+	Gate      bool   `json:"gate"` // the name waits for the proof
+
+	Position  int64      `json:"position,omitempty"` // seq of the pending entry
+	Context   string     `json:"context,omitempty"`
+	Naming    *o1.Naming `json:"naming,omitempty"`
+	Principal string     `json:"principal,omitempty"`
+	Envelope  []byte     `json:"envelope_b64,omitempty"`
+	Signature string     `json:"author_sig,omitempty"`
+
+	path string // within the store
+}
+
+func (a *attempt) newJob(position int64) *job {
+	j := &job{
+		Hash: a.ID, Name: a.Name, Submitter: a.by.author(), Gate: true,
+		Position: position, Context: a.by.Context, Naming: &a.Naming, Principal: a.by.pubkey(),
+	}
+	if a.signed != nil {
+		j.Envelope, j.Signature = a.signed.Octets, a.signed.Signature
+	}
+	return j
+}
+
+// submitter returns who made the put that j stands for.
+func (j *job) submitter() Submitter {
+	by := Submitter{Author: j.Submitter, Context: j.Context, Principal: j.Principal}
+	if j.Envelope != nil {
+		by.Statement = &envelope.Signed{Octets: j.Envelope, Signature: j.Signature}
+	}
+	return by
+}
+
+// enqueue writes j, over any earlier job for the same object and name. The file is
+// named by the hash, with a suffix if that object already waits for another name.
+func enqueue(tx *store.Tx, j *job) error {
+	j.Enqueued = time.Now().UTC().Format(time.RFC3339)
+	path := fmt.Sprintf("%s/%s.job", queueDir, j.Hash)
+	if other, err := readJob(tx, path); err == nil && other.Name != j.Name {
+		suffix := sha256.Sum256([]byte(j.Name))
+		path = fmt.Sprintf("%s/%s.%x.job", queueDir, j.Hash, suffix[:16])
+	}
+	data, err := json.MarshalIndent(j, "", "  ")
+	if err == nil {
+		tx.WriteFile(path, data)
+	}
+	return err
+}
+
+func readJob(from store.Reader, path string) (*job, error) {
+	data, err := from.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{path: path}
+	if err = json.Unmarshal(data, j); err == nil && (j.Hash.IsZero() || j.Name == "") {
+		err = errors.New("it names no definition")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a job: %w; put the definition again, or remove the file", path, err)
+	}
+	return j, nil
+}
+
+// readQueue returns the jobs, newest first. The error is about those it left out.
+func readQueue(from store.Reader) ([]*job, error) {
+	files, err := from.ReadDir(queueDir)
+	var jobs []*job
+	for _, file := range files {
+		if !strings.HasSuffix(file, ".job") {
+			continue
+		}
+		if j, bad := readJob(from, queueDir+"/"+file); bad == nil {
+			jobs = append(jobs, j)
+		} else if !errors.Is(bad, fs.ErrNotExist) {
+			err = errors.Join(err, bad)
+		}
+	}
+	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.Position, a.Position) })
+	return jobs, err
+}
+
+// after returns what has happened to j's name since its put.
+func (j *job) after(history []journal.Entry) []journal.Entry {
+	for i, e := range slices.Backward(history) {
+		if e.Status == journal.Pending && e.Hash == j.Hash.String() && (e.Seq == j.Position || j.Position == 0) {
+			return history[i+1:]
+		}
+	}
+	return history
+}
+
+// checkNotOvertaken keeps a slow proof from moving a name back.
+func (j *job) checkNotOvertaken(a *attempt) error {
+	for _, e := range j.after(a.history) {
+		if e.Binds() {
+			return blocked("overtaken: entry %d has since bound %s to #%.12s", e.Seq, e.Name, e.Hash)
+		}
+	}
+	return nil
+}
+
+// hasSuccessor reports whether a later put of j's name is still pending. That one
+// is decided first: if it binds, j is overtaken, and if not, j has its turn.
+func (j *job) hasSuccessor(from store.Reader) (bool, error) {
+	history, err := from.History(j.Name)
+	if err != nil || !slices.ContainsFunc(j.after(history), func(e journal.Entry) bool { return e.Status == journal.Pending }) {
+		return false, err
+	}
+	jobs, _ := readQueue(from) // a damaged job holds nothing up, and the worker reports it
+	return slices.ContainsFunc(jobs, func(other *job) bool {
+		return other.Gate && other.Name == j.Name && len(other.after(history)) < len(j.after(history))
+	}), nil
+}
