@@ -3,10 +3,8 @@ package kernel
 import (
 	"context"
 	"path/filepath"
-	"slices"
 
 	"github.com/oath/oath/analysis"
-	"github.com/oath/oath/campaign"
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/authority"
@@ -94,18 +92,6 @@ func (d *draft) prepareAdmission(ctx context.Context, c *candidate) (err error) 
 
 func (c *candidate) rule() policy.Rule { return c.rules.policy.For(c.Name) }
 
-func (c *candidate) recordScore(meta *o1.Meta) (err error) {
-	if len(c.mutants) > 0 {
-		meta.MutantsKilled, meta.MutantsTotal = analysis.Killed(c.mutants), len(c.mutants)
-		d := campaign.Description{Artifact: c.ID.String(), Kernel: journal.KernelVersion, Engine: "mutants-1", Cases: 60, Fuel: 500000, WaiverPolicy: "waived-count-as-killed"}
-		for _, w := range meta.Waivers {
-			d.Waivers = append(d.Waivers, w.Hash)
-		}
-		meta.MutationCampaign, err = campaign.CampaignHash(d)
-	}
-	return err
-}
-
 // checkAuthority asks whether the submitter may have the name. Reservations need
 // no configuration (SPEC §8.7.3a), and a policy can only narrow what they allow.
 func (a *attempt) checkAuthority() error {
@@ -126,7 +112,7 @@ func (a *attempt) checkAuthority() error {
 func (a *attempt) checkPolicy() error {
 	rule := a.rule()
 	_, isFunc := a.Def.(*o1.Func)
-	caught, total := a.caught(), len(a.mutants)
+	caught, total := analysis.Killed(a.mutants)+waivedSurvivors(a.meta, a.mutants), len(a.mutants)
 	switch {
 	case rule.ForbidFalsified && a.meta.Guarantee.Level == o1.Falsified:
 		return blocked("policy: a falsified definition may not hold this name (forbid_falsified)")
@@ -139,16 +125,6 @@ func (a *attempt) checkPolicy() error {
 			caught, total, rule.MinMutationScore, a.ID.Short())
 	}
 	return nil
-}
-
-// caught counts the mutants that were killed or are waived.
-func (a *attempt) caught() (n int) {
-	for _, m := range a.mutants {
-		if m.Killed || slices.ContainsFunc(a.meta.Waivers, func(w o1.Waiver) bool { return w.Hash == m.ID.String() }) {
-			n++
-		}
-	}
-	return n
 }
 
 // checkProof is the proof gate (SPEC §8.5). It asks for what any kernel can
