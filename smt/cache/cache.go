@@ -107,8 +107,8 @@ func (c *Cache) solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 	}
 	answer, err := c.solver.Solve(ctx, a)
 	// Another party's answer is not kept: it would come back as our own.
-	if err == nil && answer.Version == version && answer.Via == "" && smt.Judge(a, answer).Finding != smt.Invalid {
-		c.storage.Append(ctx, key, record{a.Rlimit, answer.Output}.encode(key))
+	if r := (record{a.Rlimit, answer.Output}); err == nil && answer.Version == version && answer.Via == "" && r.holdsAt(a.Rlimit) {
+		c.storage.Append(ctx, key, r.encode(key))
 	}
 	return answer, err
 }

@@ -48,7 +48,10 @@ func printed(verdict string, consumed int, reason string) string {
 	return fmt.Sprintf("%s\n(:rlimit %d)\n(:reason-unknown %q)\n", verdict, consumed, reason)
 }
 
-var attempt = smt.Attempt{Script: "(check-sat)", Rlimit: 1000}
+var (
+	attempt    = smt.Attempt{Script: "(check-sat)", Rlimit: 1000}
+	sat, unsat = printed("sat", 5, ""), printed("unsat", 5, "")
+)
 
 // hits reports whether a new Cache over dir answers a without its solver.
 func hits(t *testing.T, dir Dir, s *scripted, a smt.Attempt) bool {
@@ -68,7 +71,7 @@ func TestReuseRule(t *testing.T) {
 		{"decided within the budget", printed("unsat", 400, ""), []uint64{401, 1000, 9000}, []uint64{400}},
 		{"gave up within the budget", printed("unknown", 400, "incomplete"), []uint64{401, 9000}, []uint64{400}},
 		{"decided past the budget", printed("unsat", 1000, ""), []uint64{1000}, []uint64{999, 9000}},
-		{"decided with no count", "sat\n", []uint64{1000}, []uint64{999, 9000}},
+		{"decided and cut short", "sat\n", nil, []uint64{1000}},
 		{"exhausted", printed("unknown", 1005, "canceled"), []uint64{1, 1000}, []uint64{1001}},
 		{"cancelled", printed("unknown", 999, "canceled"), nil, []uint64{1, 1000}},
 		{"out of memory", printed("unknown", 5, "memout"), nil, []uint64{1000}},
@@ -87,7 +90,7 @@ func TestReuseRule(t *testing.T) {
 }
 
 func TestWhatIsNotKept(t *testing.T) {
-	crashed, remote, invalid := says("unsat\n"), says("unsat\n"), says("")
+	crashed, remote, invalid := says(unsat), says(unsat), says("")
 	crashed.err = errors.New("crash")
 	remote.answer.Via = "a farm"
 	for _, s := range []*scripted{crashed, remote, invalid} {
@@ -100,7 +103,7 @@ func TestWhatIsNotKept(t *testing.T) {
 }
 
 func TestKeyedByVersionAndScript(t *testing.T) {
-	dir, s := Dir(t.TempDir()), says("unsat\n")
+	dir, s := Dir(t.TempDir()), says(unsat)
 	hits(t, dir, s, attempt)
 	if hits(t, dir, s, smt.Attempt{Script: attempt.Script + " ", Rlimit: attempt.Rlimit}) {
 		t.Error("another script hit")
@@ -113,14 +116,14 @@ func TestKeyedByVersionAndScript(t *testing.T) {
 
 func TestDamageIsAMissAndHeals(t *testing.T) {
 	key := keyOf(smt.PinnedVersion, attempt.Script)
-	good := record{attempt.Rlimit, "sat\n"}.encode(key)
+	good := record{attempt.Rlimit, sat}.encode(key)
 	for name, data := range map[string][]byte{
 		"empty":            nil,
 		"torn":             good[:len(good)-2],
 		"edited":           bytes.Replace(good, []byte("sat"), []byte("unsat"), 1),
-		"another script's": record{attempt.Rlimit, "unsat\n"}.encode(keyOf(smt.PinnedVersion, "")),
+		"another script's": record{attempt.Rlimit, unsat}.encode(keyOf(smt.PinnedVersion, "")),
 	} {
-		dir, s := Dir(t.TempDir()), says("sat\n")
+		dir, s := Dir(t.TempDir()), says(sat)
 		dir.Append(t.Context(), key, data)
 		if first, second := hits(t, dir, s, attempt), hits(t, dir, s, attempt); first || !second {
 			t.Errorf("%s: hits are %v then %v, want false then true", name, first, second)
@@ -133,7 +136,7 @@ func TestUnwritableFolder(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := says("unsat\n")
+	s := says(unsat)
 	if hits(t, Dir(file), s, attempt) || hits(t, Dir(file), s, attempt) {
 		t.Error("a hit with nowhere to keep it")
 	}
@@ -143,7 +146,7 @@ func TestWritersSharingAFileLoseNothing(t *testing.T) {
 	dir, key := Dir(t.TempDir()), keyOf("", "")
 	var wg sync.WaitGroup
 	for i := range uint64(50) {
-		wg.Go(func() { dir.Append(t.Context(), key, record{i, "unsat\n"}.encode(key)) })
+		wg.Go(func() { dir.Append(t.Context(), key, record{i, unsat}.encode(key)) })
 	}
 	wg.Wait()
 	if n := len(decode(key, dir.Load(t.Context(), key))); n != 50 {
@@ -153,7 +156,7 @@ func TestWritersSharingAFileLoseNothing(t *testing.T) {
 
 func TestEqualAttemptsRunOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := says("unsat\n")
+		s := says(unsat)
 		s.gate = make(chan struct{})
 		c := New(s, nil)
 		ctx, cancel := context.WithCancel(t.Context())

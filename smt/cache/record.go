@@ -70,12 +70,12 @@ func reuse(records []record, budget uint64) (output string, ok bool) {
 func (r record) holdsAt(budget uint64) bool {
 	j := smt.Judge(smt.Attempt{Rlimit: r.rlimit}, smt.Answer{Output: r.output})
 	switch {
-	case j.Finding == smt.Invalid:
+	case j.Finding == smt.Invalid, j.Consumed == 0: // with no count, it was cut short
 		return false
 	case budget == r.rlimit:
 		return true
 	case j.Finding == smt.Exhausted:
 		return budget < r.rlimit
 	}
-	return 0 < j.Consumed && j.Consumed < min(budget, r.rlimit)
+	return j.Consumed < min(budget, r.rlimit)
 }

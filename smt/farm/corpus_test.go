@@ -73,7 +73,7 @@ func TestCorpusVerdictsEqualLocalOnes(t *testing.T) {
 	remote := <-result
 
 	proofs := 0
-	namesFarm := func(trust string) bool { return strings.Contains(trust, r.nats.URL) }
+	namesFarm := func(trust string) bool { return strings.Contains(trust, r.server.URL) }
 	for ref, o := range remote {
 		if o.Method == "" {
 			continue

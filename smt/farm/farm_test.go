@@ -122,7 +122,7 @@ func TestAbortsAreNotCached(t *testing.T) {
 func TestWorkerChecksWhatItIsSent(t *testing.T) {
 	r := newRig(t)
 	r.worker(smt.PinnedVersion)
-	nc, err := nats.Connect(r.nats.URL)
+	nc, err := nats.Connect(r.server.URL)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // ackWait is short, so that a killed worker is soon missed.
-const ackWait = 2 * time.Second
+const ackWait = 3 * time.Second
 
 // TestMain makes the test binary a worker when a test asks it to be one.
 func TestMain(m *testing.M) {
@@ -111,7 +111,7 @@ func newRig(t testing.TB) *rig {
 func (r *rig) spawn(version string) *exec.Cmd {
 	r.Helper()
 	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), "WORKER_OF="+r.nats.URL, "WORKER_DIR="+r.dir, "WORKER_VERSION="+version)
+	cmd.Env = append(os.Environ(), "WORKER_OF="+r.server.URL, "WORKER_DIR="+r.dir, "WORKER_VERSION="+version)
 	cmd.Stderr = os.Stderr
 	_, err := cmd.StdinPipe()
 	if err == nil {
@@ -203,7 +203,7 @@ func (r *rig) solve(c smt.Solver, a smt.Attempt) {
 	r.Helper()
 	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Minute)
 	defer cancel()
-	if got, err := c.Solve(ctx, a); err != nil || got.Output != outputFor(a) || got.Via != r.nats.URL {
+	if got, err := c.Solve(ctx, a); err != nil || got.Output != outputFor(a) || got.Via != r.server.URL {
 		r.Errorf("%.30q: got %.80q via %q, %v", a.Script, got.Output, got.Via, err)
 	}
 }

@@ -110,6 +110,15 @@ func TestMisbehaviourIsNeverEvidence(t *testing.T) {
 	}
 }
 
+func TestVerdictOutlivesACrash(t *testing.T) {
+	pool, _ := fakePool(t, z3.Options{}, `echo unsat; kill -KILL $$`)
+	for range 2 {
+		if j := judge(t, pool, trivial); j.Finding != smt.Unsat {
+			t.Errorf("got %+v", j)
+		}
+	}
+}
+
 func TestOneLazyProcessServesMany(t *testing.T) {
 	pool, path := fakePool(t, z3.Options{}, saysUnsat)
 	if _, err := pool.Solve(t.Context(), smt.Attempt{Script: "(exit)", Rlimit: 1}); !errors.Is(err, smt.ErrBadAttempt) {

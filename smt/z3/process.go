@@ -156,10 +156,11 @@ func (p *process) solve(ctx context.Context, a smt.Attempt) (string, error) {
 	before := p.lines + 1
 	input := fmt.Sprintf("%s(set-option :rlimit %d)\n%s\n(get-info :rlimit)\n(get-info :reason-unknown)\n", reset, a.Rlimit, a.Script)
 
-	var hasVerdict, hasReason bool
+	var decided, hasVerdict, hasReason bool
 	output, err := p.exchange(ctx, input, func(line string) bool {
 		if !hasVerdict {
-			hasVerdict = line == "unsat" || line == "sat" || line == "unknown"
+			decided = line == "unsat" || line == "sat"
+			hasVerdict = decided || line == "unknown"
 			return !hasVerdict
 		}
 		hasReason = hasReason || strings.HasPrefix(line, "(:reason-unknown")
@@ -168,11 +169,14 @@ func (p *process) solve(ctx context.Context, a smt.Attempt) (string, error) {
 	if err != nil || !hasVerdict {
 		p.stop()
 	}
+	if _, crashed := errors.AsType[*CrashError](err); crashed && decided {
+		err = nil // only "unknown" needs the telemetry that follows it
+	}
 	return renumber(output, before), err
 }
 
 // exchange sends input, and returns what is printed up to the line for which
-// last is true.
+// last is true, or up to a crash.
 func (p *process) exchange(ctx context.Context, input string, last func(line string) bool) (string, error) {
 	interrupt := context.AfterFunc(ctx, p.kill)
 	p.lines += strings.Count(input, "\n")
@@ -200,7 +204,7 @@ func (p *process) read(last func(line string) bool) (string, error) {
 	if b.Len() > maxOutput || errors.Is(p.out.Err(), bufio.ErrTooLong) {
 		return "", fmt.Errorf("the solver printed more than %d MiB", maxOutput>>20)
 	}
-	return "", &CrashError{Status: p.cmd.ProcessState.String(), Stderr: strings.TrimSpace(string(p.stderr))}
+	return b.String(), &CrashError{Status: p.cmd.ProcessState.String(), Stderr: strings.TrimSpace(string(p.stderr))}
 }
 
 // renumber makes Z3's error messages count lines from the start of the script
