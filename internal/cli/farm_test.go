@@ -118,3 +118,37 @@ func TestFarmBehindTLSAndNKeys(t *testing.T) {
 	u.serve("--farm-nkey", nkey)
 	u.says("1 slots, 0 busy, 0 done", 0, "solver", "status", "--farm-nkey", nkey)
 }
+
+func TestProveOnAFarm(t *testing.T) {
+	z3test.Pinned(t)
+	source := filepath.Join(t.TempDir(), "twice.oath")
+	const twice = `(defn twice [] [(n Int)] Int (+ n n)
+  (prop doubles [(n Int)] (== (twice n) (* 2 n))))`
+	if err := os.WriteFile(source, []byte(twice), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	server := natstest.Start(t, "-js")
+	onFarm, noZ3 := "OATH_FARM="+server.URL, "OATH_Z3="+filepath.Join(t.TempDir(), "none")
+
+	local := newFarmUser(t)
+	local.says("name one with --farm", 1, "prove", source, "--recheck")
+	want, _ := local.run(0, "prove", source, "--json")
+
+	client := newFarmUser(t, onFarm, noZ3)
+	client.says("no worker has Z3 4.16.0", 1, "prove", source)
+	client.says("--recheck needs a solver here", 1, "prove", source, "--recheck")
+	newFarmUser(t, onFarm).serve()
+	if got, _ := client.run(0, "prove", source, "--json"); got != want || !strings.Contains(got, `"proven"`) {
+		t.Errorf("on the farm:\n%s\nlocally:\n%s", got, want)
+	}
+	client.says(server.URL, 0, "explain", "twice")
+
+	careful := newFarmUser(t, onFarm)
+	careful.run(0, "prove", source, "--recheck")
+	if got, _ := careful.run(0, "explain", "twice"); strings.Contains(got, server.URL) || !strings.Contains(got, "Z3 4.16.0") {
+		t.Errorf("a rechecked proof should trust only Z3:\n%s", got)
+	}
+
+	server.Kill()
+	client.says("cannot connect", 1, "prove", source)
+}

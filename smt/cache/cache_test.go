@@ -137,7 +137,8 @@ func TestUnwritableFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := says(unsat)
-	if hits(t, Dir(file), s, attempt) || hits(t, Dir(file), s, attempt) {
+	hits(t, Dir(file), s, attempt)
+	if hits(t, Dir(file), s, attempt) {
 		t.Error("a hit with nowhere to keep it")
 	}
 }
