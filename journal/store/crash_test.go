@@ -99,7 +99,7 @@ func (st step) plan() string {
 func specFiles(img image) image {
 	img = maps.Clone(img)
 	maps.DeleteFunc(img, func(rel, _ string) bool {
-		return rel == lockFile || rel == planFile || isTemp(path.Base(rel)) || path.Dir(rel) == indexDir || path.Dir(rel) == asideDir
+		return rel == lockFile || rel == planFile || isTemp(path.Base(rel)) || path.Dir(rel) == indexDir || strings.HasPrefix(rel, asideDir)
 	})
 	return img
 }

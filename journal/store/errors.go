@@ -31,3 +31,5 @@ var errMissing = errors.New("the file is missing")
 func (s *Store) damaged(rel string, err error) error {
 	return &DamageError{Path: s.path(rel), Err: err}
 }
+
+func isDamage(err error) bool { return errors.As(err, new(*DamageError)) }

@@ -41,6 +41,10 @@ type Snapshot struct {
 	undo    *undoReader       // nil under the lock, where nothing changes
 	pending map[string]change // files that a plan may or may not have replaced yet
 
+	// Only [Check] goes on with a snapshot that has either of these. It shows
+	// the damaged file as absent.
+	namesDamage, planDamage error
+
 	metas        sync.Map // o1.ID → *o1.Meta
 	journalIndex func() (*journalIndex, error)
 	objectIndex  func() (*objectIndex, error)
@@ -51,7 +55,19 @@ type Snapshot struct {
 const maxCaptures = 10_000
 
 // Snapshot returns the store's present state. It never waits for a writer.
-func (s *Store) Snapshot() (*Snapshot, error) {
+func (s *Store) Snapshot() (*Snapshot, error) { return undamaged(s.snapshot()) }
+
+func undamaged(v *Snapshot, err error) (*Snapshot, error) {
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(v.namesDamage, v.planDamage); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (s *Store) snapshot() (*Snapshot, error) {
 	for range maxCaptures {
 		// A writer publishes its plan, then adds to the undo log, and only then
 		// changes anything. So while the log stands still, all that can change
@@ -77,10 +93,14 @@ func (s *Store) capture(undo *undoReader) (v *Snapshot, err error) {
 	v.objectIndex = sync.OnceValues(v.loadObjectIndex)
 	v.typesByCtor = sync.OnceValues(v.loadCtorNames)
 	p, err := s.readPlan()
-	if err != nil {
+	if isDamage(err) {
+		v.planDamage = err
+	} else if err != nil {
 		return nil, err
 	}
-	if v.names, err = s.readNames(); err != nil {
+	if v.names, err = s.readNames(); isDamage(err) {
+		v.names, v.namesDamage = new(nameTable), err
+	} else if err != nil {
 		return nil, err
 	}
 	if v.journal, err = s.measureJournal(); err != nil {

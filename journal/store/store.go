@@ -39,13 +39,22 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if names.len() > 0 {
-		current := objectFile(names.id(0))
-		if !s.exists(current) && s.exists(strings.TrimSuffix(current, ".bin")+".json") {
-			return nil, fmt.Errorf("%s: %w", dir, ErrPreO1)
-		}
+	if err := s.checkEncoding(names); err != nil {
+		return nil, err
 	}
 	return s, nil
+}
+
+// checkEncoding goes by one object, so that opening costs the same in any store.
+func (s *Store) checkEncoding(names *nameTable) error {
+	if names.len() == 0 {
+		return nil
+	}
+	current := objectFile(names.id(0))
+	if !s.exists(current) && s.exists(strings.TrimSuffix(current, ".bin")+".json") {
+		return fmt.Errorf("%s: %w", s.dir, ErrPreO1)
+	}
+	return nil
 }
 
 func newStore(dir string) *Store {
@@ -73,7 +82,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	if err := s.recover(); err != nil {
 		return err
 	}
-	base, err := s.capture(nil)
+	base, err := undamaged(s.capture(nil))
 	if err != nil {
 		return err
 	}
