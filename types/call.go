@@ -50,9 +50,9 @@ func (c *checker) apply(t *o1.App) typed {
 	}
 	arrow, ok := fn.typ.(*o1.FunType)
 	if !ok {
-		panic(rejectType(NotFunction, t.Arg, fn.typ, "one argument too many: a value of type %v is not a function"))
+		panic(rejectType(NotFunction, t.Arg, fn.typ, "one argument too many: it is passed to a value of type %v, which is not a function"))
 	}
-	arg := c.meet(t.Arg, c.synth(t.Arg, arrow.Dom), arrow.Dom).term
+	arg := c.synthAs(t.Arg, arrow.Dom)
 	if fn.term != t.Fn || arg != t.Arg {
 		t = &o1.App{Fn: fn.term, Arg: arg}
 	}
@@ -65,7 +65,7 @@ func (c *checker) inferCall(t, head o1.Term, args []o1.Term, f *o1.Func, want o1
 	for i := range args {
 		arrow, ok := g.result.(*o1.FunType)
 		if !ok {
-			panic(reject(Overapplied, head, "this function takes %d arguments, got %d", i, len(args)))
+			panic(reject(Overapplied, head, "this function takes %s, got %d", arguments(i), len(args)))
 		}
 		g.params, g.result = append(g.params, arrow.Dom), arrow.Cod
 	}
@@ -79,7 +79,7 @@ func (c *checker) ctor(t *o1.Ctor, want o1.Type) typed {
 		panic(reject(Malformed, t, "%v has no constructor %d", t.Data, t.Index))
 	}
 	if n := len(data.Ctors[t.Index]); n != len(t.Args) {
-		panic(reject(FieldCount, t, "this constructor takes %d arguments, got %d", n, len(t.Args)))
+		panic(reject(FieldCount, t, "this constructor takes %s, got %d", arguments(n), len(t.Args)))
 	}
 	if c.omitted(data.TypeVars, t.TypeArgs) {
 		return c.solve(genericCtor(t, data), want)

@@ -81,3 +81,10 @@ func mismatch(at o1.Term, want, got o1.Type) bailout {
 	e.Want, e.Got = want, got
 	return bailout{e}
 }
+
+func arguments(n int) string {
+	if n == 1 {
+		return "1 argument"
+	}
+	return fmt.Sprintf("%d arguments", n)
+}

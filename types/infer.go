@@ -97,8 +97,14 @@ func (c *checker) unsolved(g *generic, want o1.Type) typed {
 	if g.why == nil {
 		g.why = newError(Ambiguous, g.head, "cannot infer the type arguments here")
 	}
+	// Writing out the arguments of (Nil) settles (length (Nil)). Writing out
+	// those of length does not.
+	why := g.why
+	if p := firstPending(g.tried...); p != nil {
+		why = p.why
+	}
 	if want == nil {
-		return typed{term: g.term, pending: &pending{why: g.why, finish: func(want o1.Type) typed { return c.solve(g, want) }}}
+		return postpone(g.term, why, func(want o1.Type) typed { return c.solve(g, want) })
 	}
 	if ctor, ok := g.head.(*o1.Ctor); ok {
 		// The expected type would have solved everything, had it been this datatype.
@@ -111,7 +117,7 @@ func (c *checker) unsolved(g *generic, want o1.Type) typed {
 			panic(rejectType(Mismatch, g.args[i], arg.typ, "expected %[2]v, got %[1]v", o1.Subst(g.params[i], g.known())))
 		}
 	}
-	panic(bailout{g.why})
+	panic(bailout{why})
 }
 
 // known returns the solution so far, with a hole for what is unsolved.

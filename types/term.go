@@ -26,6 +26,13 @@ type pending struct {
 // visit checks t against want or, if want is nil, tries to synthesize its
 // type. Only then can the outcome be pending.
 func (c *checker) visit(t o1.Term, want o1.Type) typed {
+	if c.tolerance > 0 && want != nil {
+		return c.tolerate(t, want, func() typed { return c.rule(t, want) })
+	}
+	return c.rule(t, want)
+}
+
+func (c *checker) rule(t o1.Term, want o1.Type) typed {
 	switch t := t.(type) {
 	case *o1.Lam:
 		return c.lam(t, want)
@@ -42,7 +49,7 @@ func (c *checker) visit(t o1.Term, want o1.Type) typed {
 	case *o1.Prim:
 		return c.meet(t, c.prim(t), want)
 	case *o1.Record:
-		return c.meet(t, c.record(t), want)
+		return c.meet(t, c.record(t, want), want)
 	case *o1.Field:
 		return c.meet(t, c.field(t), want)
 	}
@@ -60,6 +67,14 @@ func (c *checker) synth(t o1.Term, due o1.Type) typed {
 		panic(c.ambiguous(r.pending, due))
 	}
 	return r
+}
+
+// synthAs requires t to synthesize exactly the type want.
+func (c *checker) synthAs(t o1.Term, want o1.Type) o1.Term {
+	if c.tolerance > 0 {
+		return c.tolerate(t, want, func() typed { return c.meet(t, c.synth(t, want), want) }).term
+	}
+	return c.meet(t, c.synth(t, want), want).term
 }
 
 func (c *checker) ambiguous(p *pending, due o1.Type) bailout {
@@ -83,9 +98,9 @@ func (c *checker) meet(t o1.Term, r typed, want o1.Type) typed {
 	return r
 }
 
-// postpone makes t wait for an expected type, because p, a part of it, does.
-func postpone(t o1.Term, p *pending, finish func(want o1.Type) typed) typed {
-	return typed{term: t, pending: &pending{why: p.why, finish: finish}}
+// postpone makes t wait for an expected type, and why is the error if none comes.
+func postpone(t o1.Term, why *Error, finish func(want o1.Type) typed) typed {
+	return typed{term: t, pending: &pending{why: why, finish: finish}}
 }
 
 func (c *checker) leaf(t o1.Term, want o1.Type) o1.Type {
@@ -134,7 +149,7 @@ func (c *checker) lam(t *o1.Lam, want o1.Type) typed {
 
 func (c *checker) finishLam(t *o1.Lam, body typed, want o1.Type) typed {
 	if want == nil && body.pending != nil {
-		return postpone(t, body.pending, func(want o1.Type) typed { return c.finishLam(t, body, want) })
+		return postpone(t, body.pending.why, func(want o1.Type) typed { return c.finishLam(t, body, want) })
 	}
 	if want == nil {
 		want = &o1.FunType{Dom: t.Param, Cod: body.typ}
@@ -167,7 +182,7 @@ func (c *checker) let(t *o1.Let, want o1.Type) typed {
 
 func (c *checker) finishLet(t *o1.Let, bound, body typed, want o1.Type) typed {
 	if p := firstPending(bound, body); want == nil && p != nil {
-		return postpone(t, p, func(want o1.Type) typed { return c.finishLet(t, bound, body, want) })
+		return postpone(t, p.why, func(want o1.Type) typed { return c.finishLet(t, bound, body, want) })
 	}
 	fullBound, fullBody := c.meet(t.Bound, bound, t.Type), c.meet(t.Body, body, want)
 	if fullBound.term != t.Bound || fullBody.term != t.Body {
@@ -186,14 +201,14 @@ func firstPending(rs ...typed) *pending {
 }
 
 func (c *checker) conditional(t *o1.If, want o1.Type) typed {
-	cond := c.meet(t.Cond, c.synth(t.Cond, o1.BoolType), o1.BoolType).term
+	cond := c.synthAs(t.Cond, o1.BoolType)
 	return c.finishIf(t, cond, c.visit(t.Then, want), c.visit(t.Else, want), want)
 }
 
 func (c *checker) finishIf(t *o1.If, cond o1.Term, then, els typed, want o1.Type) typed {
 	if want == nil {
 		if p := firstPending(then, els); p != nil {
-			return postpone(t, p, func(want o1.Type) typed { return c.finishIf(t, cond, then, els, want) })
+			return postpone(t, p.why, func(want o1.Type) typed { return c.finishIf(t, cond, then, els, want) })
 		}
 		want = then.typ
 	}
@@ -224,7 +239,7 @@ func (c *checker) match(t *o1.Match, want o1.Type) typed {
 func (c *checker) finishMatch(t *o1.Match, scrutinee o1.Term, arms []typed, want o1.Type) typed {
 	if want == nil {
 		if p := firstPending(arms...); p != nil {
-			return postpone(t, p, func(want o1.Type) typed { return c.finishMatch(t, scrutinee, arms, want) })
+			return postpone(t, p.why, func(want o1.Type) typed { return c.finishMatch(t, scrutinee, arms, want) })
 		}
 		want = arms[0].typ
 	}
@@ -255,14 +270,14 @@ func (l *termList) set(i int, t o1.Term) {
 }
 
 // record synthesizes every field, even where a record type is expected.
-func (c *checker) record(t *o1.Record) typed {
+func (c *checker) record(t *o1.Record, want o1.Type) typed {
 	fields := make([]o1.FieldType, len(t.Fields))
 	values := termList{terms: o1.Children(t)}
 	for i, f := range t.Fields {
 		if i > 0 && t.Fields[i-1].Name >= f.Name {
 			panic(reject(Malformed, t, "record fields are not in ascending order"))
 		}
-		value := c.synth(f.Value, nil)
+		value := c.synth(f.Value, fieldType(want, f.Name))
 		fields[i] = o1.FieldType{Name: f.Name, Type: value.typ}
 		values.set(i, value.term)
 	}
@@ -273,18 +288,24 @@ func (c *checker) record(t *o1.Record) typed {
 	return r
 }
 
+// fieldType returns the type of a field of record, or nil if it has none.
+func fieldType(record o1.Type, name string) o1.Type {
+	if r, ok := record.(*o1.RecordType); ok {
+		if i := r.Index(name); i >= 0 {
+			return r.Fields[i].Type
+		}
+	}
+	return nil
+}
+
 func (c *checker) field(t *o1.Field) typed {
 	record := c.synth(t.Record, nil)
-	typ, ok := record.typ.(*o1.RecordType)
-	if !ok {
-		panic(rejectType(NoField, t, record.typ, "%v is not a record, so it has no field %s", t.Name))
-	}
-	i := typ.Index(t.Name)
-	if i < 0 {
-		panic(rejectType(NoField, t, typ, "%v has no field %s", t.Name))
+	typ := fieldType(record.typ, t.Name)
+	if typ == nil {
+		panic(rejectType(NoField, t, record.typ, "%v has no field %s", t.Name))
 	}
 	if record.term != t.Record {
 		t = &o1.Field{Record: record.term, Name: t.Name}
 	}
-	return typed{term: t, typ: typ.Fields[i].Type}
+	return typed{term: t, typ: typ}
 }

@@ -18,7 +18,7 @@ import (
 // argument is an error.
 func Check(defs o1.Defs, d o1.Def) (err error) {
 	c := checker{defs: defs}
-	defer c.catch(&err)
+	defer catch(&err)
 	c.def(d)
 	return nil
 }
@@ -27,15 +27,31 @@ func Check(defs o1.Defs, d o1.Def) (err error) {
 // has the same shape as d, and shares the parts that needed nothing.
 func Infer(defs o1.Defs, d o1.Def) (full o1.Def, err error) {
 	c := checker{defs: defs, infer: true}
-	defer c.catch(&err)
+	defer catch(&err)
 	return c.def(d), nil
+}
+
+// Diagnose is [Infer] for an author who wants every mistake at once. It goes on
+// past a term that is refused wherever the type due there is known, and returns
+// at most limit errors.
+func Diagnose(defs o1.Defs, d o1.Def, limit int) (errs []error) {
+	c := checker{defs: defs, infer: true, tolerance: limit - 1}
+	last := func() (err error) {
+		defer catch(&err)
+		c.def(d)
+		return nil
+	}()
+	if last != nil {
+		return append(c.tolerated, last)
+	}
+	return c.tolerated
 }
 
 // InferTerm synthesizes the type of a closed term, and returns the term with
 // its omitted type arguments filled in.
 func InferTerm(defs o1.Defs, t o1.Term) (full o1.Term, typ o1.Type, err error) {
 	c := checker{defs: defs, infer: true}
-	defer c.catch(&err)
+	defer catch(&err)
 	r := c.synth(t, nil)
 	return r.term, r.typ, nil
 }
@@ -53,7 +69,7 @@ func TypeOf(defs o1.Defs, in Scope, t o1.Term) (typ o1.Type, err error) {
 	if in.Self != nil {
 		c.typeVars = in.Self.TypeVars
 	}
-	defer c.catch(&err)
+	defer catch(&err)
 	return c.synth(t, nil).typ, nil
 }
 
@@ -61,6 +77,9 @@ func TypeOf(defs o1.Defs, in Scope, t o1.Term) (typ o1.Type, err error) {
 type checker struct {
 	defs  o1.Defs
 	infer bool // whether type arguments may be omitted
+
+	tolerance int // how many more refusals to note and go past
+	tolerated []error
 
 	self     *o1.Func
 	typeVars int       // how many type variables are in scope
@@ -79,14 +98,32 @@ type checker struct {
 // be written as the specification states them.
 type bailout struct{ err error }
 
-func (c *checker) catch(err *error) {
-	switch r := recover().(type) {
+func catch(err *error) { *err = errorOf(recover()) }
+
+func errorOf(recovered any) error {
+	switch r := recovered.(type) {
 	case nil:
+		return nil
 	case bailout:
-		*err = r.err
-	default:
-		panic(r)
+		return r.err
 	}
+	panic(recovered)
+}
+
+// tolerate runs step, which checks t against want. After a refusal it goes on
+// as if t had that type, if the checker may still do so.
+func (c *checker) tolerate(t o1.Term, want o1.Type, step func() typed) (r typed) {
+	locals := len(c.locals)
+	defer func() {
+		if c.tolerance <= 0 {
+			return
+		}
+		if err := errorOf(recover()); err != nil {
+			c.tolerance, c.tolerated, c.locals = c.tolerance-1, append(c.tolerated, err), c.locals[:locals]
+			r = typed{term: t, typ: want}
+		}
+	}()
+	return step()
 }
 
 func (c *checker) def(d o1.Def) o1.Def {

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/o1"
 )
 
@@ -65,7 +66,7 @@ func (e *elaborator) notTopLevel(f *Form) *Error {
 	case "import", "require", "use", "include", "load", "module", "ns", "open", "package":
 		return err.hint("there are no imports or modules: put the other file first, and its names are in scope")
 	default:
-		if guess := closest(head, []string{"data", "defn"}); guess != "" {
+		if guess := text.Nearest(head, []string{"data", "defn"}); guess != "" {
 			return err.hint("did you mean %s?", guess)
 		}
 	}

@@ -11,35 +11,36 @@ import (
 func (r *reader) unclosed() *Error {
 	outer := r.open[0].form
 	e := r.Errorf(outer.Span, "this %c is never closed", r.Text[outer.Start])
-	if next := r.swallowed(); next != nil {
-		return e.hint("a closing bracket is missing before line %d, where the next definition starts", r.Pos(next.Span).Line)
+	if next, ok := r.swallowed(); ok {
+		return r.mentionCharacter(e.hint("a closing bracket is missing before line %d, where the next definition starts", r.Pos(next).Line))
 	}
 	var missing strings.Builder
 	for i := len(r.open) - 1; i >= 0 && missing.Len() <= excerptBytes; i-- {
 		missing.WriteByte(closers[r.open[i].form.Kind-List])
 	}
-	return r.blameQuote(e.hint("the file ends without %s", shorten(missing.String(), excerptBytes)))
+	return r.mentionCharacter(e.hint("the file ends without %s", shorten(missing.String(), excerptBytes)))
 }
 
-// swallowed returns the first definition that was read as part of the form
-// still open, or nil.
-func (r *reader) swallowed() *Form {
-	first := r.open[0].form
-	var next *Form
-	consider := func(f *Form) {
-		rest := r.Text[f.Start:]
-		if f.Start > first.Start && (next == nil || f.Start < next.Start) &&
-			(strings.HasPrefix(rest, "(defn ") || strings.HasPrefix(rest, "(data ")) {
-			next = f
+// swallowed returns the start of the first definition after the form that is
+// still open.
+func (r *reader) swallowed() (Span, bool) {
+	next := r.nextDefinition(r.open[0].form.Start)
+	return Span{next, next}, int(next) < len(r.Text)
+}
+
+// nextDefinition returns where, after offset, a line first starts like a
+// definition, or else the end of the file.
+func (f *File) nextDefinition(offset int32) int32 {
+	for {
+		i := strings.Index(f.Text[offset:], "\n(d")
+		if i < 0 {
+			return int32(len(f.Text))
+		}
+		offset += int32(i) + 1
+		if rest := f.Text[offset:]; strings.HasPrefix(rest, "(defn ") || strings.HasPrefix(rest, "(data ") {
+			return offset
 		}
 	}
-	for _, f := range r.items {
-		consider(f)
-	}
-	for _, o := range r.open {
-		consider(o.form)
-	}
-	return next
 }
 
 func (r *reader) unopened() *Error {
@@ -58,18 +59,23 @@ func (r *reader) unopened() *Error {
 			}
 		}
 	}
-	return r.blameQuote(e)
+	return r.mentionCharacter(e)
 }
 
 func (r *reader) unclosedString(f *Form) *Error {
-	return r.blameQuote(r.Errorf(f.Span, "this string is never closed").hint(`end it with "; a quote inside it is written \"`))
+	return r.mentionCharacter(r.Errorf(f.Span, "this string is never closed").hint(`end it with "; a quote inside it is written \"`))
 }
 
-// blameQuote replaces the hint of e if its line pairs a straight quote with a
-// curly one, which does not start or end a string.
-func (r *reader) blameQuote(e *Error) *Error {
-	if strings.ContainsAny(e.Source, "“”") && strings.Count(e.Source, `"`)%2 == 1 {
-		e.hint(`this line has a curly quote; strings take straight quotes (")`)
+// mentionCharacter adds to e a lookalike in the form being read. A curly quote
+// starts no string, so the brackets and quotes after it pair up wrongly.
+func (r *reader) mentionCharacter(e *Error) *Error {
+	recent := r.items[max(0, len(r.items)-1):]
+	if len(r.open) > 0 {
+		recent = r.items[r.open[0].first:]
+	}
+	for s := range suspects(recent...) {
+		r.mention(e, s)
+		break
 	}
 	return e
 }

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/types"
@@ -118,6 +117,10 @@ type elaborator struct {
 	globals  map[string]*global // names already looked up in env
 	recForms map[o1.Type]*Form  // where each rec type is written
 
+	tolerant  bool // whether to note a mistake in a term or type, and go on
+	mistakes  []*Error
+	signature *o1.Func // the function's type, once that is read without a mistake
+
 	depth int // of the node being built
 	size  int // a lower bound on the encoded bytes so far
 }
@@ -135,14 +138,19 @@ func (e *elaborator) run(step func()) (err *Error) {
 		switch r := recover().(type) {
 		case nil:
 		case *Error:
-			err = e.blameCharacter(r)
-			err.Stage, err.Name = Elaboration, e.form.Name()
+			err = e.complete(r)
 		default:
 			panic(r)
 		}
 	}()
 	step()
 	return nil
+}
+
+func (e *elaborator) complete(err *Error) *Error {
+	err = e.blameCharacter(err)
+	err.Stage, err.Name = Elaboration, e.form.Name()
+	return err
 }
 
 func (e *elaborator) errorf(at *Form, format string, args ...any) *Error {
@@ -182,101 +190,4 @@ func (e *elaborator) name(f *Form, role string) string {
 		panic(e.file.overLimit(f.Span, "a name", o1.MaxNameBytes, "bytes"))
 	}
 	panic(e.errorf(f, "expected the name of %s, found %s", role, describe(f)))
-}
-
-const (
-	dataShape = "(data Name [tyvars] (Ctor fieldType ...) ...)"
-	defnShape = "(defn name [tyvars] [(param Type) ...] ResultType body (prop ...) ...)"
-	propShape = "(prop name [(x Type) ...] body)"
-)
-
-func (e *elaborator) topLevel(f *Form) o1.Def {
-	switch f.Head() {
-	case "data":
-		return e.data(f)
-	case "defn":
-		return e.defn(f)
-	}
-	panic(e.notTopLevel(f))
-}
-
-func (e *elaborator) declareTypeVars(f *Form) int {
-	e.typeVars = make(map[string]o1.TypeVar, len(f.Items))
-	for i, item := range f.Items {
-		name := e.name(item, "a type variable")
-		if _, taken := e.typeVars[name]; !taken {
-			e.typeVars[name] = o1.TypeVar(i)
-		}
-		e.naming.TypeVars = append(e.naming.TypeVars, name)
-	}
-	return len(f.Items)
-}
-
-func (e *elaborator) data(f *Form) *o1.Data {
-	if len(f.Items) < 3 || f.Items[2].Kind != Brack {
-		panic(e.errorf(f, "data needs a name and [type variables], which may be []").hint("write %s", dataShape))
-	}
-	e.dataName = e.name(f.Items[1], "a datatype")
-	e.recForms = map[o1.Type]*Form{}
-	d := &o1.Data{TypeVars: e.declareTypeVars(f.Items[2])}
-	for _, ctor := range f.Items[3:] {
-		if ctor.Kind != List || len(ctor.Items) == 0 {
-			panic(e.notConstructor(ctor))
-		}
-		e.naming.Ctors = append(e.naming.Ctors, e.name(ctor.Items[0], "a constructor"))
-		d.Ctors = append(d.Ctors, e.types(ctor.Items[1:]))
-	}
-	return d
-}
-
-func (e *elaborator) defn(f *Form) *o1.Func {
-	if len(f.Items) < 6 || f.Items[2].Kind != Brack || f.Items[3].Kind != Brack {
-		panic(e.notDefn(f))
-	}
-	e.funcName = e.name(f.Items[1], "a function")
-	fn := &o1.Func{TypeVars: e.declareTypeVars(f.Items[2])}
-	names, params := e.binders(f.Items[3])
-	e.naming.Params = names
-	fn.Type = o1.Arrow(params, e.typ(f.Items[4]))
-	fn.Body = e.lambdas(f, names, params, f.Items[5])
-
-	e.typeVars, e.inProp = nil, true
-	for _, prop := range f.Items[6:] {
-		fn.Props = append(fn.Props, e.prop(prop))
-	}
-	return fn
-}
-
-// prop elaborates a property in a scope that holds only its binders.
-func (e *elaborator) prop(f *Form) o1.Prop {
-	if f.Head() != "prop" || len(f.Items) != 4 || f.Items[2].Kind != Brack {
-		panic(e.notProp(f))
-	}
-	e.naming.Props = append(e.naming.Props, e.name(f.Items[1], "a property"))
-	names, binders := e.binders(f.Items[2])
-	e.source.props = append(e.source.props, propSource{f, names})
-	return o1.Prop{Binders: binders, Body: e.under(names, f.Items[3])}
-}
-
-// binders reads [(name Type) ...].
-func (e *elaborator) binders(f *Form) (names []string, types []o1.Type) {
-	for _, b := range f.Items {
-		if b.Kind != List || len(b.Items) != 2 {
-			panic(e.errorf(b, "a parameter is written (name Type)").hint("every parameter has its type beside it, as in [(x Int) (xs (List Int))]"))
-		}
-		names = append(names, e.name(b.Items[0], "a parameter"))
-		types = append(types, e.typ(b.Items[1]))
-	}
-	return names, types
-}
-
-// lambdas wraps body in one lambda per parameter, the first outermost.
-func (e *elaborator) lambdas(f *Form, names []string, params []o1.Type, body *Form) o1.Term {
-	e.descend(f, len(params))
-	t := e.under(names, body)
-	e.descend(f, -len(params))
-	for i, param := range slices.Backward(params) {
-		t = e.source.note(&o1.Lam{Param: param, Body: t}, f, names[i:i+1])
-	}
-	return t
 }

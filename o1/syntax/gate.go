@@ -22,10 +22,10 @@ func (e *elaborator) gateError(cause error) *Error {
 		}
 		err = e.errorf(g.at, "%s", g.message())
 		err.Hint, err.Want, err.Got = g.hint(), g.show(refusal.Want), g.show(refusal.Got)
-		err = e.blameCharacter(err)
-		err.Err = cause
 	}
 	err.Stage, err.Name = Gate, e.form.Name()
+	err = e.blameCharacter(err)
+	err.Err = cause
 	return err
 }
 
@@ -112,22 +112,19 @@ func (g gateReport) hint() string {
 }
 
 func (g gateReport) ambiguousHint() string {
-	group, lead := "Type ...", "write them out"
+	group := "Type ..."
 	if g.TypeArgs != nil {
 		shown := make([]string, len(g.TypeArgs))
 		for i, t := range g.TypeArgs {
 			shown[i] = g.show(t)
 		}
-		group, lead = strings.Join(shown, " "), "write"
+		group = strings.Join(shown, " ")
 	}
 	rest := ""
 	if ctor, ok := g.Term.(*o1.Ctor); ok && len(ctor.Args) > 0 || g.isCalled() {
 		rest = " ..."
 	}
-	if g.TypeArgs == nil {
-		lead += ":"
-	}
-	return fmt.Sprintf("%s (%s [%s]%s)", lead, g.subject(), group, rest)
+	return fmt.Sprintf("write (%s [%s]%s)", g.subject(), group, rest)
 }
 
 func (g gateReport) isCalled() bool {

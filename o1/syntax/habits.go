@@ -3,8 +3,6 @@ package syntax
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // valueHabit translates what other languages call an operator or a form. f is
@@ -146,66 +144,4 @@ func libraryHint(name string) string {
 		return "no function is built in; run `oath init` for the standard library, or define " + name + " first"
 	}
 	return ""
-}
-
-// lookalike names a character that word processors and web pages put in place
-// of Oath's own punctuation, and says what to type. To the reader it is part of
-// a name.
-func lookalike(r rune) (name, advice string) {
-	const plainSpace = "replace it with an ordinary space"
-	switch {
-	case r < utf8.RuneSelf && r != '\f' && r != '\v' && r != 0:
-		return "", ""
-	case r == 0:
-		return "a NUL byte", "the file may be UTF-16 with no byte order mark; save it as UTF-8"
-	case strings.ContainsRune("“”„‟‘’«»＂", r):
-		return "a curly quote", `strings take straight quotes (")`
-	case r == '\u00A0' || r == '\u202F' || r == '\u2007':
-		return "a no-break space", plainSpace
-	case unicode.IsSpace(r):
-		return "a space that Oath does not count as one", plainSpace
-	case r == '\uFEFF':
-		return "a byte order mark", "delete it: a mark may only start the file"
-	case unicode.Is(unicode.Cf, r):
-		return "an invisible character", "delete it"
-	case strings.ContainsRune("−–—‐‑", r):
-		return "a typographic dash", "type a plain hyphen (-)"
-	case strings.ContainsRune("（）［］｛｝；", r):
-		return "full-width punctuation", "type the ASCII character"
-	case strings.ContainsRune("→≤≥≠", r):
-		return "a mathematical symbol", "type it in ASCII, such as -> or <="
-	}
-	return "", ""
-}
-
-// blameCharacter moves err to a lookalike character that explains it. Such a
-// character is legal in a name, so it is named only in a form that has failed,
-// and never where it is part of a name that the store knows.
-func (e *elaborator) blameCharacter(err *Error) *Error {
-	if err.Err != nil {
-		return err
-	}
-	for stack := []*Form{e.form}; len(stack) > 0; {
-		f := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for i := len(f.Items) - 1; i >= 0; i-- {
-			stack = append(stack, f.Items[i])
-		}
-		if g := e.globals[f.Text]; f.Kind != Atom || g != nil && (g.def != nil || g.ctor != nil) {
-			continue
-		}
-		for i, r := range f.Text {
-			name, advice := lookalike(r)
-			if name == "" {
-				continue
-			}
-			span := Span{f.Start + int32(i), f.Start + int32(i+utf8.RuneLen(r))}
-			if f.Start <= err.span.Start && err.span.Start < f.End || err.Unknown == "" && err.span.Start <= span.Start && span.Start < err.span.End {
-				return e.file.Errorf(span, "%s: the character %U is %s", err.Message, r, name).hint("%s", advice)
-			}
-			err.Message += fmt.Sprintf(" (the character %U at %s is %s)", r, Pos{Line: e.file.Pos(span).Line, Col: e.file.Pos(span).Col}, name)
-			return err
-		}
-	}
-	return err
 }

@@ -14,41 +14,45 @@ import (
 // name is only for positions, and may be empty. The error is an [*Error] of
 // stage [Reading].
 func Parse(name string, raw []byte) (*File, error) {
-	f := &File{Name: name}
-	if err := f.read(raw); err != nil {
-		err.Stage, err.Name = Reading, "?"
-		return nil, err
+	f, err := decode(name, raw)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	r := reader{File: f, text: f.Text}
+	if err := r.forms(); err != nil {
+		return nil, unreadable(err)
+	}
+	if f.Forms = r.items; len(f.Forms) == 0 {
+		f.Warnings = append(f.Warnings, &Error{Pos: Pos{File: f.Name}, Message: "found no definitions"})
 	}
 	return f, nil
 }
 
-func (f *File) read(raw []byte) *Error {
+func unreadable(err *Error) *Error {
+	err.Stage, err.Name = Reading, "?"
+	return err
+}
+
+func decode(name string, raw []byte) (*File, *Error) {
 	if len(raw) > MaxSourceBytes {
 		limit := &o1.LimitError{What: "the source", Max: MaxSourceBytes, Unit: "bytes"}
-		return &Error{Pos: Pos{File: f.Name}, Message: limit.Error(), Err: limit}
+		return nil, &Error{Pos: Pos{File: name}, Message: limit.Error(), Err: limit}
 	}
-	var err error
-	if f.Text, err = text.Decode(raw); err != nil {
-		e := &Error{Pos: Pos{File: f.Name}, Message: err.Error(), Err: err}
+	decoded, err := text.Decode(raw)
+	if err != nil {
+		e := &Error{Pos: Pos{File: name}, Message: err.Error(), Err: err}
 		if bad, ok := errors.AsType[*text.EncodingError](err); ok {
 			e.Line, e.Col = bad.Line, bad.Col
 		}
-		return e
+		return nil, e
 	}
-	r := reader{File: f}
-	if err := r.forms(); err != nil {
-		return err
-	}
-	f.Forms = r.items
-	if len(f.Forms) == 0 {
-		f.Warnings = append(f.Warnings, &Error{Pos: Pos{File: f.Name}, Message: "found no definitions"})
-	}
-	return nil
+	return &File{Name: name, Text: decoded}, nil
 }
 
 // A reader keeps its own stack, so that nesting costs no call depth.
 type reader struct {
 	*File
+	text  string // File.Text, as far as it is to be read
 	pos   int32
 	open  []openForm
 	items []*Form // finished forms that no closing bracket has collected yet
@@ -78,8 +82,8 @@ func endsAtom(c byte) bool {
 }
 
 func (r *reader) forms() (err *Error) {
-	for err == nil && int(r.pos) < len(r.Text) {
-		switch c := r.Text[r.pos]; c {
+	for err == nil && int(r.pos) < len(r.text) {
+		switch c := r.text[r.pos]; c {
 		case ' ', '\t', '\r', '\n':
 			r.pos++
 		case ';':
@@ -102,7 +106,7 @@ func (r *reader) forms() (err *Error) {
 
 func (r *reader) newForm(kind Kind) *Form {
 	if len(r.spare) == 0 {
-		r.spare = make([]Form, min(256, len(r.Text)-int(r.pos)))
+		r.spare = make([]Form, min(256, len(r.text)-int(r.pos)))
 	}
 	f := &r.spare[0]
 	r.spare = r.spare[1:]
@@ -142,15 +146,15 @@ func (r *reader) end(kind Kind) *Error {
 
 func (r *reader) atom() *Error {
 	f := r.newForm(Atom)
-	for int(r.pos) < len(r.Text) && !endsAtom(r.Text[r.pos]) {
+	for int(r.pos) < len(r.text) && !endsAtom(r.text[r.pos]) {
 		r.pos++
 	}
-	f.Text = r.Text[f.Start:r.pos]
+	f.Text = r.text[f.Start:r.pos]
 	return r.finish(f)
 }
 
 func (r *reader) comment() {
-	line, _, _ := strings.Cut(r.Text[r.pos:], "\n")
+	line, _, _ := strings.Cut(r.text[r.pos:], "\n")
 	span := Span{r.pos, r.pos + int32(len(line))}
 	if i := strings.IndexByte(strings.TrimRight(line, "\r \t"), '\r'); i >= 0 {
 		r.warn(span.Start+int32(i), "a lone carriage return (CR) does not end a comment, so what follows it is ignored",
@@ -171,8 +175,8 @@ func (r *reader) str() *Error {
 	f := r.newForm(String)
 	var value strings.Builder
 	warned := false
-	for r.pos++; int(r.pos) < len(r.Text); r.pos++ {
-		c := r.Text[r.pos]
+	for r.pos++; int(r.pos) < len(r.text); r.pos++ {
+		c := r.text[r.pos]
 		switch {
 		case c == '"':
 			r.pos++
@@ -182,9 +186,9 @@ func (r *reader) str() *Error {
 			warned = true
 			r.warn(r.pos, "this string holds a raw carriage return (CR), which becomes part of its value and of the hash",
 				`write the string on one line with \n, so that line ends cannot change it`)
-		case c == '\\' && int(r.pos)+1 < len(r.Text):
+		case c == '\\' && int(r.pos)+1 < len(r.text):
 			r.pos++
-			i := strings.IndexByte(`nt"\`, r.Text[r.pos])
+			i := strings.IndexByte(`nt"\`, r.text[r.pos])
 			if i < 0 {
 				return r.badEscape()
 			}
@@ -196,7 +200,7 @@ func (r *reader) str() *Error {
 }
 
 func (r *reader) badEscape() *Error {
-	_, size := utf8.DecodeRuneInString(r.Text[r.pos:])
+	_, size := utf8.DecodeRuneInString(r.text[r.pos:])
 	span := Span{r.pos - 1, r.pos + int32(size)}
 	return r.Errorf(span, "unknown escape %s in a string", r.Source(span)).
 		hint(`the escapes are \n, \t, \" and \\; write any other character as itself, or as (SCons CODE rest)`)

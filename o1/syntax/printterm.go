@@ -26,9 +26,7 @@ func (w *writer) term(t o1.Term) {
 		w.text("(", string(t.Op))
 		w.close(t.Args...)
 	case *o1.Ctor:
-		w.text("(")
-		w.instance(ctorName(w.Env, t.Data, t.Index), t.TypeArgs)
-		w.close(t.Args...)
+		w.ctor(t)
 	case *o1.Field:
 		w.text("(. ")
 		w.term(t.Record)
@@ -68,6 +66,17 @@ func (w *writer) close(terms ...o1.Term) {
 		w.term(t)
 	}
 	w.text(")")
+}
+
+func (w *writer) ctor(t *o1.Ctor) {
+	name := ctorName(w.Env, t.Data, t.Index)
+	if len(t.TypeArgs) == 0 && len(t.Args) == 0 {
+		w.text(name)
+		return
+	}
+	w.text("(")
+	w.instance(name, t.TypeArgs)
+	w.close(t.Args...)
 }
 
 func (w *writer) instance(name string, typeArgs []o1.Type) {

@@ -1,6 +1,10 @@
 package syntax
 
-import "github.com/oath/oath/o1"
+import (
+	"slices"
+
+	"github.com/oath/oath/o1"
+)
 
 // A scope maps local names to de Bruijn indices. A name bound twice means the
 // later binding.
@@ -96,4 +100,10 @@ func (e *elaborator) findDef(f *Form) (o1.ID, o1.Def) {
 		}
 	}
 	return g.id, g.def
+}
+
+// isBound reports whether the atom f means anything at the top of a body.
+func (e *elaborator) isBound(f *Form) bool {
+	_, def := e.findDef(f)
+	return def != nil || e.findCtor(f, f.Text) != nil || f.Text == e.funcName || slices.Contains(e.naming.Params, f.Text)
 }

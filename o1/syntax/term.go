@@ -12,6 +12,13 @@ import (
 const ctorBytes = 45
 
 func (e *elaborator) term(f *Form) o1.Term {
+	if e.tolerant {
+		return tolerate(e, f, e.strictTerm, o1.Term(&o1.Var{Index: hole}))
+	}
+	return e.strictTerm(f)
+}
+
+func (e *elaborator) strictTerm(f *Form) o1.Term {
 	e.descend(f, 1)
 	var t o1.Term
 	switch f.Kind {

@@ -24,10 +24,17 @@ func (e *elaborator) types(forms []*Form) []o1.Type {
 	return types
 }
 
-// typ resolves a bare name as a basic type, a type variable, the datatype
+func (e *elaborator) typ(f *Form) o1.Type {
+	if e.tolerant {
+		return tolerate(e, f, e.strictType, o1.Type(o1.TypeVar(hole)))
+	}
+	return e.strictType(f)
+}
+
+// strictType resolves a bare name as a basic type, a type variable, the datatype
 // being defined or a stored one, in that order. A name in parentheses can only
 // be a datatype.
-func (e *elaborator) typ(f *Form) o1.Type {
+func (e *elaborator) strictType(f *Form) o1.Type {
 	switch {
 	case f.Kind == Atom:
 		if b, ok := basicType(f.Text); ok {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/o1"
 )
 
@@ -33,14 +34,14 @@ func (e *elaborator) unknownValue(f, head *Form, def o1.Def) *Error {
 		return e.nestedDefinition(f)
 	case head == "prop":
 		return e.errorf(f, "a property stands where an expression is due").
-			hint("a defn needs a result type and a body before its properties; check for a missing ) too")
+			hint("check for a missing ) before this")
 	case o1.Op(name).Arity() > 0:
 		return e.primitiveAsValue(f)
 	}
 	err := e.unknown(head, "name")
 	err.Hint = cmp.Or(e.outOfScope(name), e.definedLater(name), e.valueHabit(f, name), standardHint(name))
 	if err.Hint == "" {
-		err.Hint = cmp.Or(didYouMean(name, e.valueNames()), punctuationHabit(name), libraryHint(name))
+		err.Hint = cmp.Or(punctuationHabit(name), didYouMean(name, e.valueNames()), libraryHint(name))
 	}
 	return err
 }
@@ -74,7 +75,8 @@ func (e *elaborator) unknownType(f, head *Form, def o1.Def) *Error {
 	_, isVar := e.typeVars[name]
 	switch {
 	case slices.ContainsFunc(f.Items, func(f *Form) bool { return f.Text == "->" }) || name == "->":
-		return err.hint("a function type is written (-> Param ... Result); a defn's result type follows its parameters with no arrow")
+		return e.errorf(f, "-> is out of place").
+			hint("a function type is written (-> Param ... Result); a defn's result type follows its parameters with no arrow")
 	case isBasic || isVar:
 		return e.errorf(f, "%s takes no type arguments", name).hint("write it without parentheses")
 	case e.inProp && slices.Contains(e.naming.TypeVars, name):
@@ -165,55 +167,13 @@ func (e *elaborator) valueNames() []string {
 		}
 	}
 	stored := e.storedNames()
-	keywords := strings.Fields("true false fn let if match list neg and or not fp-eq to-rat to-float floor hmac-sha256 bytes-eq-ct")
+	keywords := strings.Fields("true false let match list neg and not fp-eq to-rat to-float floor hmac-sha256 bytes-eq-ct")
 	return slices.Concat(locals, []string{e.funcName}, stored.ctors, stored.funcs, keywords)
 }
 
 func didYouMean(name string, known []string) string {
-	if guess := closest(name, known); guess != "" {
+	if guess := text.Nearest(name, known); guess != "" {
 		return "did you mean " + guess + "?"
 	}
 	return ""
-}
-
-// closest returns the first of the known names that is fewest slips away from
-// name, or "" if none is near. Case, and _ for -, are not counted as slips.
-func closest(name string, known []string) (best string) {
-	fold := func(s string) []rune { return []rune(strings.ReplaceAll(strings.ToLower(s), "_", "-")) }
-	target := fold(name)
-	limit := min(3, (len(target)+1)/3)
-	for _, candidate := range known {
-		other := fold(candidate)
-		if candidate == "" || candidate == name || max(len(other)-len(target), len(target)-len(other)) > limit {
-			continue
-		}
-		if d := slips(target, other); d <= limit && d < max(len(other), 1) {
-			best, limit = candidate, d-1
-		}
-	}
-	return best
-}
-
-// slips counts the characters that must be added, dropped, changed or swapped
-// with a neighbour to turn a into b.
-func slips(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range b {
-			change := old[j]
-			if a[i] != b[j] {
-				change++
-			}
-			row[j+1] = min(change, old[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }

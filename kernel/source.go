@@ -1,0 +1,40 @@
+package kernel
+
+import (
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax/source"
+)
+
+// A Listing is source text for some definitions and all that they depend on.
+// It puts to the same hashes in an empty store.
+type Listing struct {
+	Definitions []Target `json:"definitions"` // those that were selected
+	Source      string   `json:"source"`
+}
+
+// GetSource returns source text for what sel selects. An object that no text
+// gives is a [*source.UnspellableError].
+func (k *Kernel) GetSource(sel Selection) (*Listing, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	targets, err := sel.Resolve(snap)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	var unbound []o1.ID
+	for _, t := range targets {
+		if id, err := snap.Resolve(t.Name); err == nil && id == t.Hash {
+			names = append(names, t.Name)
+		} else {
+			unbound = append(unbound, t.Hash)
+		}
+	}
+	text, err := source.Print(snap, names, unbound...)
+	if err != nil {
+		return nil, err
+	}
+	return &Listing{Definitions: append([]Target{}, targets...), Source: text}, nil
+}
