@@ -11,8 +11,6 @@ import (
 func init() { register(groupWrite, (*app).putVerb) }
 
 func (a *app) putVerb() *cobra.Command {
-	var by kernel.Submitter
-	var keyFile *string
 	cmd := &cobra.Command{
 		Use:   "put FILE...",
 		Short: "Typecheck, test, store and journal the definitions in source files",
@@ -24,22 +22,21 @@ It exits 1 on a rejection or an error, 3 if a name was blocked, and 2 if a
 property has a counterexample.`,
 		Example: "  oath put --author alice list.oath sort.oath",
 		Args:    atLeast(1),
-		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, files []string) error {
-			sources, err := a.sources(files)
-			if err != nil {
-				return err
-			}
-			if by.Key, err = a.optionalKey(*keyFile); err != nil {
-				return err
-			}
-			by.Author = author(by.Author)
-			return a.reportPut(k.Put(cmd.Context(), kernel.PutRequest{Sources: sources, Submitter: by}))
-		}),
 	}
-	cmd.Flags().StringVar(&by.Author, "author", "", "the `name` to journal (default $OATH_AUTHOR, the key, or unattributed)")
-	cmd.Flags().StringVar(&by.Context, "context", "", "the context-`hash` that the source was written against")
-	cmd.Flags().StringVar(&by.License, "license", "", licenseUsage)
-	keyFile = keyFlag(cmd)
+	submitter := a.submits(cmd)
+	slice := cmd.Flags().String("context", "", "the context-`hash` that the source was written against")
+	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, files []string) error {
+		sources, err := a.sources(files)
+		if err != nil {
+			return err
+		}
+		by, err := submitter()
+		if err != nil {
+			return err
+		}
+		by.Context = *slice
+		return a.reportPut(k.Put(cmd.Context(), kernel.PutRequest{Sources: sources, Submitter: by}))
+	})
 	return a.withJSON(cmd)
 }
 
@@ -55,7 +52,12 @@ func (a *app) reportPut(result *kernel.PutResult, putErr error) error {
 // advisePut prints the warnings of a put, and sets the exit code.
 func (a *app) advisePut(result *kernel.PutResult) {
 	a.advise(render.PutAdvice(result))
-	for _, r := range result.Reports {
+	a.exitAsPut(result.Reports)
+}
+
+// exitAsPut sets the exit code that reports call for.
+func (a *app) exitAsPut(reports []kernel.PutReport) {
+	for _, r := range reports {
 		switch r.Status {
 		case journal.Rejected:
 			a.exitWith(exitError)

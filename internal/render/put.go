@@ -15,17 +15,20 @@ import (
 func Put(reports []kernel.PutReport) string {
 	var p page
 	for _, r := range reports {
-		switch {
-		case r.Status == journal.Rejected:
-			p.line("✗ %-16s REJECTED: %s", r.Name, r.Error)
-		case r.Bound():
+		if r.Bound() {
 			p.bound(r)
-		default:
-			p.line("%s %-16s %s: %s", mark(r.Status), r.Name, strings.ToUpper(string(r.Status)), r.Error)
+		} else {
+			p.unbound(r)
+		}
+		if r.Status == journal.Blocked || r.Status == journal.Pending {
 			p.line("    object stored as #%s (%s); the name has not moved", r.Hash.Short(), putDetail(r))
 		}
 	}
 	return p.String()
+}
+
+func (p *page) unbound(r kernel.PutReport) {
+	p.line("%s %-16s %s: %s", mark(r.Status), r.Name, strings.ToUpper(string(r.Status)), r.Error)
 }
 
 func (p *page) bound(r kernel.PutReport) {
@@ -38,10 +41,14 @@ func (p *page) bound(r kernel.PutReport) {
 		p.line("    capabilities: %s", r.Confinement)
 	}
 	for _, prop := range r.Props {
-		p.line("    prop %-24s %s", prop.Name, outcome(prop))
-		if prop.Failed {
-			p.line("      counterexample: %s", shorten(prop.Counterexample, "--json or `oath verify` shows it whole"))
-		}
+		p.prop(prop)
+	}
+}
+
+func (p *page) prop(prop kernel.PropReport) {
+	p.line("    prop %-24s %s", prop.Name, outcome(prop))
+	if prop.Failed {
+		p.line("      counterexample: %s", shorten(prop.Counterexample, "--json or `oath verify` shows it whole"))
 	}
 }
 
