@@ -16,23 +16,26 @@ import (
 func init() { register(groupRead, (*app).logVerb) }
 
 func (a *app) logVerb() *cobra.Command {
-	return a.withJSON(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "log [NAME...]",
 		Short: "Show the journal of attempts, and verify all of it",
 		Long: `Log checks the spelling, sequence, chain and signatures of every entry, and each
-signed statement against the history before it. It exits 1 on any finding.`,
-		Example: "  oath log\n  oath log sort",
-		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
-			list := &entryList{out: bufio.NewWriter(a.stdout), json: a.json}
-			verdict, err := k.Log(cmd.Context(), names, list.add)
-			if err := errors.Join(err, list.close()); err != nil {
-				return err
-			}
-			a.advise(render.JournalNotes(verdict))
-			a.failOnFindings(verdict)
-			return nil
-		}),
+signed statement against the history before it. It exits 1 on any finding.
+Only --checkpoint can show that no entries are missing at the end.`,
+		Example: "  oath log\n  oath log sort\n  oath log --checkpoint monday.checkpoint --signer ci.pub",
+	}
+	checkCheckpoint := a.checkpointFlags(cmd)
+	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
+		list := &entryList{out: bufio.NewWriter(a.stdout), json: a.json}
+		verdict, err := k.Log(cmd.Context(), names, list.add)
+		if err := errors.Join(err, list.close()); err != nil {
+			return err
+		}
+		a.advise(render.JournalNotes(verdict))
+		a.failOnFindings(verdict)
+		return checkCheckpoint(cmd.Context(), k)
 	})
+	return a.withJSON(cmd)
 }
 
 func (a *app) failOnFindings(verdict *journal.Report) {

@@ -94,7 +94,10 @@ func (p *Consistency) Verify(old *Checkpoint) error {
 	return nil
 }
 
-const inclusionHeader = "c2sp.org/tlog-proof@v1\n"
+const (
+	inclusionHeader = "c2sp.org/tlog-proof@v1\n"
+	oldLabel        = "old "
+)
 
 // String returns the proof as [ParseInclusion] reads it.
 func (p *Inclusion) String() string {
@@ -104,7 +107,7 @@ func (p *Inclusion) String() string {
 
 // String returns the proof as [ParseConsistency] reads it.
 func (p *Consistency) String() string {
-	return fmt.Sprintf("old %d\n%s", p.OldSize, formatPath(p.path, p.Checkpoint))
+	return fmt.Sprintf("%s%d\n%s", oldLabel, p.OldSize, formatPath(p.path, p.Checkpoint))
 }
 
 func formatPath(path []tlog.Hash, c *Checkpoint) string {
@@ -133,7 +136,7 @@ func ParseInclusion(text string) (*Inclusion, error) {
 
 // ParseConsistency reads a consistency proof. The error is a [*FormatError].
 func ParseConsistency(text string) (*Consistency, error) {
-	old, path, c, err := parseProof("a consistency proof", "old ", text)
+	old, path, c, err := parseProof("a consistency proof", oldLabel, text)
 	if err != nil {
 		return nil, err
 	}

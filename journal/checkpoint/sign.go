@@ -8,6 +8,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/text"
 )
 
 // Sign returns the checkpoint of t, signed with an Ed25519 key under the name
@@ -24,8 +25,8 @@ func (t *Tree) Sign(origin string, key crypto.Signer) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := fmt.Sprintf("%s\n%d\n%s\n", origin, t.size, t.root())
-	signed, err := note.Sign(&note.Note{Text: text}, signer{verifier, key})
+	body := fmt.Sprintf("%s\n%d\n%s\n", origin, t.size, t.root())
+	signed, err := note.Sign(&note.Note{Text: body}, signer{verifier, key})
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ type signer struct {
 	key crypto.Signer
 }
 
-func (s signer) Sign(text []byte) ([]byte, error) { return s.key.Sign(nil, text, crypto.Hash(0)) }
+func (s signer) Sign(body []byte) ([]byte, error) { return s.key.Sign(nil, body, crypto.Hash(0)) }
 
 // VerifierKey joins an origin and a public key, in hex, into the form in which
 // a witness is told of a journal: origin+hash+key.
@@ -50,8 +51,9 @@ func VerifierKey(origin, pubkey string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := note.NewVerifier(vkey); err != nil {
-		return "", &FormatError{"an origin", fmt.Sprintf("%q is empty, or has a space or a plus sign", origin)}
+	// What a terminal would not show as it is could not be printed as signed.
+	if _, err := note.NewVerifier(vkey); err != nil || text.Safe(origin) != origin {
+		return "", &FormatError{"an origin", fmt.Sprintf("%q is empty, or has a space, a plus sign or a control character", origin)}
 	}
 	return vkey, nil
 }
