@@ -5,56 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/internal/testenv"
 	"github.com/oath/oath/internal/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
 )
-
-// load defines a program in memory, with its termination verdicts.
-func load(t testing.TB, solver smt.Solver, src string) *o1.Memory {
-	t.Helper()
-	env := o1.NewMemory(nil)
-	defs, err := syntax.Load(env, src)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, d := range defs {
-		f, ok := d.Def.(*o1.Func)
-		if !ok {
-			continue
-		}
-		totality, err := analysis.Termination(env, f, func(f *o1.Func) (bool, error) { return smt.Ranks(t.Context(), env, solver, f) })
-		if err != nil {
-			t.Fatal(err)
-		}
-		changeMeta(env, d.ID, func(m *o1.Meta) { m.Termination = totality.Verdict })
-	}
-	return env
-}
-
-// prove proves one function and records the outcome, as a kernel would.
-func prove(t testing.TB, env *o1.Memory, solver smt.Solver, name string, opts smt.Options) smt.Report {
-	t.Helper()
-	id := must(env.Resolve(name))
-	report, err := smt.Prove(t.Context(), env, solver, id, opts)
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	changeMeta(env, id, func(m *o1.Meta) { m.ProvenProps = report.Proven })
-	return report
-}
-
-// verdicts lists the verdicts of the first properties, such as "proven open".
-func verdicts(r smt.Report) string {
-	var all []string
-	for i := range len(r.Results) {
-		all = append(all, r.Results[i].Verdict().String())
-	}
-	return strings.Join(all, " ")
-}
 
 // TestSharedCases holds the programs that the reference kernel gets wrong. Each
 // entry has the verdicts of the function check or, if it has no properties, its

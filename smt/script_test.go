@@ -17,19 +17,6 @@ import (
 	"github.com/oath/oath/smt"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func changeMeta(env *o1.Memory, id o1.ID, change func(*o1.Meta)) {
-	meta := must(env.Meta(id)).Clone()
-	change(meta)
-	env.SetMeta(id, meta)
-}
-
 // corpus returns the published store with the three termination verdicts that
 // Int division changes.
 func corpus(t testing.TB) *o1.Memory {
@@ -92,6 +79,18 @@ func TestRanksOnTheCorpus(t *testing.T) {
 		got := must(analysis.Termination(env, f, func(f *o1.Func) (bool, error) { return smt.Ranks(t.Context(), env, solver, f) }))
 		if want := must(env.Meta(id)).Termination; got.Verdict != want {
 			t.Errorf("%s: %s, want %s", name, got.Verdict, want)
+		}
+	}
+}
+
+// The canonical script keeps what the solver could not be given.
+func TestScriptKeepsFaultyBytes(t *testing.T) {
+	env := load(t, nil, `(data Set [] (A)) (defn f [] [] {} {}
+		(prop p [(s Set) (n Int)] (and (== (f) {}) (< 0f (to-float n)))))`)
+	script := must(smt.Script(env, propRef(env, "f", "0")))
+	for _, want := range []string{"(declare-const b0 Set)", "(= (mk_Rec ) (mk_Rec ))", "((_ to_fp 11 53) RNE (to_real b1))"} {
+		if !strings.Contains(script, want) {
+			t.Errorf("no %s in\n%s", want, script)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )
@@ -135,6 +136,6 @@ func (p *page) grounds(name string, e kernel.PropExplanation) {
 		field("to show:", "%s", s.Goal)
 	}
 	for _, lemma := range e.Suggestions {
-		field("try:", "oath hint %s %s %s", name, e.Name, lemma)
+		field("try:", "oath hint %s %s %s", text.ShellWord(name), text.ShellWord(e.Name), text.ShellWord(lemma))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // maxModelNodes bounds the terms read from one model, whose lets can double.
-const maxModelNodes = 1 << 20
+const maxModelNodes = 1 << 17
 
 // A Model is a solver's reply to (get-model).
 //

@@ -187,6 +187,9 @@ func (b *Build) record(t *o1.Record, sc scope) (*Expr, error) {
 	if err := b.touch(s); err != nil {
 		return nil, err
 	}
+	if len(values) == 0 && b.mode == Canonical {
+		return Symbol("("+s.Ctors[0].name+" )", s), nil // which is not SMT-LIB
+	}
 	return s.Ctors[0].New(values...), nil
 }
 
