@@ -76,9 +76,7 @@ func newAttempt(tx *store.Tx, c *candidate, by Submitter) (a *attempt, err error
 	if a.meta, err = c.stage(tx); err != nil {
 		return nil, err
 	}
-	if len(c.mutants) > 0 {
-		recordScore(a.meta, c.ID, c.mutants)
-	}
+	recordScore(a.meta, c.ID, c.mutants)
 	return a, a.traceLineage()
 }
 

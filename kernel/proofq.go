@@ -60,11 +60,13 @@ func (j *job) submitter() Submitter {
 	return by
 }
 
+func jobPath(id o1.ID) string { return fmt.Sprintf("%s/%s.job", queueDir, id) }
+
 // enqueue writes j, over any earlier job for the same object and name. The file is
 // named by the hash, with a suffix if that object already waits for another name.
 func enqueue(tx *store.Tx, j *job) error {
 	j.Enqueued = time.Now().UTC().Format(time.RFC3339)
-	path := fmt.Sprintf("%s/%s.job", queueDir, j.Hash)
+	path := jobPath(j.Hash)
 	if other, err := readJob(tx, path); err == nil && other.Name != j.Name {
 		suffix := sha256.Sum256([]byte(j.Name))
 		path = fmt.Sprintf("%s/%s.%x.job", queueDir, j.Hash, suffix[:16])
@@ -105,7 +107,9 @@ func readQueue(from store.Reader) ([]*job, error) {
 			err = errors.Join(err, bad)
 		}
 	}
-	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.Position, a.Position) })
+	slices.SortStableFunc(jobs, func(a, b *job) int {
+		return cmp.Or(cmp.Compare(b.Position, a.Position), cmp.Compare(b.Enqueued, a.Enqueued))
+	})
 	return jobs, err
 }
 
@@ -119,9 +123,10 @@ func (j *job) after(history []journal.Entry) []journal.Entry {
 	return history
 }
 
-// checkNotOvertaken keeps a slow proof from moving a name back.
-func (j *job) checkNotOvertaken(a *attempt) error {
-	for _, e := range j.after(a.history) {
+// overtaken refuses j if its name has been bound since, so that a slow proof never
+// moves a name back.
+func (j *job) overtaken(history []journal.Entry) error {
+	for _, e := range j.after(history) {
 		if e.Binds() {
 			return blocked("overtaken: entry %d has since bound %s to #%.12s", e.Seq, e.Name, e.Hash)
 		}
@@ -129,15 +134,25 @@ func (j *job) checkNotOvertaken(a *attempt) error {
 	return nil
 }
 
-// hasSuccessor reports whether a later put of j's name is still pending. That one
-// is decided first: if it binds, j is overtaken, and if not, j has its turn.
-func (j *job) hasSuccessor(from store.Reader) (bool, error) {
-	history, err := from.History(j.Name)
-	if err != nil || !slices.ContainsFunc(j.after(history), func(e journal.Entry) bool { return e.Status == journal.Pending }) {
+// due reports whether j is still in the queue as it was read, and its turn has
+// come. A later put of its name that is also pending is decided first: if that one
+// binds, j is overtaken, and if not, j has its chance.
+func (j *job) due(from store.Reader) (bool, error) {
+	switch now, err := readJob(from, j.path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil || now.Name != j.Name || now.Position != j.Position:
 		return false, err
+	case !j.Gate:
+		return true, nil
+	}
+	history, err := from.History(j.Name)
+	since := j.after(history)
+	if err != nil || !slices.ContainsFunc(since, func(e journal.Entry) bool { return e.Status == journal.Pending }) {
+		return err == nil, err
 	}
 	jobs, _ := readQueue(from) // a damaged job holds nothing up, and the worker reports it
-	return slices.ContainsFunc(jobs, func(other *job) bool {
-		return other.Gate && other.Name == j.Name && len(other.after(history)) < len(j.after(history))
+	return !slices.ContainsFunc(jobs, func(other *job) bool {
+		return other.Gate && other.Name == j.Name && len(other.after(history)) < len(since)
 	}), nil
 }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/oath/oath/analysis"
@@ -127,29 +128,42 @@ func (a *attempt) checkPolicy() error {
 	return nil
 }
 
-// checkProof is the proof gate (SPEC §8.5). It asks for what any kernel can
-// reproduce: every property in proven_props, and no input known to break one.
+// checkProof is the proof gate (SPEC §8.5).
 func (a *attempt) checkProof() error {
-	if !a.rule().RequireProven {
+	if !a.rule().RequireProven && !a.proved {
 		return nil
 	}
+	refuse := func(why string) error { return blocked("policy: this name needs a proof, but %s (require_proven)", why) }
 	evidence, err := ReadEvidence(a.tx, a.ID)
 	if err != nil {
 		return err
 	}
 	switch findings := evidence.findings(a.Naming); {
 	case len(a.tests) == 0:
-		return blocked("policy: this name needs a proof, and the definition has no properties to prove (require_proven)")
+		return refuse("the definition has no properties to prove")
 	case a.meta.Guarantee.Level == o1.Falsified:
-		return blocked("policy: this name needs a proof, and the definition is falsified (require_proven)")
+		return refuse("the definition is falsified")
 	case len(findings) > 0:
-		return blocked("policy: this name needs a proof, but there is a counterexample (require_proven): %v", findings[0])
+		return refuse(fmt.Sprintf("%s fails on %.200s", findings[0].Prop, findings[0].Text))
 	case a.unproved != "":
-		return blocked("policy: this name needs a proof, but %s (require_proven)", a.unproved)
-	case a.meta.Guarantee.Level == o1.Proven:
-		return nil
-	case a.proved:
-		return blocked("policy: this name needs a proof by the strategies of SPEC §7.2, and has none (require_proven)")
+		return refuse(a.unproved)
+	}
+	if proven, err := a.fullyProven(); proven || err != nil {
+		return err
+	}
+	if a.proved {
+		return refuse("it has none by the strategies of SPEC §7.2, which every kernel can repeat")
 	}
 	return &refusal{journal.Pending, "policy: this name waits for a proof (require_proven); `oath prove-worker` will decide"}
+}
+
+// fullyProven asks for the level proven, and for this kernel's own verdict on each
+// property. The level alone may be another kernel's word, or that of a proof that
+// was stopped before it asked whether evaluation can fault.
+func (a *attempt) fullyProven() (bool, error) {
+	if a.meta.Guarantee.Level != o1.Proven {
+		return false, nil
+	}
+	verdicts, err := Verdicts(a.tx, Target{Name: a.Name, Hash: a.ID})
+	return err == nil && shortfall(verdicts) == "", err
 }

@@ -1,0 +1,219 @@
+package kernel_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/journal"
+	"github.com/oath/oath/kernel"
+)
+
+// constantNamed defines a name as the number n.
+func constantNamed(name string, n int) string { return fmt.Sprintf("(defn %s [] [] Int %d)", name, n) }
+
+// twiceAs defines f with the given body, and one property.
+func twiceAs(body, property string) string {
+	return fmt.Sprintf("(defn f [] [(x Int)] Int %s (prop p [(x Int)] %s))", body, property)
+}
+
+const (
+	doubles = "(== (f x) (* 2 x))"
+	isEven  = "(== (% (f x) 2) 0)"
+)
+
+func TestPolicyOnDefinitions(t *testing.T) {
+	const datatype = "(data T [] (A))"
+	tests := []struct{ rule, src, want string }{
+		{`"forbid_falsified":false`, twiceAs("x", doubles), "falsified"},
+		{`"forbid_falsified":true`, twiceAs("x", doubles), "blocked forbid_falsified"},
+		{`"forbid_falsified":true`, twiceAs("(+ x x)", doubles), "accepted"},
+		{`"require_total":true`, "(defn f [] [(x Int)] Int (f x))", "blocked require_total"},
+		{`"require_total":true`, constantNamed("f", 1), "accepted"},
+		{`"require_total":true`, datatype, "accepted"},
+		{`"min_mutation_score":1`, twiceAs("(+ x x)", doubles), "accepted"},
+		{`"min_mutation_score":1`, twiceAs("(+ x x)", isEven), "blocked min_mutation_score"},
+		{`"min_mutation_score":1`, twiceAs("x", "true"), "accepted"},
+		{`"min_mutation_score":1`, constantNamed("f", 1), "accepted"},
+		{`"min_mutation_score":1`, datatype, "accepted"},
+		{`"require_proven":true`, twiceAs("(+ x x)", doubles), "pending"},
+		{`"require_proven":true`, twiceAs("x", doubles), "blocked falsified"},
+		{`"require_proven":true`, constantNamed("f", 1), "blocked no properties"},
+		{`"require_proven":true`, datatype, "blocked no properties"},
+		{`"require_proven":true,"min_mutation_score":1`, twiceAs("(+ x x)", isEven), "blocked min_mutation_score"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.rule, func(t *testing.T) {
+			r := newTestRegistry(t, `{"names":["*"],`+tt.rule+`}`)
+			report := r.put(signedBy(aliceKey), tt.src, tt.want)
+			e := r.entry(report.JournalPosition)
+			if report.Bound() == r.binding(report.Name).IsZero() || report.Bound() == (e.EnvelopeB64 == "") || e.Digest() != report.JournalEntry {
+				t.Errorf("the report is %+v, the binding %v and the entry %s", report, r.binding(report.Name), e.Line())
+			}
+			r.meta(report.Hash) // the object is stored either way
+		})
+	}
+}
+
+func TestWaiversCountTowardTheScore(t *testing.T) {
+	r := newTestRegistry(t, `{"names":["f"],"min_mutation_score":1}`)
+	weak := twiceAs("(+ x x)", isEven)
+	hash := r.put(kernel.Submitter{}, weak, "blocked").Hash.String()
+	mutations, err := r.Mutate(t.Context(), kernel.Named(hash), kernel.MutateOptions{})
+	r.ok(err)
+	for _, m := range mutations[0].Mutants {
+		if m.Fate == kernel.Survived {
+			_, err := r.Waive(t.Context(), kernel.WaiveRequest{Name: hash, Mutant: m.Hash.String(), Reason: "also even"})
+			r.ok(err)
+		}
+	}
+	if meta := r.meta(r.put(kernel.Submitter{}, weak, "accepted").Hash); meta.MutantsKilled == meta.MutantsTotal {
+		t.Errorf("waivers were stored as kills: %+v", meta)
+	}
+}
+
+func TestAuthorshipSeparation(t *testing.T) {
+	r := newTestRegistry(t, "")
+	ann, ben := kernel.Submitter{Author: "ann"}, kernel.Submitter{Author: "ben"}
+	r.put(ann, twiceAs("0", doubles), "falsified")
+	r.setRules(`{"names":["*"],"require_authorship_separation":true}`)
+
+	r.put(ann, constantNamed("new", 1), "blocked require_authorship_separation")
+	r.put(ann, twiceAs("(+ x x)", doubles), "blocked require_authorship_separation")
+	r.put(ben, twiceAs("(+ x x)", isEven), "blocked require_authorship_separation")
+	for _, by := range []kernel.Submitter{ben, ann} { // putting it again changes neither part
+		meta := r.meta(r.put(by, twiceAs("(+ x x)", doubles), "accepted").Hash)
+		if meta.SpecAuthor != "ann" || meta.BodyAuthor != "ben" || meta.Author != by.Author {
+			t.Errorf("after %s: %+v", by.Author, meta)
+		}
+	}
+	r.put(ben, twiceAs("(+ x x)", isEven), "blocked require_authorship_separation")
+	r.put(ann, twiceAs("(+ x x)", isEven), "accepted")
+}
+
+func TestOwnership(t *testing.T) {
+	alice, bob, label := signedBy(aliceKey), signedBy(bobKey), kernel.Submitter{Author: aliceKey.Hex}
+	t.Run("with no policy a first publisher is not protected", func(t *testing.T) {
+		r := newTestRegistry(t, "")
+		r.put(alice, constantNamed("f", 1), "accepted")
+		r.put(bob, constantNamed("f", 2), "accepted")
+	})
+	t.Run("RES-GOVERNS-INDEPENDENT-OF-CONFIGURATION", func(t *testing.T) {
+		r := newTestRegistry(t, "")
+		r.declare(aliceKey, "", "a/*")
+		r.put(label, constantNamed("a/f", 1), "blocked RES-GOVERNS-BINDING")
+		r.put(kernel.Submitter{Principal: aliceKey.Hex}, constantNamed("a/f", 1), "accepted")
+		r.setRules(`{"names":["a/*"],"owner_pubkey":"` + bobKey.Hex + `"}`)
+		r.put(bob, constantNamed("a/f", 2), "blocked RES-GOVERNS-BINDING")
+	})
+	t.Run("owner_pubkey", func(t *testing.T) {
+		r := newTestRegistry(t, `{"names":["f"],"owner_pubkey":"`+aliceKey.Hex+`"}`)
+		r.put(bob, constantNamed("f", 1), "blocked owned")
+		r.put(label, constantNamed("f", 1), "blocked owned")
+		r.put(alice, constantNamed("f", 1), "accepted")
+	})
+	t.Run("trust_on_first_publish", func(t *testing.T) {
+		r := newTestRegistry(t, `{"names":["*"],"trust_on_first_publish":true}`)
+		r.put(label, constantNamed("f", 1), "accepted")
+		r.put(bob, constantNamed("f", 2), "accepted")
+		r.put(alice, constantNamed("f", 3), "blocked owned")
+		r.put(label, constantNamed("f", 2), "blocked owned")
+		r.put(bob, constantNamed("f", 3), "accepted")
+		if a, err := r.Authority("f"); err != nil || a.PolicyKey != bobKey.Hex || a.Owner != "" {
+			t.Errorf("got %+v, %v", a, err)
+		}
+	})
+	t.Run("DEL-REVOCATION-RECOVERS under trust_on_first_publish", func(t *testing.T) {
+		r := newTestRegistry(t, `{"names":["*"],"trust_on_first_publish":true}`)
+		r.declare(aliceKey, "", "a/*")
+		r.declare(aliceKey, envelope.Grant, "a/*")
+		r.put(bob, constantNamed("a/f", 1), "accepted")
+		r.declare(aliceKey, envelope.Revoke, "a/*")
+		r.put(alice, constantNamed("a/f", 2), "accepted")
+	})
+}
+
+func TestARefusedPutRenamesNothing(t *testing.T) {
+	r := newTestRegistry(t, "")
+	r.declare(aliceKey, "", "a/*")
+	id := r.put(signedBy(aliceKey), "(data a/Verdict [] (Allow) (Deny))", "accepted").Hash
+	before := fmt.Sprint(r.meta(id))
+	r.put(signedBy(bobKey), "(data a/Verdict [] (Deny) (Allow))", "blocked")
+	r.put(signedBy(bobKey), "(data a/Other [] (X) (Y))", "blocked")
+	if after := fmt.Sprint(r.meta(id)); after != before {
+		t.Errorf("the metadata went from %s to %s", before, after)
+	}
+}
+
+func TestAnUnreadablePolicyAdmitsNothing(t *testing.T) {
+	r := newTestRegistry(t, `{"names":["other"],"require_proved":true}`)
+	_, err := r.Put(t.Context(), kernel.PutRequest{Sources: sourceOf(constantNamed("f", 1))})
+	if err == nil || !strings.Contains(err.Error(), "policy.json") || !r.binding("f").IsZero() {
+		t.Errorf("got %v, and f is %v", err, r.binding("f"))
+	}
+}
+
+func TestACallersStatement(t *testing.T) {
+	r := newTestRegistry(t, "")
+	sign := func(src string) kernel.Submitter {
+		plan, err := r.PlanPublication(t.Context(), r.As(aliceKey.Hex), sourceOf(src), aliceKey.Hex, "")
+		r.ok(err)
+		signed := aliceKey.Seal(plan[0].Statement)
+		return kernel.Submitter{Principal: aliceKey.Hex, Statement: &signed}
+	}
+	a, b := constantNamed("f", 1), constantNamed("f", 2)
+	first := sign(a)
+	r.put(kernel.Submitter{Principal: bobKey.Hex, Statement: first.Statement}, a, "rejected ENV-STORE-PRINCIPAL")
+	r.put(first, b, "rejected ENV-STORE-ARTIFACT")
+	r.put(first, constantNamed("g", 1), "rejected ENV-STORE-NAME")
+	r.put(first, a, "accepted")
+	r.put(first, a, "rejected ENV-STORE-CAS")
+
+	away := sign(b)
+	r.put(sign(a), a, "accepted") // a no-op, which leaves the revision alone
+	r.put(away, b, "accepted")
+	r.put(sign(a), a, "accepted")
+	e := r.entry(r.put(away, b, "rejected ENV-STORE-REV").JournalPosition)
+	if e.Hash == "" || e.Transition != journal.None || e.EnvelopeB64 != "" || e.Author != aliceKey.Hex {
+		t.Errorf("the refusal is journaled as %s", e.Line())
+	}
+	if head, err := r.Head("f"); err != nil || head.ParentRev != "3" {
+		t.Errorf("the head is %v, %v", head, err)
+	}
+
+	for _, by := range []kernel.Submitter{{Statement: away.Statement}, {Key: aliceKey, Principal: bobKey.Hex}, {License: "MIT"}} {
+		if _, err := r.Put(t.Context(), kernel.PutRequest{Sources: sourceOf(b), Submitter: by}); err == nil {
+			t.Errorf("%+v was taken", by)
+		}
+	}
+	r.put(kernel.Submitter{Key: aliceKey, License: "MIT\nop=put"}, b, "rejected ENV-VALUE-CHARS")
+}
+
+// Another kernel may leave names.json and the journal at odds, by a lost update
+// or an import. A signed put must still be one that verifies.
+func TestSigningWhereNamesAndJournalDisagree(t *testing.T) {
+	r := newTestRegistry(t, "")
+	one := r.put(kernel.Submitter{}, constantNamed("lost", 1)+constantNamed("moved", 1), "accepted").Hash
+	two := r.put(kernel.Submitter{}, constantNamed("other", 2), "accepted").Hash
+	r.write("names.json", fmt.Sprintf(`{"moved":%q,"other":%q,"unjournaled":%q}`, two, two, one))
+	for _, name := range []string{"lost", "moved", "unjournaled"} {
+		r.put(signedBy(aliceKey), constantNamed(name, 3), "accepted")
+	}
+}
+
+func TestAuditEntry(t *testing.T) {
+	r := newTestRegistry(t, "")
+	first := r.put(signedBy(aliceKey), constantNamed("f", 1), "accepted")
+	again := r.put(signedBy(aliceKey), constantNamed("f", 1), "accepted")
+	for want, report := range map[journal.Transition]kernel.PutReport{journal.Applied: first, journal.Unchanged: again} {
+		audit, err := r.AuditEntry(t.Context(), strings.ToUpper(report.JournalEntry[:20]))
+		if err != nil || audit.Position != report.JournalPosition || audit.Transition != want || !strings.Contains(audit.Statement, "name=f\n") {
+			t.Errorf("got %+v, %v; want the %s entry", audit, err, want)
+		}
+	}
+	if _, err := r.AuditEntry(t.Context(), first.Hash.String()); !errors.Is(err, kernel.ErrNoEntry) {
+		t.Errorf("an artifact's hash gives %v", err)
+	}
+}
