@@ -133,7 +133,9 @@ func (a *attempt) checkProof() error {
 	if !a.rule().RequireProven && !a.proved {
 		return nil
 	}
-	refuse := func(why string) error { return blocked("policy: this name needs a proof, but %s (require_proven)", why) }
+	refuse := func(why string) error {
+		return blocked("policy: this name needs a proof, but %s (require_proven)", why)
+	}
 	evidence, err := ReadEvidence(a.tx, a.ID)
 	if err != nil {
 		return err

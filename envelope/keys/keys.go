@@ -16,6 +16,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -95,11 +96,23 @@ func Load(path string, opts Options) (crypto.Signer, error) {
 }
 
 func read(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read a key: %w", err)
+	}
+	defer f.Close()
+	raw, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
+	if err != nil {
+		return "", fmt.Errorf("cannot read a key: %w", err)
+	}
+	if len(raw) > maxFileBytes {
 		return "", fmt.Errorf("%s is too large to be a key file", path)
 	}
-	content, err := text.ReadFile(path)
-	return strings.ReplaceAll(strings.TrimSpace(content), "\r\n", "\n"), err
+	content, err := text.Decode(raw)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return strings.ReplaceAll(strings.TrimSpace(content), "\r\n", "\n"), nil
 }
 
 func parseHex(content string) (crypto.Signer, error) {

@@ -65,7 +65,7 @@ func (a *app) confirm(ctx context.Context, s *signing, statements ...envelope.St
 			return false, err
 		}
 	}
-	if s.yes || a.ask(ctx, "Sign this?") {
+	if s.yes || len(statements) == 0 || a.ask(ctx, "Sign this?") {
 		return true, nil
 	}
 	return false, errors.New("nothing was signed; answer y, or pass -y")
