@@ -6,6 +6,9 @@ export RAPID_NOFAILFILE ?= true
 
 INSTALL := GOBIN="$(CURDIR)/bin" go install
 
+# Real servers that tests start on loopback. They stay out of go.mod.
+SERVERS := bin/nats-server bin/litewitness bin/witnessctl
+
 .PHONY: build solver demo test lint bless clean
 
 build:
@@ -17,7 +20,7 @@ solver: build
 demo: solver
 	@sh docs/demo/run
 
-test: solver
+test: solver $(SERVERS)
 	go test -timeout 30m ./...
 
 lint: bin/staticcheck
@@ -26,7 +29,7 @@ lint: bin/staticcheck
 	bin/staticcheck ./...
 
 # The only way that golden files change.
-bless: solver
+bless: solver $(SERVERS)
 	OATH_BLESS=1 go test -timeout 30m ./...
 
 clean:
@@ -34,3 +37,9 @@ clean:
 
 bin/staticcheck:
 	$(INSTALL) honnef.co/go/tools/cmd/staticcheck@v0.8.2
+
+bin/nats-server:
+	$(INSTALL) github.com/nats-io/nats-server/v2@v2.15.3
+
+bin/litewitness bin/witnessctl:
+	$(INSTALL) filippo.io/torchwood/cmd/$(@F)@v0.6.1

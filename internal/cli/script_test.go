@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 // cache of its own, and these commands beside testscript's:
 //
 //	exits N ARGS...   run oath, and require exit code N
+//	cpstore FROM TO   copy a folder, and make the copy writable
 //	needs z3          use the solver; without this there is none
 //	needs suite       set $SUITE and $SHARED
 //	needs PROGRAM     set ${PROGRAM} to its path
@@ -40,7 +41,7 @@ func TestTranscripts(t *testing.T) {
 			env.Values[testingKey{}] = env.T()
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "needs": needs},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "needs": needs, "cpstore": cpstore},
 	})
 }
 
@@ -78,4 +79,8 @@ func needs(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Setenv(what, testenv.Program(t, what))
 		}
 	}
+}
+
+func cpstore(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }

@@ -1,0 +1,47 @@
+package kernel_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/smt"
+)
+
+// A meddler is a solver that has no answers, and acts when it is first asked:
+// that is after a change has been planned on a snapshot, and before the lock.
+type meddler func()
+
+func (m meddler) Solve(context.Context, smt.Attempt) (smt.Answer, error) {
+	m()
+	return smt.Answer{}, smt.ErrNoSolver
+}
+
+func TestUpdateYieldsToAWriterThatGotThereFirst(t *testing.T) {
+	for name, edit := range map[string]string{
+		"the caller moved": "(defn down [] [(n Int)] Int 42)",
+		"the callee moved": "(defn step [] [] Int 3)",
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			rival := openAt(t, dir, kernel.Options{})
+			putText(t, rival, `
+				(defn step [] [] Int 1)
+				(defn down [] [(n Int)] Int (if (<= n 0) 0 (down (- n step))))
+				(defn step [] [] Int 2)`)
+			var want []kernel.Info
+			k := openAt(t, dir, kernel.Options{Solver: meddler(sync.OnceFunc(func() {
+				putText(t, rival, edit)
+				want, _ = rival.List(kernel.Named("down"))
+			}))})
+			if _, err := k.Update(t.Context(), kernel.UpdateRequest{Selection: kernel.Named("step")}); !errors.Is(err, kernel.ErrConflict) {
+				t.Fatalf("got %v, want ErrConflict", err)
+			}
+			if got, err := k.List(kernel.Named("down")); err != nil || got[0].Hash != want[0].Hash {
+				t.Errorf("down moved to %v (%v)", got, err)
+			}
+		})
+	}
+}
