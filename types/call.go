@@ -74,6 +74,15 @@ func (c *checker) inferCall(t, head o1.Term, args []o1.Term, f *o1.Func, want o1
 
 // ctor types a constructor, whose arguments are always checked.
 func (c *checker) ctor(t *o1.Ctor, want o1.Type) typed {
+	data := c.ctorData(t)
+	if c.omitted(data.TypeVars, t.TypeArgs) {
+		return c.solve(genericCtor(t, data), want)
+	}
+	return c.explicitCtor(t, data, want)
+}
+
+// ctorData returns the datatype of t, which must be a saturated constructor of it.
+func (c *checker) ctorData(t *o1.Ctor) *o1.Data {
 	data := c.lookupData(t.Data)
 	if t.Index < 0 || t.Index >= len(data.Ctors) {
 		panic(reject(Malformed, t, "%v has no constructor %d", t.Data, t.Index))
@@ -81,9 +90,10 @@ func (c *checker) ctor(t *o1.Ctor, want o1.Type) typed {
 	if n := len(data.Ctors[t.Index]); n != len(t.Args) {
 		panic(reject(FieldCount, t, "this constructor takes %s, got %d", arguments(n), len(t.Args)))
 	}
-	if c.omitted(data.TypeVars, t.TypeArgs) {
-		return c.solve(genericCtor(t, data), want)
-	}
+	return data
+}
+
+func (c *checker) explicitCtor(t *o1.Ctor, data *o1.Data, want o1.Type) typed {
 	c.typeArgs(t, data.TypeVars, t.TypeArgs)
 	instance := c.instance(t, want)
 	args := termList{terms: t.Args}

@@ -71,7 +71,11 @@ func (r *reader) unclosedString(f *Form) *Error {
 func (r *reader) mentionCharacter(e *Error) *Error {
 	recent := r.items[max(0, len(r.items)-1):]
 	if len(r.open) > 0 {
-		recent = r.items[r.open[0].first:]
+		first := r.open[0].first
+		if first > 0 && r.items[first-1].Kind == Atom {
+			first-- // a colour code is an atom and then a bracket
+		}
+		recent = r.items[first:]
 	}
 	for s := range suspects(recent...) {
 		r.mention(e, s)

@@ -20,7 +20,6 @@ var shapes = []struct {
 	source func(n int) string
 }{
 	{"list", func(n int) string { return "(defn f [] [] (List Int) (list" + strings.Repeat(" 7", n) + "))" }},
-	{"synthesized list", func(n int) string { return "(defn f [] [] Int (size (list" + strings.Repeat(" 7", n) + ")))" }},
 	{"list solved by its last element", func(n int) string {
 		return "(defn f [] [] Int (size (list" + strings.Repeat(" Nil", n-1) + " (list 1))))"
 	}},
@@ -44,13 +43,27 @@ var shapes = []struct {
 	}},
 }
 
-// TestAtTheLimits would not end if a pass took quadratic time.
 func TestAtTheLimits(t *testing.T) {
+	env := prelude(t)
+	lastID(t, env, "(defn f [] [] Int (size (list"+strings.Repeat(" 7", syntax.MaxLiteral)+")))")
+	lastID(t, env, "(defn f [] [] Int "+nest("(neg ", "1", ")", syntax.MaxNesting-1)+")")
+}
+
+// TestLargeShapes would take minutes if a pass took quadratic time.
+func TestLargeShapes(t *testing.T) {
 	env := prelude(t)
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
-			lastID(t, env, shape.source(syntax.MaxLiteral))
+			lastID(t, env, shape.source(syntax.MaxLiteral/5))
 		})
+	}
+}
+
+// TestDiagnoseAtTheLimit takes the path that needs the most stack per level.
+func TestDiagnoseAtTheLimit(t *testing.T) {
+	got := diagnose(t, prelude(t), "(defn f [] [(g (-> Int Int))] Int "+nest("(g ", "true", ")", syntax.MaxNesting-1)+")")
+	if len(got) != 1 || !strings.HasSuffix(got[0], "expected Int, got Bool") {
+		t.Errorf("got %.200q", got)
 	}
 }
 

@@ -15,8 +15,10 @@ import (
 func lookalike(r rune) (name, advice string) {
 	const plainSpace = "replace it with an ordinary space"
 	switch {
-	case r < utf8.RuneSelf && r != '\f' && r != '\v' && r != 0:
+	case ' ' < r && r <= '~':
 		return "", ""
+	case r == '\x1b':
+		return "the start of a terminal's colour code", "copy the text without its colours"
 	case r == 0:
 		return "a NUL byte", "the file may be UTF-16 with no byte order mark; save it as UTF-8"
 	case strings.ContainsRune("“”„‟‘’«»＂", r):
@@ -27,7 +29,7 @@ func lookalike(r rune) (name, advice string) {
 		return "a space that Oath does not count as one", plainSpace
 	case r == '\uFEFF':
 		return "a byte order mark", "delete it: a mark may only start the file"
-	case unicode.Is(unicode.Cf, r):
+	case unicode.In(r, unicode.Cc, unicode.Cf):
 		return "an invisible character", "delete it"
 	case strings.ContainsRune("−–—‐‑", r):
 		return "a typographic dash", "type a plain hyphen (-)"

@@ -101,9 +101,10 @@ func TestBytesThatAreExplained(t *testing.T) {
 		{"(defn f [] [] Int\u00a01)", "1:18: defn needs a result type and a body after its parameters: this character is U+00A0"},
 		{"(defn f [] [] Int 1)\n\uFEFF(defn g [] [] Int 1)", "U+FEFF, a byte order mark"},
 		{"(defn f [] [] Int 1)\n\f\n", "U+000C"},
+		{"\x1b[32m(defn f [] [] Int 1)", "U+001B, the start of a terminal's colour code"},
 		{"(\x00d\x00e\x00f\x00n\x00)\x00", "a NUL byte"},
 	} {
-		if e := refusal(t, nil, tt.src); !strings.Contains(e.Error(), tt.want) {
+		if e := refusal(t, nil, tt.src); !strings.Contains(e.Error()+e.Hint, tt.want) {
 			t.Errorf("%q: got %v, want %s", tt.src, e, tt.want)
 		}
 	}
