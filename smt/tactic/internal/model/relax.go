@@ -1,0 +1,76 @@
+package model
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/tactic/internal/check"
+	"github.com/oath/oath/smt/tactic/internal/logic"
+	"github.com/oath/oath/smt/tactic/internal/work"
+)
+
+// A Relaxation is a polynomial claim with its integers read as reals.
+type Relaxation struct {
+	// Script has a model if the claim is false over the reals.
+	Script string
+	vars   []*logic.Term
+}
+
+// Relax returns the relaxation of a claim about integers. It returns nil if the
+// claim is not polynomial, or is linear, which the solver decides as it stands.
+func Relax(w *logic.World, meter *work.Meter, claim logic.Claim) *Relaxation {
+	u := newUnrolling(w, meter)
+	r := u.term(&frame{done: map[site]run{}}, claim.Body, 0)
+	if u.nodes < 0 || u.cut || !check.Polynomial(r.value) ||
+		slices.ContainsFunc(claim.Vars, func(v *logic.Term) bool { return v.Sort != w.Int }) ||
+		logic.Any(r.value, func(t *logic.Term) bool { return t.Op != logic.Var && !check.IsArithmetic(t) }) ||
+		!logic.Any(r.value, func(t *logic.Term) bool { return t.Op == logic.Mul }) {
+		return nil
+	}
+	// The floor of each value comes too, since an irrational one cannot be read.
+	show := slices.Clone(claim.Vars)
+	for _, v := range claim.Vars {
+		show = append(show, w.Convert(w.Convert(v)))
+	}
+	return &Relaxation{check.Script(check.Relaxed, []*logic.Term{r.returns, w.Not(r.value)}, show...), claim.Vars}
+}
+
+// Round reads the solver's model. It returns the integer points around it, and
+// describes the model unless that is an integer point itself.
+func (r *Relaxation) Round(reply string) (points [][]o1.Term, witness string) {
+	const maxPoints = 1024
+	n := len(r.vars)
+	model := values(reply, 2*n)
+	if model == nil {
+		return nil, ""
+	}
+	points = [][]o1.Term{nil}
+	var texts []string
+	integral := true
+	for i := range n {
+		exact, floor := number(model[i]), number(model[n+i])
+		if floor == nil {
+			return nil, ""
+		}
+		integral = integral && exact != nil && exact.IsInt()
+		if exact != nil {
+			texts = append(texts, exact.RatString())
+		} else {
+			texts = append(texts, fmt.Sprint("an irrational just above ", floor.RatString()))
+		}
+		var wider [][]o1.Term
+		for _, offset := range []int64{0, 1, -1, 2} {
+			for _, point := range points[:min(len(points), maxPoints-len(wider))] {
+				wider = append(wider, append(slices.Clip(point), &o1.Int{Value: new(big.Int).Add(floor.Num(), big.NewInt(offset))}))
+			}
+		}
+		points = wider
+	}
+	if integral {
+		return points, ""
+	}
+	return points, strings.Join(texts, ", ")
+}

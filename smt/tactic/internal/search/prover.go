@@ -1,0 +1,122 @@
+// Package search looks for inductive proofs. It is not trusted: what it finds
+// goes to package check.
+//
+// An attempt on one conjecture tries each induction that its calls suggest. It
+// splits cases, simplifies, and uses hypotheses and lemmas, but proves no new
+// lemma. Where it sticks, package discover guesses some. An agenda then always
+// works on the cheapest guess that could help the goal, and returns to a
+// conjecture whenever one of its guesses is proven.
+package search
+
+import (
+	"slices"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/tactic/internal/check"
+	"github.com/oath/oath/smt/tactic/internal/logic"
+	"github.com/oath/oath/smt/tactic/internal/rewrite"
+	"github.com/oath/oath/smt/tactic/internal/trial"
+	"github.com/oath/oath/smt/tactic/internal/work"
+)
+
+// A Prover searches for the proof of one goal.
+type Prover struct {
+	w       *logic.World
+	meter   *work.Meter
+	machine *trial.Machine
+	rules   *rewrite.Rewriter
+	goal    *logic.Term
+
+	// unsat asks the solver about a script.
+	unsat   func(script string) bool
+	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
+
+	known  []*check.Step // stored properties that are not yet in use
+	lemmas []*lemma
+	proven map[*logic.Term]*check.Step
+	learnt int // lemmas so far, those since replaced included
+
+	// fields and origins map between a selector and the variable that names
+	// its value in a case.
+	fields, origins map[*logic.Term]*logic.Term
+}
+
+// New returns a Prover for goal, which may assume the known properties. It calls
+// unsat only for arithmetic that it cannot decide and has tested.
+func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.Term, known []o1.PropRef, unsat func(script string) bool) *Prover {
+	p := &Prover{
+		w: w, meter: meter, machine: machine, rules: rewrite.New(w, meter), goal: goal,
+		unsat: unsat, answers: map[*logic.Term]check.Rule{}, proven: map[*logic.Term]*check.Step{},
+		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
+	}
+	for _, ref := range known {
+		// A property that has no translation is merely no help.
+		if claim, err := w.Property(ref); err == nil {
+			p.known = append(p.known, &check.Step{Formula: claim.Body, Facts: []*check.Fact{{Rule: check.Known, Prop: ref}}})
+		}
+	}
+	return p
+}
+
+// Prove searches until the meter is spent. It returns the steps of a proof, or
+// nil. A later call carries on with the lemmas found so far.
+func (p *Prover) Prove() []*check.Step {
+	funcs := logic.Funcs(p.goal)
+	p.learnKnown(funcs)
+	p.learnInjectivity(funcs)
+	for _, f := range funcs {
+		if f.Body != nil && !p.rules.HasEquation(f) {
+			p.meter.Within(p.meter.Left()/2, func() { p.terminate(f) })
+			p.learnKnown(funcs)
+		}
+	}
+	if last := p.solve(p.goal); last != nil {
+		return p.assemble(last)
+	}
+	return nil
+}
+
+// learnKnown starts to use the stored properties that speak only of the given
+// functions, once those have their equations.
+func (p *Prover) learnKnown(funcs []*logic.Func) {
+	p.known = slices.DeleteFunc(p.known, func(s *check.Step) bool {
+		for _, f := range logic.Funcs(s.Formula) {
+			if f.Body != nil && !p.rules.HasEquation(f) || len(f.Sites) > 0 && !slices.Contains(funcs, f) {
+				return false
+			}
+		}
+		p.learn(s)
+		return true
+	})
+}
+
+// learnInjectivity proves, for each unary number sort in use, that its values
+// are known by their sizes.
+func (p *Prover) learnInjectivity(funcs []*logic.Func) {
+	for _, f := range funcs {
+		for _, s := range append(f.Operands(), f.Result) {
+			if !trial.Peano(s) {
+				continue
+			}
+			w, a, b := p.w, p.w.Var(0, s), p.w.Var(1, s)
+			formula := w.Implies(w.Eq(w.SizeOf(a), w.SizeOf(b)), w.Eq(a, b))
+			if p.proven[formula] == nil {
+				p.proven[formula] = p.attempt(formula, 1).step
+				p.rules.Injective(s, p.proven[formula])
+			}
+		}
+	}
+}
+
+// caseVariables starts the numbers of the variables that cases introduce.
+const caseVariables = 1 << 20
+
+// field returns the variable that stands for a field of t in the case of c.
+func (p *Prover) field(c *logic.Constructor, i int, t *logic.Term) *logic.Term {
+	selector := p.w.Sel(c, i, t)
+	if p.fields[selector] == nil {
+		v := p.w.Var(caseVariables+len(p.fields), selector.Sort)
+		p.fields[selector], p.origins[v] = v, selector
+	}
+	return p.fields[selector]
+}

@@ -1,0 +1,61 @@
+package tactic
+
+import (
+	"context"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/tactic/internal/model"
+)
+
+// confirm has the evaluator run the property on each of some inputs, until it fails.
+func (r *run) confirm(ctx context.Context, candidates ...[]o1.Term) (Result, error) {
+	for _, inputs := range candidates {
+		if witness, err := smt.Confirm(ctx, r.env, r.goal, inputs); witness != nil || err != nil {
+			return Result{Result: smt.Result{Witness: witness}}, err
+		}
+	}
+	return Result{}, nil
+}
+
+// byTesting returns the stage that tries inputs for a number of steps.
+func (r *run) byTesting(steps int64) func(context.Context) (Result, error) {
+	return func(ctx context.Context) (Result, error) {
+		in := r.machine.Refute(r.claim, steps)
+		if in == nil {
+			return Result{}, nil
+		}
+		return r.confirm(ctx, r.machine.Literals(r.claim, in))
+	}
+}
+
+// byUnrolling asks the solver for an input on which recursion is shallow, and
+// then deeper. That finds the numbers that testing would never hit on.
+func (r *run) byUnrolling(ctx context.Context) (Result, error) {
+	for _, depth := range []int{2, 4, 8, 16, 32} {
+		script, complete := model.Unroll(r.w, r.meter, r.claim, depth)
+		if script == "" {
+			break
+		}
+		answer := r.ask(ctx, script)
+		if answer.Finding == smt.Sat {
+			return r.confirm(ctx, model.Inputs(answer.Model, r.claim.Vars))
+		}
+		if complete || answer.Finding != smt.Unsat {
+			break
+		}
+	}
+	return Result{}, nil
+}
+
+// byRelaxation looks for a counterexample to a polynomial goal near a point
+// where it is false over the reals.
+func (r *run) byRelaxation(ctx context.Context) (Result, error) {
+	relaxation := model.Relax(r.w, r.meter, r.claim)
+	if relaxation == nil {
+		return Result{}, nil
+	}
+	var points [][]o1.Term
+	points, r.realWitness = relaxation.Round(r.ask(ctx, relaxation.Script).Model)
+	return r.confirm(ctx, points...)
+}
