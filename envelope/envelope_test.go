@@ -116,23 +116,37 @@ func TestParseAccepts(t *testing.T) {
 	}
 }
 
-// FuzzParse holds ENV-REENCODE and RES-PARSE-STRICT.
+// reencodes checks that whatever parses has no second spelling.
+func reencodes(t *testing.T, octets []byte) {
+	s, err := envelope.Parse(octets)
+	if err != nil {
+		return
+	}
+	if again, err := envelope.Encode(s); err != nil || !bytes.Equal(again, octets) {
+		t.Errorf("%q encodes to %q, %v", octets, again, err)
+	}
+	if _, publishes := s.(*envelope.Publication); envelope.AboutAuthority(envelope.ToBase64(octets)) == publishes {
+		t.Errorf("AboutAuthority is wrong about %q", octets)
+	}
+}
+
+func TestOneSpelling(t *testing.T) {
+	t.Run("ENV-REENCODE", func(t *testing.T) {
+		for _, good := range []string{publication, reservation, delegation} {
+			for i := range len(good) + 1 {
+				for _, inserted := range []byte("\n\r\t =0+-A\xff") {
+					reencodes(t, slices.Insert([]byte(good), i, inserted))
+				}
+			}
+		}
+	})
+}
+
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{publication, reservation, delegation, "", "oath-publish/1"} {
 		f.Add([]byte(seed))
 	}
-	f.Fuzz(func(t *testing.T, octets []byte) {
-		s, err := envelope.Parse(octets)
-		if err != nil {
-			return
-		}
-		if again, err := envelope.Encode(s); err != nil || !bytes.Equal(again, octets) {
-			t.Errorf("%q encodes to %q, %v", octets, again, err)
-		}
-		if _, publishes := s.(*envelope.Publication); envelope.AboutAuthority(envelope.ToBase64(octets)) == publishes {
-			t.Errorf("AboutAuthority is wrong about %q", octets)
-		}
-	})
+	f.Fuzz(reencodes)
 }
 
 func TestBase64(t *testing.T) {

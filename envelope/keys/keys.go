@@ -120,8 +120,16 @@ func parseHex(content string) (crypto.Signer, error) {
 	if err != nil || len(raw) != ed25519.SeedSize && len(raw) != ed25519.PrivateKeySize {
 		return nil, errors.New("not a key: want 128 or 64 hex digits, or an OpenSSH Ed25519 key")
 	}
-	key := ed25519.NewKeyFromSeed(raw[:ed25519.SeedSize])
-	if len(raw) == ed25519.PrivateKeySize && !key.Equal(ed25519.PrivateKey(raw)) {
+	if len(raw) == ed25519.SeedSize {
+		return ed25519.NewKeyFromSeed(raw), nil
+	}
+	return whole(raw)
+}
+
+// whole refuses a key whose halves disagree. Its signatures would not verify, and
+// would fail for good the journal that they were written to.
+func whole(key ed25519.PrivateKey) (crypto.Signer, error) {
+	if !key.Equal(ed25519.NewKeyFromSeed(key.Seed())) {
 		return nil, errors.New("the key is damaged: its public half does not belong to its private half")
 	}
 	return key, nil

@@ -3,6 +3,7 @@ package keys_test
 import (
 	"crypto"
 	"crypto/ecdsa"
+	"crypto/ed25519"
 	"crypto/elliptic"
 	"crypto/rand"
 	"encoding/hex"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,6 +109,7 @@ func TestLoadRefuses(t *testing.T) {
 		{"k.key", secretHex[:127], "not a key"},
 		{"k.key", secretHex[:64] + scribe.KeyOf("bob").Hex, "damaged"},
 		{"k.key", strings.Repeat(secretHex, 1000), "too large"},
+		{"id", openSSH(ed25519.PrivateKey(slices.Concat(alice.Seed(), scribe.KeyOf("bob").PrivateKey[32:]))), "damaged"},
 		{"k.pub", alice.Hex, "this is a public key"},
 		{"id", authorized(alice), "no ssh-agent"},
 		{"id", openSSH(other), "only Ed25519"},
@@ -178,6 +181,19 @@ func TestPublic(t *testing.T) {
 			t.Errorf("Public(%q) gives %v", arg, err)
 		}
 	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, seed := range []string{secretHex, secretHex[:64], openSSH(alice.PrivateKey), authorized(alice)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		path := write(t, "k", content)
+		if key, err := keys.Load(path, keys.Options{}); err == nil {
+			pubkey, _ := envelope.Principal(key)
+			wantSigner(t, path, keys.Options{}, pubkey)
+		}
+	})
 }
 
 func Example() {

@@ -37,9 +37,9 @@ func loadPEM(content []byte, opts Options) (crypto.Signer, error) {
 	}
 	switch key := key.(type) {
 	case *ed25519.PrivateKey:
-		return *key, nil
+		return whole(*key)
 	case ed25519.PrivateKey:
-		return key, nil
+		return whole(key)
 	}
 	return nil, errors.New("only Ed25519 keys can sign; make one with `ssh-keygen -t ed25519` or `oath keygen`")
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
 )
@@ -22,12 +23,26 @@ func Entry(e *journal.Entry) string {
 	detail := e.Guarantee
 	if e.Status == journal.Rejected {
 		detail = e.Error
+	} else if e.AboutAuthority() {
+		detail = declared(e)
 	} else if o1.Termination(e.Termination).Total() {
 		detail += " · total"
 	}
 	var p page
 	p.line("%-4d %s  %-20s %s %-10s %-16s %s  %s", e.Seq, e.Time, e.Author, mark(e.Status), e.Status, e.Name, hashes, detail)
 	return p.String()
+}
+
+// declared says what a reservation or delegation asks for.
+func declared(e *journal.Entry) string {
+	octets, _ := envelope.FromBase64(e.EnvelopeB64)
+	switch s, _ := envelope.Parse(octets); s := s.(type) {
+	case *envelope.Reservation:
+		return "reserve"
+	case *envelope.Delegation:
+		return string(s.Op) + " " + s.Subject
+	}
+	return ""
 }
 
 // short cuts a hash that another writer recorded, whatever its length.
