@@ -49,7 +49,16 @@ func (osDisk) writeAt(path string, at int64, data []byte) error {
 	})
 }
 
+// manyFiles is where it pays to sync a whole file system, although that also
+// waits for what other programs have written to it.
+const manyFiles = 64
+
 func (osDisk) syncFiles(paths ...string) error {
+	if len(paths) >= manyFiles {
+		if done, err := syncFileSystemOf(paths); done {
+			return err
+		}
+	}
 	for _, path := range paths {
 		if err := withFile(path, os.O_WRONLY, (*os.File).Sync); err != nil {
 			return err

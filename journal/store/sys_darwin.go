@@ -18,3 +18,6 @@ func identity(info fs.FileInfo) (inode, changed int64) {
 	st := info.Sys().(*syscall.Stat_t)
 	return int64(st.Ino), st.Ctimespec.Nano()
 }
+
+// syncFileSystemOf has no way to sync many files at once here.
+func syncFileSystemOf([]string) (done bool, err error) { return false, nil }
