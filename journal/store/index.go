@@ -72,6 +72,9 @@ func (v *Snapshot) currentIndexes() *indexes {
 	if err != nil {
 		return nil
 	}
+	if !v.journalUnchanged() { // a copy, or another kernel has been here
+		v.store.ctorsBehind.Store(true)
+	}
 	return &indexes{journal, objects}
 }
 
@@ -93,7 +96,7 @@ func (ix *indexes) save(tx *Tx) {
 	if s.makeIndexDir() != nil {
 		return
 	}
-	for _, t := range []*table{ix.journal.table, ix.objects.table, tx.base.currentCtorTable(ix.objects)} {
+	for _, t := range []*table{ix.journal.table, ix.objects.table, ctorTableAfter(tx, ix.objects)} {
 		var err error
 		if h.Tables[t.kind], err = s.saveTable(t); err != nil {
 			return

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -28,15 +27,21 @@ func versionOf(value []byte) version {
 	return version{o1.ID(value), stamp(binary.LittleEndian.Uint64(value[len(o1.ID{}):]))}
 }
 
-func (v *Snapshot) loadCtorTable() (t *table, known map[version]bool) {
-	if t = v.loadTable(ctorTable); t == nil {
-		t = emptyTable(ctorTable)
+func (v *Snapshot) loadCtorTable() *table {
+	if t := v.loadTable(ctorTable); t != nil {
+		return t
 	}
-	known = map[version]bool{}
-	for _, value := range t.lookup(versionKey) {
+	v.store.ctorsBehind.Store(true)
+	return emptyTable(ctorTable)
+}
+
+func knownVersions(t *table) map[version]bool {
+	values := t.lookup(versionKey)
+	known := make(map[version]bool, len(values))
+	for _, value := range values {
 		known[versionOf(value)] = true
 	}
-	return t, known
+	return known
 }
 
 func addVersion(t *table, ver version, m *o1.Meta) {
@@ -48,11 +53,19 @@ func addVersion(t *table, ver version, m *o1.Meta) {
 	}
 }
 
-// currentCtorTable returns the table with the version of every datatype that
-// is on disk now, for a writer to save.
-func (v *Snapshot) currentCtorTable(objects *objectIndex) *table {
-	t, known := v.loadCtorTable()
-	for _, id := range objects.ids(dataKey) {
+// ctorTableAfter returns the table with the versions that a committed update
+// wrote, and with those of all datatypes if it is known to be behind.
+func ctorTableAfter(tx *Tx, objects *objectIndex) *table {
+	v, t := tx.base, tx.base.loadCtorTable()
+	ids := objects.ids(dataKey)
+	if !v.store.ctorsBehind.Swap(false) {
+		ids = slices.DeleteFunc(ids, func(id o1.ID) bool { return !tx.metas[id] })
+	}
+	if len(ids) == 0 {
+		return t
+	}
+	known := knownVersions(t)
+	for _, id := range ids {
 		ver := version{id, v.store.stamp(metaFile(id))}
 		if known[ver] {
 			continue
@@ -85,9 +98,13 @@ func (v *Snapshot) loadCtorNames() (*ctorNames, error) {
 	if err := v.undo.catchUp(); err != nil {
 		return nil, err
 	}
-	t, known := v.loadCtorTable()
-	c := &ctorNames{table: t, bound: map[version][]string{}}
+	t := v.loadCtorTable()
+	known := knownVersions(t)
+	c := &ctorNames{table: t, bound: make(map[version][]string, len(versions))}
 	for _, ver := range versions {
+		if !known[ver] {
+			v.store.ctorsBehind.Store(true)
+		}
 		if !known[ver] || v.differs(metaFile(ver.id)) {
 			m, err := v.Meta(ver.id)
 			if errors.Is(err, ErrStale) {
@@ -119,13 +136,13 @@ func (v *Snapshot) TypesWith(ctor string) ([]string, error) {
 
 // namesOf returns the names of those ids that are bound.
 func (t *nameTable) namesOf(ids []o1.ID) map[o1.ID][]string {
-	byHash := make(map[string]o1.ID, len(ids))
+	wanted := make(map[o1.ID]bool, len(ids))
 	for _, id := range ids {
-		byHash[hex.EncodeToString(id[:])] = id
+		wanted[id] = true
 	}
-	names := map[o1.ID][]string{}
+	names := make(map[o1.ID][]string, len(ids))
 	for i := range t.len() {
-		if id, ok := byHash[string(t.hash(i))]; ok {
+		if id := t.id(i); wanted[id] {
 			names[id] = append(names[id], string(t.name(i)))
 		}
 	}

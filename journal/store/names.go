@@ -43,12 +43,12 @@ const (
 
 // readNames reads names.json as it is now.
 func (s *Store) readNames() (*nameTable, error) {
+	if last := s.lastNames.Load(); last != nil && s.holds(namesFile, last.data) {
+		return last, nil
+	}
 	raw, err := s.read(namesFile)
 	if err != nil || raw == nil {
 		return &nameTable{}, err
-	}
-	if last := s.lastNames.Load(); last != nil && sameContent(last.data, raw) {
-		return last, nil
 	}
 	t, err := parseNames(raw)
 	if err != nil {

@@ -16,23 +16,37 @@ import (
 func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
 // read returns the content of a file as it is now.
-func (s *Store) read(rel string) ([]byte, error) { return s.readFrom(rel, 0) }
-
-// readFrom returns the content of a file from an offset on.
-func (s *Store) readFrom(rel string, offset int64) (data []byte, err error) {
+func (s *Store) read(rel string) (data []byte, err error) {
 	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
 		info, err := f.Stat()
 		if err != nil {
 			return err
 		}
-		data = make([]byte, max(0, info.Size()-offset))
-		n, err := f.ReadAt(data, offset)
+		data = make([]byte, info.Size())
+		n, err := f.ReadAt(data, 0)
 		if data = data[:n]; err == io.EOF {
 			return nil
 		}
 		return err
 	})
 	return data, ignoreAbsent(err)
+}
+
+// holds reports whether a file has just this content, which must not be empty.
+// To compare a piece at a time costs far less than memory for all of it.
+func (s *Store) holds(rel string, want []byte) bool {
+	return len(want) > 0 && withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
+		piece := make([]byte, min(len(want)+1, 32<<10))
+		for {
+			n, err := f.Read(piece)
+			rest, same := bytes.CutPrefix(want, piece[:n])
+			if want = rest; !same || err != nil && len(want) > 0 {
+				return fs.ErrInvalid
+			} else if err != nil {
+				return err
+			}
+		}
+	}) == io.EOF
 }
 
 // list returns the names in a folder as it is now, in no order and without

@@ -28,6 +28,9 @@ type Store struct {
 	lastNames  atomic.Pointer[nameTable]
 	lastTables [tableCount]atomic.Pointer[savedTable]
 	objects    sync.Map // o1.ID → *object
+	// ctorsBehind is set by a reader that met metadata which the constructor
+	// table does not know, for the next writer to act on.
+	ctorsBehind atomic.Bool
 }
 
 // Open returns the store in dir. It creates nothing: a folder that does not

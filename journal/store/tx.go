@@ -28,6 +28,7 @@ type Tx struct {
 	files     map[string][]byte
 	unchanged map[string]bool // those of files that the disk already has
 	objects   map[o1.ID]o1.Def
+	metas     map[o1.ID]bool
 	names     map[string]o1.ID
 
 	tip     *tip
@@ -45,6 +46,7 @@ func newTx(base *Snapshot) *Tx {
 		files:     map[string][]byte{},
 		unchanged: map[string]bool{},
 		objects:   map[o1.ID]o1.Def{},
+		metas:     map[o1.ID]bool{},
 		names:     map[string]o1.ID{},
 		byName:    map[string][]int{},
 	}
@@ -81,7 +83,7 @@ func (tx *Tx) SetMeta(id o1.ID, m *o1.Meta) {
 		return
 	}
 	tx.env.SetMeta(id, m)
-	tx.files[metaFile(id)] = raw
+	tx.metas[id], tx.files[metaFile(id)] = true, raw
 }
 
 // SetEvidence replaces evidence/<id>.json, or removes it if data is nil.
