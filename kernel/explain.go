@@ -8,6 +8,7 @@ import (
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/tactic"
 )
 
 // An Explanation is all that a store records of one definition, and of what it
@@ -29,6 +30,8 @@ type PropExplanation struct {
 	// Lemmas names those that the certificate asserted.
 	Lemmas []string `json:"lemmas,omitempty"`
 	Hints  []Hint   `json:"hints,omitempty"`
+	// Discovered are the lemmas that the extended tier found and proved.
+	Discovered tactic.Discoveries `json:"discovered,omitzero"`
 
 	// Stuck and Suggestions are for a property that has no answer yet.
 	Stuck *StuckCase `json:"stuck,omitempty"`
@@ -74,6 +77,11 @@ func explain(snap *store.Snapshot, t Target) (e Explanation, err error) {
 		for _, h := range hints.Hints {
 			if h.Prop == p.Name && slices.Contains(meta.Hints[i], h.Ref) {
 				p.Hints = append(p.Hints, h)
+			}
+		}
+		if extended := ev.Prop(i).Extended; extended != nil && p.Certificate == &extended.Certificate {
+			if p.Discovered, err = tactic.Lemmas(snap, extended.Tree); err != nil {
+				return e, err
 			}
 		}
 		if p.Verdict == smt.Open || p.Verdict == smt.Unproven {

@@ -31,6 +31,9 @@ type proofJob struct {
 	storedProps []PropEvidence
 	// retested is the outcome of the tests, if the stored level was wrong.
 	retested []PropReport
+	// realWitnesses are points, by property, at which the extended tier found
+	// it false over the reals.
+	realWitnesses map[int]string
 
 	vouched sync.Once
 	doubt   error // why some termination verdict in the cone could not be checked

@@ -31,12 +31,14 @@ func (r *proofRun) stages() []stage {
 		stages = append(stages, stage{wants: r.unproved, run: r.bySpec(smt.Quick), forAll: true})
 	}
 	stages = append(stages, stage{wants: r.unasked, run: r.askAgain, forAll: true})
-	// The extended tier belongs here, unless SpecOnly.
+	if !r.opts.SpecOnly {
+		stages = append(stages, stage{wants: r.unsearched, run: r.byTactic})
+	}
 	if r.opts.Effort == smt.Normal {
 		inFragment := func(j *proofJob, i int) bool { return r.unproved(j, i) && j.attempted(i) != smt.Unsupported }
 		stages = append(stages, stage{wants: inFragment, run: r.bySpec(smt.Normal)})
 	}
-	return stages
+	return append(stages, stage{wants: r.onlyRealWitness, run: r.takeRealWitnesses, forAll: true})
 }
 
 // goals returns the properties of j that s has work on.

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/oath/oath/internal/text"
@@ -124,6 +125,9 @@ func (p *page) grounds(name string, e kernel.PropExplanation) {
 		} else {
 			field("faults:", "%s", c.Safety)
 		}
+	}
+	for _, form := range slices.Concat(e.Discovered.Definitions, e.Discovered.Props) {
+		field("found:", "%s", form)
 	}
 	for _, h := range e.Hints {
 		field("hint:", "%s", hintText(h))

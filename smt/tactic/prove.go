@@ -63,7 +63,7 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 	if err != nil {
 		return Result{}, err
 	}
-	r.meter = work.New(ctx, r.budget.proof+r.budget.refutation*2)
+	r.meter = work.New(ctx, 2*(r.budget.proof+r.budget.refutation))
 	r.machine = trial.NewMachine(r.w, r.meter, r.claim.Body)
 	r.prover = search.New(r.w, r.meter, r.machine, r.claim.Body, known, func(script string) bool {
 		return r.ask(ctx, script).Finding == smt.Unsat
@@ -99,8 +99,7 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 // counts only as [Replay] reads it back.
 func (r *run) bySearch(steps int64) func(context.Context) (Result, error) {
 	return func(ctx context.Context) (Result, error) {
-		var proof []*check.Step
-		r.meter.Within(steps, func() { proof = r.prover.Prove() })
+		proof := r.prover.Prove(steps)
 		if proof == nil || ctx.Err() != nil {
 			return Result{}, nil
 		}

@@ -94,6 +94,11 @@ func Canonical(w *logic.World, t *logic.Term) *logic.Term {
 	return w.Subst(t, vars, w.Params(logic.Sorts(vars)))
 }
 
+// conjecture returns t in the form under which it is known.
+func (e *Explorer) conjecture(t *logic.Term, cost int) Conjecture {
+	return Conjecture{Canonical(e.w, e.rules.Plain(Canonical(e.w, t))), cost}
+}
+
 func sortedVars(ts ...*logic.Term) []*logic.Term {
 	vars := logic.Vars(ts...)
 	slices.SortStableFunc(vars, func(a, b *logic.Term) int { return bySymbol(a.Sort, b.Sort) })
@@ -105,7 +110,9 @@ func (e *Explorer) counterexample(t *logic.Term) *trial.Input {
 	in, ok := e.verdicts[t]
 	if !ok {
 		in = e.machine.Falsify(t)
-		e.verdicts[t] = in
+		if in != nil || !e.meter.Spent() {
+			e.verdicts[t] = in
+		}
 	}
 	return in
 }

@@ -24,21 +24,29 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
 		if c == nil {
 			return
 		}
-		t := Canonical(e.w, e.formula(c))
-		if !slices.ContainsFunc(found, func(other Conjecture) bool { return other.Formula == t }) {
-			found = append(found, Conjecture{t, extra + len(c) + symbols(t)*2/3})
+		c = e.inline(c)
+		guess := e.conjecture(e.formula(c), max(extra+len(c)+symbols(c)*2/3-3, 0))
+		if !slices.ContainsFunc(found, func(other Conjecture) bool { return other.Formula == guess.Formula }) {
+			found = append(found, guess)
+		}
+	}
+	seen := map[*logic.Term]bool{}
+	widen := func(core clause, extra int) {
+		core = e.inline(core)
+		if t := Canonical(e.w, e.formula(core)); !seen[t] {
+			seen[t] = true
+			propose(e.widest(core), 0)
+			propose(core, extra)
 		}
 	}
 	for _, c := range e.readings(stuck) {
 		if core := e.core(c); core != nil {
-			propose(e.widest(core), 0)
-			propose(core, 2)
+			widen(core, 3)
 		}
 		for _, parts := range commonParts(c) {
 			general, names := e.replace(c, parts)
 			if core := e.core(general); core != nil {
-				propose(e.widest(core), 0)
-				propose(core, 1)
+				widen(core, 2)
 			} else {
 				propose(e.repair(general, names, parts, c), 1)
 			}
@@ -47,11 +55,23 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
 	return found
 }
 
-// symbols counts the functions and constructors in t.
-func symbols(t *logic.Term) int {
+// symbols counts the functions and constructors in c.
+func symbols(c clause) int {
 	return len(logic.Collect(func(u *logic.Term) bool {
 		return u.Op == logic.Call && !u.IsSize() || u.Op == logic.Ctor || u.Op == logic.Sel || u.Op == logic.Apply
-	}, t))
+	}, c...))
+}
+
+// inline removes the conditions of c that only give a term a name.
+func (e *Explorer) inline(c clause) clause {
+	for i, t := range c {
+		for side, v := range t.Args {
+			if i > 0 && t.Op == logic.Eq && v.Op == logic.Var && !logic.Occurs(v, t.Args[1-side]) {
+				return e.inline(e.w.SubstAll(slices.Delete(slices.Clone(c), i, i+1), []*logic.Term{v}, t.Args[1-side:]))
+			}
+		}
+	}
+	return c
 }
 
 // readings returns the ways of stating a stuck goal as a clause.

@@ -49,7 +49,7 @@ func (s *lawSearch) propose(law *logic.Term, cost int) bool {
 	if s.trials--; !s.Plausible(law) {
 		return false
 	}
-	s.found = append(s.found, Conjecture{Canonical(s.w, law), cost})
+	s.found = append(s.found, s.conjecture(law, cost))
 	return true
 }
 

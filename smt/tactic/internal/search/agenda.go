@@ -56,17 +56,26 @@ const (
 	lemmaCost   = 4 // for each level of lemmas
 	retryCost   = 5 // for each earlier failure, when only unrelated lemmas are new
 	patternCost = 2 // for each symbol after the first
+	generalCost = 3 // of generalising, which takes many tests
 	maxCost     = 80
 )
 
-// solve works on a goal until it is proven, no task is left, or the meter is spent.
-func (p *Prover) solve(goal *logic.Term) *check.Step {
-	root := &task{formula: goal}
-	g := &agenda{
-		Prover: p, explorer: discover.New(p.w, p.meter, p.machine, p.rules, goal), root: root,
-		conjectures: map[*logic.Term]*task{discover.Canonical(p.w, goal): root}, ideas: map[ideaKey]*task{},
+// ideaSteps bounds the work on one idea.
+const ideaSteps = 2_000_000
+
+// solve works on a goal until it is proven, no task is left, or the meter
+// passes until. A later call carries on from there.
+func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
+	g := p.agendas[goal]
+	if g == nil {
+		root := &task{formula: goal}
+		g = &agenda{
+			Prover: p, explorer: discover.New(p.w, p.meter, p.machine, p.rules, goal), root: root,
+			conjectures: map[*logic.Term]*task{discover.Canonical(p.w, p.rules.Plain(goal)): root}, ideas: map[ideaKey]*task{},
+		}
+		p.agendas[goal] = g
 	}
-	for p.proven[goal] == nil && !p.meter.Spent() {
+	for p.proven[goal] == nil && p.meter.Used() < until && !p.meter.Spent() {
 		t := g.next()
 		if t == nil {
 			break
@@ -76,9 +85,13 @@ func (p *Prover) solve(goal *logic.Term) *check.Step {
 			g.try(t)
 			continue
 		}
-		for _, c := range t.guess() {
-			g.link(t, g.conjecture(c.Formula), c.Cost)
-		}
+		p.meter.Within(ideaSteps, func() {
+			for _, c := range t.guess() {
+				if c.Formula.Op != logic.Bool {
+					g.link(t, g.conjecture(c.Formula), c.Cost)
+				}
+			}
+		})
 	}
 	return p.proven[goal]
 }
@@ -163,7 +176,7 @@ func (g *agenda) plan(t *task, goals []stuck) {
 			return
 		}
 		cost := lemmaCost + max(s.scheme, 0)
-		g.link(t, g.idea(ideaKey{whole, -1}, g.generaliser(s.literals)), cost)
+		g.link(t, g.idea(ideaKey{whole, -1}, g.generaliser(s.literals)), cost+generalCost)
 		for _, pattern := range g.explorer.Patterns(terms) {
 			for kind, search := range lawSearches {
 				idea := g.idea(ideaKey{pattern.Term, kind}, func() []discover.Conjecture {

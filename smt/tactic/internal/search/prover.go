@@ -31,10 +31,11 @@ type Prover struct {
 	unsat   func(script string) bool
 	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
 
-	known  []*check.Step // stored properties that are not yet in use
-	lemmas []*lemma
-	proven map[*logic.Term]*check.Step
-	learnt int // lemmas so far, those since replaced included
+	known   []*check.Step // stored properties that are not yet in use
+	lemmas  []*lemma
+	proven  map[*logic.Term]*check.Step
+	agendas map[*logic.Term]*agenda
+	learnt  int // lemmas so far, those since replaced included
 
 	// fields and origins map between a selector and the variable that names
 	// its value in a case.
@@ -46,7 +47,7 @@ type Prover struct {
 func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.Term, known []o1.PropRef, unsat func(script string) bool) *Prover {
 	p := &Prover{
 		w: w, meter: meter, machine: machine, rules: rewrite.New(w, meter), goal: goal,
-		unsat: unsat, answers: map[*logic.Term]check.Rule{}, proven: map[*logic.Term]*check.Step{},
+		unsat: unsat, answers: map[*logic.Term]check.Rule{}, proven: map[*logic.Term]*check.Step{}, agendas: map[*logic.Term]*agenda{},
 		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
 	}
 	for _, ref := range known {
@@ -58,23 +59,27 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.
 	return p
 }
 
-// Prove searches until the meter is spent. It returns the steps of a proof, or
-// nil. A later call carries on with the lemmas found so far.
-func (p *Prover) Prove() []*check.Step {
+// Prove searches for about the given amount of work, and returns the steps of a
+// proof, or nil. A later call carries on from where this one stopped.
+func (p *Prover) Prove(amount int64) []*check.Step {
+	until := p.meter.Used() + amount
 	funcs := logic.Funcs(p.goal)
 	p.learnKnown(funcs)
 	p.learnInjectivity(funcs)
 	for _, f := range funcs {
 		if f.Body != nil && !p.rules.HasEquation(f) {
-			p.meter.Within(p.meter.Left()/2, func() { p.terminate(f) })
+			p.terminate(f, p.share(until))
 			p.learnKnown(funcs)
 		}
 	}
-	if last := p.solve(p.goal); last != nil {
+	if last := p.solve(p.goal, until); last != nil {
 		return p.assemble(last)
 	}
 	return nil
 }
+
+// share returns the meter's reading after most of the work that is left before until.
+func (p *Prover) share(until int64) int64 { return until - (until-p.meter.Used())/4 }
 
 // learnKnown starts to use the stored properties that speak only of the given
 // functions, once those have their equations.

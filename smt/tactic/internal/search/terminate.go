@@ -10,7 +10,7 @@ import (
 
 // terminate admits the equation of f on the widest domain for which it can
 // find a measure. The narrowest is where f makes no recursive call.
-func (p *Prover) terminate(f *logic.Func) {
+func (p *Prover) terminate(f *logic.Func, until int64) {
 	const maxAttempts = 3
 	domains, measures := p.terminationGuesses(f)
 	attempts := 0
@@ -20,18 +20,21 @@ func (p *Prover) terminate(f *logic.Func) {
 				continue
 			}
 			attempts++
-			p.meter.Within(p.meter.Left()*2/3, func() { p.admit(f, domain, measure) })
+			p.admit(f, domain, measure, p.share(until))
 			if p.rules.HasEquation(f) {
 				return
 			}
 		}
+	}
+	if attempts > 0 {
+		return // more work may yet prove one of those
 	}
 	var stops []*logic.Term
 	for _, site := range f.Sites {
 		stops = append(stops, p.w.Not(site.Guard))
 	}
 	if domain := p.w.And(stops...); overParams(f, domain) {
-		p.admit(f, domain, nil)
+		p.admit(f, domain, nil, until)
 	}
 }
 
@@ -54,10 +57,10 @@ func (p *Prover) seemsToDescend(f *logic.Func, domain *logic.Term, measure []*lo
 }
 
 // admit proves that measure falls at every site, and if so gives f its equation.
-func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term) {
+func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term, until int64) {
 	rec := &rewrite.Recursion{Step: &check.Step{Formula: domain, Terminates: f, Measure: measure}}
 	for _, site := range f.Sites {
-		descent := p.solve(check.Descends(p.w, f, domain, measure, site))
+		descent := p.solve(check.Descends(p.w, f, domain, measure, site), until)
 		if descent == nil {
 			return
 		}
@@ -65,6 +68,7 @@ func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term)
 		rec.Step.Facts = append(rec.Step.Facts, cite(descent, descent.Vars()).Facts()...)
 	}
 	p.rules.Admit(rec)
+	delete(p.agendas, p.goal) // it was planned without this equation
 }
 
 // terminationGuesses returns domains and measures for f, the simplest first.

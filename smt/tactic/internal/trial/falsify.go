@@ -17,14 +17,22 @@ func (m *Machine) Eval(t *logic.Term, in *Input) *Value {
 }
 
 // Falsify looks briefly for an input on which a conjecture is false, and
-// returns nil if it finds none.
+// returns nil if it finds none. It looks harder where the standing tests seldom
+// meet the conjecture's conditions.
 func (m *Machine) Falsify(conjecture *logic.Term) *Input {
 	vars := logic.Vars(conjecture)
 	p := compile(conjecture, vars)
 	var found []*Value
-	m.meter.Within(40_000, func() { found = m.random(p, vars, 300, testFuel) })
-	if found == nil {
-		m.meter.Within(40_000, func() { found = m.exhaustive(p, vars, testFuel) })
+	tries, steps := 30, int64(4_000)
+	if conjecture.Op == logic.Ite {
+		tries, steps = 80, 8_000
+		if m.Column(conjecture.Args[0]).True.Count() < Rows/3 {
+			tries, steps = 200, 16_000
+		}
+	}
+	m.meter.Within(steps, func() { found = m.random(p, vars, tries, testFuel) })
+	if found == nil && conjecture.Op == logic.Ite {
+		m.meter.Within(steps, func() { found = m.exhaustive(p, vars, testFuel) })
 	}
 	if found == nil {
 		return nil

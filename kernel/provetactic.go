@@ -1,0 +1,104 @@
+package kernel
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/tactic"
+)
+
+// searchKey identifies a search of the extended tier on property i.
+func (j *proofJob) searchKey(i int, effort smt.Effort) string {
+	return fmt.Sprintf("v%d %s %.6x", tactic.Version, effort, sha256.Sum256(fmt.Append(nil, j.meta.Hints[i])))
+}
+
+// unsearched reports whether the extended tier may decide property i: it has
+// not yet failed on it with these hints, at this effort or a greater one.
+func (r *proofRun) unsearched(j *proofJob, i int) bool {
+	efforts := []smt.Effort{smt.Quick, smt.Normal, smt.Full}
+	return r.unproved(j, i) && j.props[i].Counterexample == nil &&
+		!slices.ContainsFunc(efforts[slices.Index(efforts, r.opts.Effort):], func(e smt.Effort) bool {
+			return j.props[i].Searched == j.searchKey(i, e)
+		})
+}
+
+// byTactic is the stage of the extended tier. Siblings get a quick search
+// first, so that the easy ones are lemmas for the hard.
+func (r *proofRun) byTactic(ctx context.Context, j *proofJob, goals []int) (err error) {
+	// The tier checks termination itself, but the second question does not.
+	r.vouch(ctx, j)
+	if len(goals) > 1 && r.opts.Effort != smt.Quick {
+		if goals, err = r.search(ctx, j, goals, smt.Quick); err != nil {
+			return err
+		}
+	}
+	if goals, err = r.search(ctx, j, goals, r.opts.Effort); err != nil {
+		return err
+	}
+	for _, i := range goals {
+		if j.attempted(i) != smt.Aborted && j.realWitnesses[i] == "" {
+			j.props[i].Searched = j.searchKey(i, r.opts.Effort)
+		}
+	}
+	return nil
+}
+
+// search runs the tier on goals side by side, and returns those that it leaves
+// undecided. They all see the same lemmas, whatever the number of workers.
+func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort smt.Effort) (left []int, err error) {
+	r.publish(j)
+	results := make([]tactic.Result, len(goals))
+	var group errgroup.Group
+	group.SetLimit(r.k.workers)
+	for n, i := range goals {
+		group.Go(func() (err error) {
+			results[n], err = tactic.Prove(ctx, r.extended, r.solver, j.ref(i), effort)
+			return err
+		})
+	}
+	searchErr := group.Wait()
+	for n, i := range goals {
+		result := results[n]
+		if result.Certificate != nil {
+			j.props[i].Extended = &ExtendedProof{*result.Certificate, result.Tree}
+		}
+		switch verdict := result.Verdict(); {
+		case result.Certificate != nil || result.Witness != nil:
+			if err := r.take(j, i, result.Result, ExtendedTier); err != nil {
+				return nil, err
+			}
+			continue
+		case verdict == smt.RealWitness:
+			if j.realWitnesses == nil {
+				j.realWitnesses = map[int]string{}
+			}
+			j.realWitnesses[i] = result.Detail
+		case verdict == smt.Aborted && ctx.Err() == nil:
+			j.props[i].Attempt = &Attempt{Verdict: verdict, Detail: result.Detail}
+		}
+		left = append(left, i)
+	}
+	if r.solver.missing.Load() != nil {
+		return nil, nil // the run reports that once, and §7 has marked the goals
+	}
+	return left, searchErr
+}
+
+// onlyRealWitness reports whether property i is false over the reals, and
+// nothing else has decided it.
+func (r *proofRun) onlyRealWitness(j *proofJob, i int) bool {
+	return j.realWitnesses[i] != "" && r.unproved(j, i) && j.props[i].Counterexample == nil && j.attempted(i) != smt.Aborted
+}
+
+// takeRealWitnesses is the last stage, since a real witness ends all attempts.
+func (r *proofRun) takeRealWitnesses(_ context.Context, j *proofJob, goals []int) error {
+	for _, i := range goals {
+		j.props[i].Attempt = &Attempt{Verdict: smt.RealWitness, Detail: j.realWitnesses[i]}
+	}
+	return nil
+}
