@@ -41,6 +41,9 @@ func crypto(op o1.Op, x, y Value) (Value, error) {
 func bytesOf(list Value) ([]byte, error) {
 	var bytes []byte
 	for ; list.word == consIndex; list = list.obj.fields[1] {
+		if isEstimate(list.obj.fields[0]) {
+			return nil, errInexact
+		}
 		n, ok := list.obj.fields[0].Int64()
 		if !ok || n < 0 || n > math.MaxUint8 {
 			return nil, ErrByteRange

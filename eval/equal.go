@@ -9,11 +9,7 @@ import (
 // the comparison reaches two functions before it finds a difference.
 func Equal(x, y Value) (bool, error) {
 	var c comparison
-	outcome := c.compare(x, y, byLanguage)
-	if outcome == incomparable {
-		return false, ErrFunctionEqual
-	}
-	return outcome == alike, nil
+	return c.equal(x, y)
 }
 
 // Same reports whether x and y are built alike, so that no program can tell
@@ -57,7 +53,8 @@ type outcome uint8
 const (
 	different outcome = iota
 	alike
-	incomparable
+	incomparable // two functions
+	uncertain    // an estimate
 )
 
 // A functionRule says what a comparison does when it meets two functions.
@@ -81,6 +78,17 @@ type comparison struct {
 
 // A fieldPair holds the fields of two objects that are still to be compared.
 type fieldPair struct{ xs, ys []Value }
+
+func (c *comparison) equal(x, y Value) (bool, error) {
+	switch outcome := c.compare(x, y, byLanguage); outcome {
+	case incomparable:
+		return false, ErrFunctionEqual
+	case uncertain:
+		return false, errInexact
+	default:
+		return outcome == alike, nil
+	}
+}
 
 // compare goes left to right and stops at the first difference.
 func (c *comparison) compare(x, y Value, rule functionRule) outcome {
@@ -127,7 +135,10 @@ func (c *comparison) next() (x, y Value) {
 
 // compareHeads compares all of two values but their fields.
 func compareHeads(x, y Value, rule functionRule) outcome {
-	if x.word != y.word || x.obj == nil || y.obj == nil {
+	switch {
+	case isEstimate(x) || isEstimate(y):
+		return uncertain
+	case x.word != y.word || x.obj == nil || y.obj == nil:
 		return alikeIf(x == y)
 	}
 	var same bool

@@ -193,7 +193,7 @@ func (in *instr) words(slots []Value) (x, y int64, small bool) {
 
 // decidedByWord reports whether v == w is as their words compare.
 func (v Value) decidedByWord(w Value) bool {
-	return v.word != w.word || v.obj == w.obj && (v.obj == nil || v.obj == &boolMark)
+	return v.obj == w.obj && (v.obj == nil || v.obj == &boolMark || v.obj == &ratMark)
 }
 
 // move is copy without a call. dst may overlap src if it starts no later.

@@ -50,6 +50,7 @@ type Machine struct {
 	reserve    int64   // the rest of the fuel
 	arena      arena
 	comparison comparison
+	estimator  estimator
 }
 
 // A frame is a call in progress.
@@ -83,11 +84,25 @@ func (m *Machine) Run(ctx context.Context, p *Program, inputs ...Value) (result 
 			panic(cause)
 		}
 	}()
-	m.start(p.code, inputs)
-	if result, err = m.run(ctx); err != nil {
-		return Value{}, m.abandon(err)
+	result, err = m.attempt(ctx, p.code, inputs, m.Observer == nil && m.Fuel != Unlimited)
+	if err == errInexact {
+		return m.attempt(ctx, p.code, inputs, false)
 	}
-	if _, bare := result.head().(Kind); !bare {
+	return result, err
+}
+
+// attempt is one run. If it may estimate, it may end in errInexact.
+func (m *Machine) attempt(ctx context.Context, c *code, inputs []Value, mayEstimate bool) (Value, error) {
+	m.start(c, inputs)
+	m.estimator = estimator{allowed: mayEstimate}
+	result, err := m.run(ctx)
+	switch {
+	case err != nil:
+		return Value{}, m.abandon(err)
+	case result.bare():
+	case m.estimator.active:
+		return Value{}, errInexact
+	default:
 		m.arena.lend()
 	}
 	return result, nil

@@ -72,6 +72,11 @@ func Host(f func(Value) (Value, error)) Value {
 // applyNative applies a function that is no closure.
 func (m *Machine) applyNative(f, arg Value) (Value, error) {
 	if host, ok := f.obj.head.(*hostFunc); ok {
+		// A call of the host cannot be made twice, so it needs an exact run.
+		if m.estimator.active {
+			return Value{}, errInexact
+		}
+		m.estimator.allowed = false
 		m.arena.lend()
 		return host.call(arg)
 	}
@@ -80,16 +85,19 @@ func (m *Machine) applyNative(f, arg Value) (Value, error) {
 	case identity:
 		return arg, nil
 	case affine:
-		product, err := intArith(o1.OpMul, fields[0], arg)
+		product, err := m.primitive(o1.OpMul, fields[0], arg)
 		if err != nil {
 			return Value{}, err
 		}
-		return intArith(o1.OpAdd, product, fields[1])
+		return m.primitive(o1.OpAdd, product, fields[1])
 	}
 	for ; len(fields) > 1; fields = fields[2:] {
-		// A key that cannot be compared does not match.
-		if m.comparison.compare(fields[0], arg, byLanguage) == alike {
+		// A key that holds a function matches nothing.
+		switch m.comparison.compare(fields[0], arg, byLanguage) {
+		case alike:
 			return fields[1], nil
+		case uncertain:
+			return Value{}, errInexact
 		}
 	}
 	return fields[0], nil

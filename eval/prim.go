@@ -11,15 +11,18 @@ import (
 
 // primitive applies op to x and, if it takes two operands, y (SPEC §3).
 func (m *Machine) primitive(op o1.Op, x, y Value) (Value, error) {
+	if m.estimator.active && (isEstimate(x) || isEstimate(y)) {
+		return estimated(op, estimateOf(x), estimateOf(y))
+	}
 	switch op {
 	case o1.OpAdd, o1.OpSub, o1.OpMul, o1.OpDiv, o1.OpMod:
+		if m.estimator.takes(x, y) {
+			return estimated(op, estimateOf(x), estimateOf(y))
+		}
 		return arith(op, x, y)
 	case o1.OpEq:
-		outcome := m.comparison.compare(x, y, byLanguage)
-		if outcome == incomparable {
-			return Value{}, ErrFunctionEqual
-		}
-		return Bool(outcome == alike), nil
+		equal, err := m.comparison.equal(x, y)
+		return Bool(equal), err
 	case o1.OpLess, o1.OpLessEq:
 		return Bool(ordered(op, x, y)), nil
 	case o1.OpNeg:

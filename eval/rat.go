@@ -99,20 +99,51 @@ func ratArith(op o1.Op, x, y Value) (Value, error) {
 	return Fraction(a*d, b*c), nil
 }
 
+// bigRatArith follows Knuth (TAOCP 4.5.1). big.Rat's own operations search the
+// whole result for a common factor, which takes quadratic time even where one
+// operand is small.
 func bigRatArith(op o1.Op, x, y *big.Rat) (Value, error) {
-	z := new(big.Rat)
+	var num, den *big.Int
 	switch op {
 	case o1.OpAdd:
-		z.Add(x, y)
+		num, den = ratSum(x.Num(), x.Denom(), y.Num(), y.Denom())
 	case o1.OpSub:
-		z.Sub(x, y)
+		num, den = ratSum(x.Num(), x.Denom(), new(big.Int).Neg(y.Num()), y.Denom())
 	case o1.OpMul:
-		z.Mul(x, y)
+		num, den = ratProduct(x, y)
 	default:
-		z.Quo(x, y)
+		num, den = ratProduct(x, new(big.Rat).Inv(y))
 	}
-	if max(z.Num().BitLen(), z.Denom().BitLen()) > o1.MaxIntBits {
+	if max(num.BitLen(), den.BitLen()) > o1.MaxIntBits {
 		return Value{}, errIntTooLarge()
 	}
-	return Rat(z), nil
+	return Rat(reduced(num, den)), nil
+}
+
+// ratSum returns a/b + c/d in lowest terms.
+func ratSum(a, b, c, d *big.Int) (num, den *big.Int) {
+	restOfB, restOfD, shared := cancel(b, d)
+	num = times(a, restOfD)
+	num, shared, _ = cancel(num.Add(num, times(c, restOfB)), shared)
+	return num, times(times(restOfB, restOfD), shared)
+}
+
+func ratProduct(x, y *big.Rat) (num, den *big.Int) {
+	a, b, c, d := x.Num(), x.Denom(), y.Num(), y.Denom()
+	if x != y { // a square is in lowest terms already
+		a, d, _ = cancel(a, d)
+		c, b, _ = cancel(c, b)
+	}
+	return times(a, c), times(b, d)
+}
+
+func times(x, y *big.Int) *big.Int { return new(big.Int).Mul(x, y) }
+
+// cancel divides x and y by their greatest common divisor. It needs y > 0.
+func cancel(x, y *big.Int) (restOfX, restOfY, divisor *big.Int) {
+	divisor = new(big.Int).GCD(nil, nil, x, y)
+	if divisor.BitLen() == 1 {
+		return x, y, divisor
+	}
+	return new(big.Int).Quo(x, divisor), new(big.Int).Quo(y, divisor), divisor
 }

@@ -144,7 +144,7 @@ func (m *Machine) observe(in *instr, slots []Value) {
 		return
 	}
 	x, y := operandsOf(prim, slots[in.a:])
-	if _, bare := x.head().(Kind); !bare {
+	if !x.bare() {
 		m.arena.lend()
 	}
 	m.Observer.Operands(prim, x, y)

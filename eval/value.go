@@ -22,7 +22,8 @@ type Value struct {
 // An object is the part of a value that does not fit in a word.
 type object struct {
 	// head is a Kind if the word is the whole value. Otherwise it is a
-	// *big.Int, *big.Rat, *Datatype, *RecordShape, *code, native or hostFunc.
+	// *big.Int, *big.Rat, *Datatype, *RecordShape, *code, native, *hostFunc
+	// or, within a run, *estimate.
 	head   any
 	fields []Value
 }
@@ -104,6 +105,12 @@ func (v Value) head() any {
 		return IntKind
 	}
 	return v.obj.head
+}
+
+// bare reports whether v is all in its word.
+func (v Value) bare() bool {
+	_, ok := v.head().(Kind)
+	return ok
 }
 
 // Int64 returns v if it is an integer that fits in 64 bits.

@@ -192,7 +192,7 @@ func check(ok bool, otherwise eval.Error) {
 }
 
 func onInts(op o1.Op, x, y *big.Int) any {
-	check(x.BitLen() < 1<<12, tooBig)
+	check(x.BitLen() < 1<<13, tooBig)
 	switch z := new(big.Int); op {
 	case o1.OpAdd:
 		return z.Add(x, y)
@@ -215,7 +215,7 @@ func onInts(op o1.Op, x, y *big.Int) any {
 }
 
 func onRats(op o1.Op, x, y *big.Rat) any {
-	check(x.Num().BitLen()+x.Denom().BitLen() < 1<<12, tooBig)
+	check(x.Num().BitLen()+x.Denom().BitLen() < 1<<13, tooBig)
 	switch z := new(big.Rat); op {
 	case o1.OpAdd:
 		return z.Add(x, y)
