@@ -23,7 +23,7 @@ type numberType struct {
 
 var numberTypes = []numberType{
 	{"Int", "%s", "x y", []string{"+", "-", "*", "/", "neg", "%"},
-		[]string{"(< 0.0 (to-rat a))", "(bytes-eq-ct (list (% a 7)) (list 1))"}},
+		[]string{"(< 0.0 (to-rat a))", "(< (% a 4) (% b -10))", "(== (% a 3) (% (neg b) 3))", "(bytes-eq-ct (list (% a 7)) (list 1))"}},
 	{"Rat", "(to-rat %s)", "(/ (to-rat x) 7.0) (/ (to-rat x) (to-rat y))", []string{"+", "-", "*", "/", "neg"},
 		[]string{"(< 0 (floor a))"}},
 }
@@ -91,11 +91,12 @@ func TestRunawaysDoNotComputeTheirNumbers(t *testing.T) {
 	env := loadLibrary(t)
 	_, err := syntax.Load(env, `
 		(defn digits [] [(n Int)] (List Int) (if (< n 10) (list n) (Cons (% n 10) (digits (* n 1000)))))
+		(defn odd-steps [] [(n Int)] Int (if (== (% n 2) 0) 0 (+ 1 (odd-steps (+ (* 301 n) 2)))))
 		(defn harmonic [] [(n Int) (sum Rat)] Rat (harmonic (+ n 1) (+ sum (/ 1.0 (to-rat n)))))`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, src := range []string{"(digits 10)", "(harmonic 1 0.0)"} {
+	for _, src := range []string{"(digits 10)", "(odd-steps -7)", "(harmonic 1 0.0)"} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := outcome(t, env, src)

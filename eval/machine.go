@@ -124,15 +124,23 @@ func (m *Machine) start(c *code, inputs []Value) {
 // makeRoom makes sure of the given number of slots in the running frame, and
 // of space for one more caller.
 func (m *Machine) makeRoom(slots int32) {
-	const least = 256
 	if need := int(m.base) + int(slots); need > len(m.stack) {
-		stack := make([]Value, max(need, 2*len(m.stack), least))
+		stack := make([]Value, max(need, grown(len(m.stack))))
 		copy(stack, m.stack)
 		m.stack = stack
 	}
 	if len(m.callers) == cap(m.callers) {
-		m.callers = append(make([]frame, 0, max(2*len(m.callers), least)), m.callers...)
+		m.callers = append(make([]frame, 0, grown(len(m.callers))), m.callers...)
 	}
+}
+
+// grown returns the next size of a stack. One that has become deep is usually a
+// runaway's, so it takes few steps to the size that DefaultDepth needs.
+func grown(size int) int {
+	if size < DefaultDepth/2 {
+		return max(16*size, 256)
+	}
+	return 2 * size
 }
 
 // abandon ends a run that met err at the current instruction, and returns the

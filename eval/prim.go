@@ -12,12 +12,12 @@ import (
 // primitive applies op to x and, if it takes two operands, y (SPEC §3).
 func (m *Machine) primitive(op o1.Op, x, y Value) (Value, error) {
 	if m.estimator.active && (isEstimate(x) || isEstimate(y)) {
-		return estimated(op, estimateOf(x), estimateOf(y))
+		return estimated(op, x, y)
 	}
 	switch op {
 	case o1.OpAdd, o1.OpSub, o1.OpMul, o1.OpDiv, o1.OpMod:
 		if m.estimator.takes(x, y) {
-			return estimated(op, estimateOf(x), estimateOf(y))
+			return estimated(op, x, y)
 		}
 		return arith(op, x, y)
 	case o1.OpEq:

@@ -75,7 +75,8 @@ func (g *Generator) Draw(seed uint64, size int) ([]eval.Value, error) {
 type drawing struct {
 	*Generator
 	stream
-	nodes int          // in the value being drawn
+	nodes int          // so far
+	limit int          // on nodes, for the value being drawn
 	stack []eval.Value // the finished parts of unfinished values
 	err   error
 }
@@ -83,7 +84,7 @@ type drawing struct {
 func (d *drawing) draw(g *Generator, seed uint64, size int) ([]eval.Value, error) {
 	*d = drawing{Generator: g, stream: stream(seed), stack: d.stack[:0]}
 	for _, t := range g.types {
-		d.nodes = 0
+		d.limit = d.nodes + MaxNodes
 		v := d.value(t, max(size, 0), 1)
 		if d.err != nil {
 			return nil, d.err
@@ -93,10 +94,13 @@ func (d *drawing) draw(g *Generator, seed uint64, size int) ([]eval.Value, error
 	return d.stack, nil
 }
 
+// small reports whether the last draw had so few nodes that it may come again.
+func (d *drawing) small() bool { return d.nodes <= 8 }
+
 func (d *drawing) value(t *plan, size, depth int) eval.Value {
 	switch d.nodes++; {
 	case d.err != nil:
-	case d.nodes > MaxNodes:
+	case d.nodes > d.limit:
 		d.err = &o1.LimitError{What: "a generated value", Max: MaxNodes, Unit: "nodes"}
 	case depth > o1.MaxDepth:
 		d.err = &o1.LimitError{What: "the nesting depth of a generated value", Max: o1.MaxDepth, Unit: "levels"}

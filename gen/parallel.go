@@ -30,10 +30,10 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 		wg.Go(func() {
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
-			r := runners.Get().(*runner)
-			defer runners.Put(r)
+			r := newRunner(p, t)
+			defer r.release()
 			for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
-				if result, err := r.run(ctx, p, t, c); err != nil || !result.OK() {
+				if result, err := r.run(ctx, c); err != nil || !result.OK() {
 					race.stop(c, result, err)
 				}
 			}

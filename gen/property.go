@@ -2,9 +2,6 @@ package gen
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"sync"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/o1"
@@ -55,14 +52,13 @@ const worthSharing = 1 << 20
 // Test runs the cases of t. The result is that of running them in order, up to
 // the first failure. An error is no verdict.
 func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
-	r := runners.Get().(*runner)
-	defer runners.Put(r)
-	r.work = 0
+	r := newRunner(p, t)
+	defer r.release()
 	for c := range t.Cases {
 		if r.work > worthSharing && t.Workers > 1 {
 			return p.testInParallel(ctx, t, c)
 		}
-		if result, err := r.run(ctx, p, t, c); err != nil || !result.OK() {
+		if result, err := r.run(ctx, c); err != nil || !result.OK() {
 			return result, err
 		}
 		if len(p.inputs.types) == 0 {
@@ -70,37 +66,4 @@ func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
 		}
 	}
 	return Result{Passed: t.Cases}, nil
-}
-
-// A runner is what one goroutine needs to run cases.
-type runner struct {
-	machine *eval.Machine
-	drawing drawing
-	work    int64
-}
-
-// runners keeps machines, whose stacks are costly to grow again.
-var runners = sync.Pool{New: func() any { return &runner{machine: eval.NewMachine()} }}
-
-// run runs case c. If it fails, the result is that of the whole trial, given
-// that the cases before it pass.
-func (r *runner) run(ctx context.Context, p *Property, t Trial, c int) (Result, error) {
-	seed, size := Seed(t.Owner, t.Index, c)
-	inputs, err := r.drawing.draw(p.inputs, seed, size)
-	if err != nil {
-		if noBase, ok := errors.AsType[*NoBaseCaseError](err); ok {
-			return Result{Passed: c, NoBaseCase: noBase}, nil
-		}
-		return Result{}, err
-	}
-	r.machine.Fuel = t.Fuel
-	verdict, err := r.machine.Run(ctx, p.program, inputs...)
-	r.work += r.machine.Spent() + int64(r.drawing.nodes)
-	if verdict.Bool() {
-		return Result{}, nil
-	}
-	if _, fault := errors.AsType[eval.Error](err); err != nil && !fault {
-		return Result{}, err
-	}
-	return Result{Passed: c, Failed: true, Inputs: slices.Clone(inputs), Fault: err}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/source"
 )
 
 // A Mutation is the spec strength of one function, mutant by mutant.
@@ -83,7 +84,7 @@ func (k *Kernel) Mutate(ctx context.Context, sel Selection, opts MutateOptions) 
 		if recordScore(meta, t.Hash, mutants); *scoreOf(t.Hash, meta) != *scoreOf(t.Hash, stored) {
 			changed[t.Hash] = mutants
 		}
-		return reportMutation(d.env, t, f, meta, mutants), nil
+		return reportMutation(d.env, t, f, meta, mutants)
 	})
 	if len(changed) == 0 || opts.ReadOnly {
 		return results, err
@@ -143,12 +144,16 @@ func (d *draft) mutateAll(ctx context.Context, targets []Target, progress func(d
 	return runs
 }
 
-func reportMutation(env o1.Env, t Target, f *o1.Func, meta *o1.Meta, mutants []analysis.Mutant) Mutation {
+func reportMutation(env o1.Env, t Target, f *o1.Func, meta *o1.Meta, mutants []analysis.Mutant) (Mutation, error) {
 	report := Mutation{Target: t, Props: len(f.Props), Score: *scoreOf(t.Hash, meta), Mutants: make([]MutantReport, len(mutants))}
 	report.Score.Waived = waivedSurvivors(meta, mutants)
 	naming := meta.Naming(t.Name)
 	// The reference kernel shows a mutant without its parameters' names.
 	printer := syntax.Printer{Env: env, Name: t.Name, Naming: o1.Naming{TypeVars: naming.TypeVars}}
+	excerpter, err := source.NewExcerpter(env, t.Name, f, naming)
+	if err != nil {
+		return Mutation{}, err
+	}
 	for i, m := range mutants {
 		r := MutantReport{Hash: m.ID, Description: m.Description, Waiver: waiverOf(meta, m)}
 		switch {
@@ -161,10 +166,11 @@ func reportMutation(env o1.Env, t Target, f *o1.Func, meta *o1.Meta, mutants []a
 		default:
 			body := m.Func().Body
 			r.Fate, r.Body = Survived, printer.Body(body)
+			r.Before, r.After = excerpter.Change(body)
 		}
 		report.Mutants[i] = r
 	}
-	return report
+	return report, nil
 }
 
 // propName returns what property i is called under one of a function's names.
