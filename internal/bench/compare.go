@@ -12,6 +12,7 @@ import (
 type result struct {
 	function bool
 	verdicts string // those on which all kernels must agree
+	score    string // empty if there is none
 	proven   []int
 }
 
@@ -38,11 +39,15 @@ func (s *subject) results() (map[string]result, error) {
 		if err != nil {
 			return nil, err
 		}
-		results[name] = result{
+		r := result{
 			function: meta.Termination != "",
-			verdicts: fmt.Sprintf("#%s, falsified %q, score %d/%d", id.Short(), meta.Guarantee.Falsified, meta.MutantsKilled, meta.MutantsTotal),
+			verdicts: fmt.Sprintf("#%s, falsified %q", id.Short(), meta.Guarantee.Falsified),
 			proven:   meta.ProvenProps,
 		}
+		if meta.MutantsTotal > 0 {
+			r.score = fmt.Sprintf("%d/%d", meta.MutantsKilled, meta.MutantsTotal)
+		}
+		results[name] = r
 	}
 	return results, nil
 }
@@ -62,11 +67,25 @@ func (b *bench) compare(ours, theirs *subject) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(got)) {
-		g, w := got[name], want[name]
-		if g.verdicts != w.verdicts || slices.ContainsFunc(w.proven, func(i int) bool { return !slices.Contains(g.proven, i) }) {
+		if g, w := got[name], want[name]; !g.covers(w) {
 			b.differences++
-			b.note("DIFFERENT %q: oath has %s, proven %v; the reference has %s, proven %v", name, g.verdicts, g.proven, w.verdicts, w.proven)
+			b.note("DIFFERENT %q: oath has %v; the reference has %v", name, g, w)
+		} else if g.score != w.score {
+			b.note("only oath scores %q", name)
 		}
 	}
 	return nil
+}
+
+// covers reports whether r has all that the reference's result has. That has no
+// score for a function with an infinite or NaN literal.
+func (r result) covers(reference result) bool {
+	lacks := func(prop int) bool { return !slices.Contains(r.proven, prop) }
+	return r.verdicts == reference.verdicts &&
+		(r.score == reference.score || reference.score == "") &&
+		!slices.ContainsFunc(reference.proven, lacks)
+}
+
+func (r result) String() string {
+	return fmt.Sprintf("%s, score %q, proven %v", r.verdicts, r.score, r.proven)
 }

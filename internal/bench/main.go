@@ -30,7 +30,7 @@ func main() {
 	flag.IntVar(&c.runs, "runs", 5, "how often to run oath; the median is shown (the reference runs once)")
 	parts := flag.String("parts", strings.Join(allParts, ","), "what to measure")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [flags] [FOLDER...]\nA folder holds sources and their order.txt. The default is the public corpus and ours.")
+		fmt.Fprintln(os.Stderr, "usage: bench [flags] [FOLDER...]\nA folder holds sources and their order.txt. The default is the public corpus, ours, and the workloads.")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -48,13 +48,13 @@ func main() {
 }
 
 func defaultCorpora() []string {
-	ours := filepath.Join("fixtures", "suite", "corpus")
+	ours := []string{filepath.Join("fixtures", "suite", "corpus"), filepath.Join("internal", "bench", "testdata", "workloads")}
 	public := filepath.Join(cmp.Or(os.Getenv("OATH_SUITE"), filepath.Join("..", "shared", "reference")), "corpus")
 	if _, err := os.Stat(public); err != nil {
 		fmt.Fprintf(os.Stderr, "bench: skipping the public corpus (set OATH_SUITE): %v\n", err)
-		return []string{ours}
+		return ours
 	}
-	return []string{public, ours}
+	return append([]string{public}, ours...)
 }
 
 func run(ctx context.Context, c config, out io.Writer) error {
