@@ -9,7 +9,7 @@ INSTALL := GOBIN="$(CURDIR)/bin" go install
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: build solver demo test lint bless clean
+.PHONY: bench build solver demo test lint bless clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/...
@@ -27,6 +27,10 @@ lint: bin/staticcheck
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "not formatted:" $$unformatted; exit 1; }
 	go vet ./...
 	bin/staticcheck ./...
+
+# BENCH holds flags, such as "-parts put,mutate". OATH_REFERENCE adds the ratios.
+bench: solver
+	go run ./internal/bench $(BENCH)
 
 # The only way that golden files change.
 bless: solver $(SERVERS)
