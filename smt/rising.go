@@ -21,15 +21,15 @@ type rung struct {
 // rise proves goals at rising budgets, until nothing changes at the highest.
 func (s *search) rise(ctx context.Context, goals []int, opts Options) error {
 	var rungs []*rung
-	for _, rlimit := range []uint64{smallRlimit, 0, quickRlimit, reducedRlimit} {
+	for _, rlimit := range []uint64{tinyRlimit, smallRlimit, 0, quickRlimit, reducedRlimit} {
 		if rlimit <= opts.Effort.Rlimit() {
 			rungs = append(rungs, &rung{rlimit, map[int]int{}, map[int]int{}})
 		}
 	}
 	for level := 0; level < len(rungs); {
-		// At the bottom most attempts succeed, and would void those beside them.
+		// At small budgets most attempts succeed, and would void those beside them.
 		workers := 1
-		if level > 0 {
+		if rungs[level].rlimit >= quickRlimit {
 			workers = max(opts.Workers, 1)
 		}
 		proved, err := s.climb(ctx, rungs[level], s.due(rungs[level], goals), workers)

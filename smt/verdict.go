@@ -98,7 +98,8 @@ const (
 
 // The budgets of one attempt.
 const (
-	smallRlimit   = 15_000 // enough for nineteen proofs in twenty
+	tinyRlimit    = 5_000 // enough for most obligations that can be proven at all
+	smallRlimit   = 30_000
 	quickRlimit   = 250_000
 	reducedRlimit = 4_000_000
 	fullRlimit    = 400_000_000

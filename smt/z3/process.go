@@ -98,6 +98,10 @@ func spawn(path string, memoryMB int) (*process, error) {
 	p := &process{cmd: cmd, stdout: stdout, out: bufio.NewScanner(stdout), kill: cancel, ended: make(chan struct{})}
 	p.out.Buffer(nil, maxOutput)
 	cmd.Stdout, cmd.Stderr = w, &p.stderr
+	// Left to itself, glibc gives Z3's memory back at each reset and faults it in
+	// again, which is a third of the cost of a small attempt. The user's own
+	// settings come later, and so win.
+	cmd.Env = append([]string{"MALLOC_TRIM_THRESHOLD_=268435456", "MALLOC_MMAP_THRESHOLD_=33554432"}, os.Environ()...)
 	cmd.SysProcAttr = processAttributes()
 	cmd.Cancel = func() error { return kill(cmd.Process) }
 	cmd.WaitDelay = time.Second
