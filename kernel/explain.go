@@ -95,13 +95,11 @@ func explain(snap *store.Snapshot, t Target) (e Explanation, err error) {
 }
 
 func explainProp(printer syntax.Printer, meta *o1.Meta, i int, prop o1.Prop, ev *PropEvidence) PropExplanation {
-	names := o1.Meta{PropNames: printer.Naming.Props}
 	recorded := slices.Contains(meta.ProvenProps, i)
-	p := PropExplanation{PropVerdict: ev.verdict(names.PropName(i), recorded), Statement: printer.Prop(i, prop)}
+	p := PropExplanation{PropVerdict: ev.verdict(meta, printer.Name, i), Statement: printer.Prop(i, prop)}
 	p.Certificate, _ = ev.proof(recorded)
 	switch {
-	case p.Verdict == smt.Falsified || slices.Contains(meta.Guarantee.Falsified, meta.PropName(i)) && p.Certificate == nil:
-		p.Verdict = smt.Falsified
+	case p.Verdict == smt.Falsified:
 		return p
 	case p.Certificate != nil:
 		for _, ref := range p.Certificate.Lemmas {

@@ -111,7 +111,6 @@ func hintsOf(env o1.Env, t Target) (*Hints, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := o1.Meta{PropNames: meta.Naming(t.Name).Props}
 	hints := &Hints{Target: t, Hints: []Hint{}}
 	for _, i := range slices.Sorted(maps.Keys(meta.Hints)) {
 		for _, ref := range meta.Hints[i] {
@@ -120,7 +119,7 @@ func hintsOf(env o1.Env, t Target) (*Hints, error) {
 				return nil, err
 			}
 			inert := err != nil || !slices.Contains(target.ProvenProps, ref.Prop)
-			hints.Hints = append(hints.Hints, Hint{names.PropName(i), propLabel(env, ref), ref, inert})
+			hints.Hints = append(hints.Hints, Hint{propName(meta, t.Name, i), propLabel(env, ref), ref, inert})
 		}
 	}
 	return hints, nil
@@ -129,11 +128,11 @@ func hintsOf(env o1.Env, t Target) (*Hints, error) {
 // propLabel returns how reports refer to a property: DEFINITION.PROPERTY.
 func propLabel(env o1.Env, ref o1.PropRef) string {
 	name := o1.Label(env, ref.Def)
-	var names o1.Meta
-	if meta, err := env.Meta(ref.Def); err == nil {
-		names.PropNames = meta.Naming(name).Props
+	meta, err := env.Meta(ref.Def)
+	if err != nil {
+		meta = &o1.Meta{}
 	}
-	return name + "." + names.PropName(ref.Prop)
+	return name + "." + propName(meta, name, ref.Prop)
 }
 
 // namedProps returns the property of t with the given name or index, or all of
@@ -147,11 +146,10 @@ func namedProps(env o1.Env, t Target, prop string) ([]int, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s: %w", t.Name, ErrNotFunction)
 	}
-	naming := o1.Meta{PropNames: meta.Naming(t.Name).Props}
 	var names []string
 	var found []int
 	for i := range f.Props {
-		if names = append(names, naming.PropName(i)); prop == "" || prop == names[i] || prop == strconv.Itoa(i) {
+		if names = append(names, propName(meta, t.Name, i)); prop == "" || prop == names[i] || prop == strconv.Itoa(i) {
 			found = append(found, i)
 		}
 	}

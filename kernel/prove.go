@@ -144,12 +144,11 @@ func (r *proofRun) settle(j *proofJob) {
 
 func (r *proofRun) proving(j *proofJob, t Target) Proving {
 	p := Proving{Target: t, Level: j.meta.Guarantee.Level, Props: []PropVerdict{}}
-	names := o1.Meta{PropNames: j.meta.Naming(t.Name).Props}
 	for i, ev := range j.props {
 		if r.opts.SpecOnly {
 			ev.Extended = nil
 		}
-		p.Props = append(p.Props, ev.verdict(names.PropName(i), slices.Contains(j.meta.ProvenProps, i)))
+		p.Props = append(p.Props, ev.verdict(j.meta, t.Name, i))
 	}
 	return p
 }

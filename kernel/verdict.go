@@ -30,9 +30,10 @@ type PropVerdict struct {
 	Detail         string `json:"detail"`
 }
 
-// verdict sums up the evidence. recorded says that the property is among the
-// function's proven_props. A counterexample outranks any proof.
-func (p *PropEvidence) verdict(name string, recorded bool) PropVerdict {
+// verdict sums up the evidence on property i of a function, in the vocabulary of
+// one of its names. A counterexample outranks any proof.
+func (p *PropEvidence) verdict(meta *o1.Meta, function string, i int) PropVerdict {
+	name, recorded := propName(meta, function, i), slices.Contains(meta.ProvenProps, i)
 	v := PropVerdict{Name: name, Tier: SpecTier}
 	proof, tier := p.proof(recorded)
 	if proof != nil {
@@ -41,6 +42,8 @@ func (p *PropEvidence) verdict(name string, recorded bool) PropVerdict {
 	switch {
 	case p.Attempt != nil && p.Attempt.Verdict == smt.Falsified:
 		return PropVerdict{Name: name, Verdict: smt.Falsified, Tier: SpecTier, Counterexample: p.Attempt.Detail}
+	case *p == PropEvidence{} && slices.Contains(meta.Guarantee.Falsified, meta.PropName(i)):
+		v.Verdict = smt.Falsified
 	case p.Counterexample != nil:
 		v.Verdict, v.Counterexample = p.Counterexample.Verdict, p.Counterexample.Text
 		v.Tier = cmp.Or(p.Counterexample.Tier, v.Tier)
@@ -89,10 +92,9 @@ func Verdicts(from store.Reader, t Target) ([]PropVerdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := o1.Meta{PropNames: meta.Naming(t.Name).Props}
 	verdicts := make([]PropVerdict, len(f.Props))
 	for i := range verdicts {
-		verdicts[i] = ev.Prop(i).verdict(names.PropName(i), slices.Contains(meta.ProvenProps, i))
+		verdicts[i] = ev.Prop(i).verdict(meta, t.Name, i)
 	}
 	return verdicts, nil
 }

@@ -30,8 +30,8 @@ type Proof struct {
 	// Lemmas are the properties that were asserted. Each was proven before this
 	// one, so that the certificates of a store form no cycle.
 	Lemmas []o1.PropRef `json:"lemmas,omitempty"`
-	// Library has every candidate lemma, asserted or not. Their declarations are
-	// part of the scripts.
+	// Library has the candidate lemmas that shaped the scripts, if only by the
+	// declarations that they brought in.
 	Library []o1.PropRef `json:"library,omitempty"`
 	// Trusts names what must be right for the proof to be, besides the lemmas.
 	Trusts []string `json:"trusts"`

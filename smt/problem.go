@@ -81,7 +81,7 @@ type problem struct {
 	def         *o1.Func
 	termination o1.Termination
 
-	library  []lemma // all that were translated
+	library  []lemma // those that left a trace in the scripts
 	asserted []lemma
 	lemmas   []*smtlib.Expr // the formulas of asserted
 	binders  []*smtlib.Expr // b0, b1, …
@@ -94,7 +94,7 @@ func newProblem(env o1.Env, mode smtlib.Mode, ref o1.PropRef, library []lemma) (
 	if err != nil {
 		return nil, err
 	}
-	p := &problem{env: env, mode: mode, build: smtlib.New(env, mode), ref: ref, prop: prop, library: library}
+	p := &problem{env: env, mode: mode, build: smtlib.New(env, mode), ref: ref, prop: prop}
 	if p.def, err = o1.LookupFunc(env, ref.Def); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,11 @@ func newProblem(env o1.Env, mode smtlib.Mode, ref o1.PropRef, library []lemma) (
 	}
 	p.termination = meta.Termination
 	for _, l := range library {
+		extent, quantified := p.build.Extent(), p.build.Quantified
 		formula, err := p.translateLemma(l.PropRef)
+		if l.admitted || extent != p.build.Extent() || quantified != p.build.Quantified {
+			p.library = append(p.library, l)
+		}
 		switch {
 		case smtlib.IsUnsupported(err):
 		case err != nil:

@@ -140,6 +140,10 @@ func (b *Build) Axiomatized() []o1.ID { return b.callees }
 // is a point at which the formulas really have those values.
 func (b *Build) Exact() bool { return !b.opaque }
 
+// Extent counts the declarations and axioms so far. A translation that leaves it
+// the same has left no trace in the script.
+func (b *Build) Extent() int { return len(b.decls) + len(b.axioms) }
+
 // groundOnly reports whether the mode has no axioms.
 func (b *Build) groundOnly() bool { return b.mode == Ranking || b.mode == Unrolled }
 
