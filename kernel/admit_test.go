@@ -93,6 +93,16 @@ func TestAuthorshipSeparation(t *testing.T) {
 	r.put(ann, twiceAs("(+ x x)", isEven), "accepted")
 }
 
+func TestANameCanMoveOffADamagedObject(t *testing.T) {
+	r := newTestRegistry(t, "")
+	old := r.put(kernel.Submitter{Author: "ann"}, constantNamed("f", 1), "accepted").Hash
+	r.write("objects/"+old.String()+".bin", "damaged")
+	r = r.withSolver(nil)
+	if meta := r.meta(r.put(kernel.Submitter{Author: "ben"}, constantNamed("f", 2), "accepted").Hash); meta.SpecAuthor != "ben" {
+		t.Errorf("the properties are credited to %s", meta.SpecAuthor)
+	}
+}
+
 func TestOwnership(t *testing.T) {
 	alice, bob, label := signedBy(aliceKey), signedBy(bobKey), kernel.Submitter{Author: aliceKey.Hex}
 	t.Run("with no policy a first publisher is not protected", func(t *testing.T) {

@@ -2,7 +2,9 @@ package kernel
 
 import (
 	"cmp"
+	"errors"
 
+	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 )
 
@@ -15,12 +17,11 @@ func (a *attempt) traceLineage() error {
 	if a.bound.IsZero() {
 		return nil
 	}
-	earlier, err := a.tx.Meta(a.bound)
-	if err != nil {
-		return err
-	}
-	def, err := a.tx.Def(a.bound)
-	if err != nil {
+	earlier, metaErr := a.tx.Meta(a.bound)
+	def, defErr := a.tx.Def(a.bound)
+	if err := cmp.Or(metaErr, defErr); errors.As(err, new(*store.DamageError)) {
+		return nil // a new version is the way out of that, and shares nothing with it
+	} else if err != nil {
 		return err
 	}
 	if samePart(specOf, def, a.Def) {
