@@ -120,7 +120,7 @@ func TestKilledPut(t *testing.T) {
 	}
 	s.run(0, constants("after", 0, 1), "put", "-")
 	names := 1
-	for round, watched := range []string{".plan.json.tmp", ".names.json.tmp", "plan.json", "index/undo", "log.jsonl", "log.jsonl", "names.json", "index/journal"} {
+	for round, watched := range []string{".plan.json.oath-tmp", ".names.json.oath-tmp", "plan.json", "index/undo", "log.jsonl", "log.jsonl", "names.json", "index/journal"} {
 		before := size(watched)
 		if watched == "log.jsonl" {
 			before += 1000 // so that one entry is whole

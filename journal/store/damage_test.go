@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -189,5 +190,24 @@ func TestSnapshotOutlivesUpdates(t *testing.T) {
 	}
 	if _, err := forgotten.Meta(two); !errors.Is(err, ErrStale) {
 		t.Errorf("two logs later: got %v, want ErrStale", err)
+	}
+}
+
+func TestRecoveryTouchesOnlyTheStoresOwnFiles(t *testing.T) {
+	s, outside := sample(t), t.TempDir()
+	writingOver(tempFile(planFile), "")(t, s)
+	writingOver("notes/.draft.tmp", "someone's work")(t, s)
+	put(t, s, "three", constant(3))
+	if s.exists(tempFile(planFile)) || !s.exists("notes/.draft.tmp") {
+		t.Errorf("after recovery: %v", slices.Sorted(maps.Keys(filesOf(t, s.dir))))
+	}
+
+	if err := os.Symlink(outside, s.path("link")); err != nil {
+		t.Skip(err)
+	}
+	writingOver(planFile, `{"version":1,"files":[{"path":"link/x","after":""}]}`)(t, s)
+	wantDamage(t, tryPut(s, "four", constant(4)), s.path(planFile))
+	if files := filesOf(t, outside); len(files) > 0 {
+		t.Errorf("a plan wrote %v outside the store", files)
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -45,16 +46,20 @@ func idsOf(files []string, ext string) []o1.ID {
 // the lock, so one name is enough.
 func tempFile(rel string) string {
 	dir, file := path.Split(rel)
-	return dir + "." + file + ".tmp"
+	return dir + "." + file + tempSuffix
 }
+
+// tempSuffix is unlike any other program's, since recovery removes such files.
+const tempSuffix = ".oath-tmp"
 
 func isTemp(file string) bool {
-	return strings.HasPrefix(file, ".") && strings.HasSuffix(file, ".tmp")
+	return strings.HasPrefix(file, ".") && strings.HasSuffix(file, tempSuffix)
 }
 
-// checkLocal refuses a path that could lead out of the store.
+// checkLocal refuses a path that could lead out of the store, or to a hidden
+// file such as those of version control.
 func checkLocal(rel string) error {
-	if _, err := filepath.Localize(rel); err != nil {
+	if _, err := filepath.Localize(rel); err != nil || strings.Contains("/"+rel, "/.") {
 		return fmt.Errorf("%q is no path inside a store: %w", rel, fs.ErrInvalid)
 	}
 	return nil
@@ -64,10 +69,30 @@ func checkLocal(rel string) error {
 func checkSideFile(rel string) error {
 	top, _, _ := strings.Cut(rel, "/")
 	switch top {
-	case ".", objectsDir, namesFile, journalFile, lockFile, planFile, indexDir:
+	case objectsDir, namesFile, journalFile, lockFile, planFile, indexDir:
 		return fmt.Errorf("%q belongs to the store itself: %w", rel, fs.ErrInvalid)
 	}
 	return checkLocal(rel)
 }
 
 func (s *Store) path(rel string) string { return filepath.Join(s.dir, filepath.FromSlash(rel)) }
+
+// isHashFile reports whether rel is an object, its metadata or its evidence.
+func isHashFile(rel string) bool {
+	id, err := o1.ParseID(strings.TrimSuffix(path.Base(rel), path.Ext(rel)))
+	return err == nil && (rel == objectFile(id) || rel == metaFile(id) || rel == evidenceFile(id))
+}
+
+// checkWritable is checkSideFile that also refuses a path through a symbolic
+// link, by which a plan could write anywhere.
+func (s *Store) checkWritable(rel string) error {
+	if err := checkSideFile(rel); err != nil {
+		return err
+	}
+	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(s.path(dir)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("%q leads through a symbolic link: %w", rel, fs.ErrInvalid)
+		}
+	}
+	return nil
+}

@@ -88,7 +88,7 @@ func FuzzFiles(f *testing.F) {
 	f.Add([]byte(`{"version":1,"offset":0,"lines":"","names":[],"files":[{"path":"meta/x","before":null,"after":""}]}`))
 	f.Add([]byte(`{"name":"T","ctor_names":["A"],"guarantee":{"level":"asserted"}}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		if p, err := parsePlan(raw); err == nil {
+		if p, err := newStore("nowhere").parsePlan(raw); err == nil {
 			for _, c := range p.Files {
 				if strings.Contains("/"+c.Path+"/", "/../") {
 					t.Errorf("a plan may write to %s", c.Path)

@@ -47,7 +47,7 @@ func (s *Store) readPlan() (*plan, error) {
 	if raw == nil {
 		return nil, err
 	}
-	p, err := parsePlan(raw)
+	p, err := s.parsePlan(raw)
 	if err != nil {
 		return nil, s.damaged(planFile, err)
 	}
@@ -55,7 +55,7 @@ func (s *Store) readPlan() (*plan, error) {
 }
 
 // parsePlan trusts nothing: the store may be a copy of a stranger's.
-func parsePlan(raw []byte) (*plan, error) {
+func (s *Store) parsePlan(raw []byte) (*plan, error) {
 	p := new(plan)
 	if err := json.Unmarshal(raw, p); err != nil {
 		return nil, err
@@ -64,11 +64,10 @@ func parsePlan(raw []byte) (*plan, error) {
 		return nil, fmt.Errorf("it is not a plan of version %d", planVersion)
 	}
 	for _, c := range p.Files {
-		err := checkSideFile(c.Path)
-		if strings.HasPrefix(c.Path, objectsDir+"/") {
-			err = checkLocal(c.Path)
+		if isHashFile(c.Path) {
+			continue
 		}
-		if err != nil {
+		if err := s.checkWritable(c.Path); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -244,10 +245,12 @@ func (s *Store) removeTemps() error {
 	return err
 }
 
-// temps lists the temporary files. Hidden folders, such as .git, are not ours.
+// temps lists the temporary files. Folders that are hidden or closed to us,
+// such as .git and lost+found, have none.
 func (s *Store) temps() (temps []string, err error) {
 	err = fs.WalkDir(os.DirFS(s.path(".")), ".", func(rel string, d fs.DirEntry, err error) error {
 		switch {
+		case errors.Is(err, fs.ErrPermission):
 		case err != nil:
 			return ignoreAbsent(err)
 		case d.IsDir() && rel != "." && d.Name()[0] == '.':

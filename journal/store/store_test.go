@@ -89,6 +89,10 @@ func TestFailedUpdateWritesNothing(t *testing.T) {
 		{"metadata", func(tx *Tx) error { tx.Bind("x", must(tx.PutObject(constant(3)))); return nil }},
 		{"not UTF-8", func(tx *Tx) error { tx.Bind("\xff", one); return nil }},
 		{"1024 bytes", func(tx *Tx) error { tx.Bind(strings.Repeat("x", 1025), one); return nil }},
+		{"a journal entry is over", func(tx *Tx) error {
+			_, err := tx.Append(journal.Entry{Error: strings.Repeat("x", journal.MaxLineBytes)})
+			return err
+		}},
 		{"no guarantee level", func(tx *Tx) error { tx.SetMeta(one, &o1.Meta{}); return nil }},
 		{"no path inside", func(tx *Tx) error { tx.WriteFile("../out", nil); return nil }},
 		{"the store itself", func(tx *Tx) error { tx.Remove("log.jsonl"); return nil }},

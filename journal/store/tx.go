@@ -118,7 +118,12 @@ func (tx *Tx) Append(e journal.Entry) (_ journal.Entry, err error) {
 	}
 	e.Time = tx.base.store.now().UTC().Format(time.RFC3339)
 	e.Verifier = journal.KernelVersion
-	tx.lines = append(tx.lines, tx.tip.seal(&e)...)
+	next := *tx.tip
+	line := next.seal(&e)
+	if len(line) > journal.MaxLineBytes { // no verifier would get past it
+		return journal.Entry{}, &o1.LimitError{What: "a journal entry", Max: journal.MaxLineBytes, Unit: "bytes"}
+	}
+	*tx.tip, tx.lines = next, append(tx.lines, line...)
 	tx.byName[e.Name] = append(tx.byName[e.Name], len(tx.entries))
 	if e.AboutAuthority() {
 		tx.statements = append(tx.statements, len(tx.entries))
@@ -134,7 +139,7 @@ func (tx *Tx) WriteFile(rel string, data []byte) { tx.setFile(rel, append([]byte
 func (tx *Tx) Remove(rel string) { tx.setFile(rel, nil) }
 
 func (tx *Tx) setFile(rel string, data []byte) {
-	if err := checkSideFile(rel); err != nil {
+	if err := tx.base.store.checkWritable(rel); err != nil {
 		tx.fail(err)
 		return
 	}
