@@ -26,7 +26,7 @@ type pending struct {
 // visit checks t against want or, if want is nil, tries to synthesize its
 // type. Only then can the outcome be pending.
 func (c *checker) visit(t o1.Term, want o1.Type) typed {
-	if c.tolerance > 0 && want != nil {
+	if c.tolerant() && want != nil {
 		return c.tolerate(t, want, func() typed { return c.rule(t, want) })
 	}
 	return c.rule(t, want)
@@ -71,7 +71,7 @@ func (c *checker) synth(t o1.Term, due o1.Type) typed {
 
 // synthAs requires t to synthesize exactly the type want.
 func (c *checker) synthAs(t o1.Term, want o1.Type) o1.Term {
-	if c.tolerance > 0 {
+	if c.tolerant() {
 		return c.tolerate(t, want, func() typed { return c.meet(t, c.synth(t, want), want) }).term
 	}
 	return c.meet(t, c.synth(t, want), want).term

@@ -80,6 +80,7 @@ type checker struct {
 
 	tolerance int // how many more refusals to note and go past
 	tolerated []error
+	guards    int // how many calls of tolerate are under way
 
 	self     *o1.Func
 	typeVars int       // how many type variables are in scope
@@ -110,12 +111,19 @@ func errorOf(recovered any) error {
 	panic(recovered)
 }
 
+// maxGuards keeps the stack that tolerate takes off the deepest terms, which
+// need all there is. A refusal down there ends the term at this depth.
+const maxGuards = 10_000
+
+func (c *checker) tolerant() bool { return c.tolerance > 0 && c.guards < maxGuards }
+
 // tolerate runs step, which checks t against want. After a refusal it goes on
 // as if t had that type, if the checker may still do so.
 func (c *checker) tolerate(t o1.Term, want o1.Type, step func() typed) (r typed) {
 	locals := len(c.locals)
+	c.guards++
 	defer func() {
-		if c.tolerance <= 0 {
+		if c.guards--; c.tolerance <= 0 {
 			return
 		}
 		if err := errorOf(recover()); err != nil {
