@@ -9,21 +9,7 @@ import (
 )
 
 // GuaranteeText returns g as reports and the journal spell it.
-func GuaranteeText(g o1.Guarantee) string {
-	switch g.Level {
-	case o1.Proven:
-		return fmt.Sprintf("PROVEN (all %d properties, Z3 over unbounded ints)", g.Proven)
-	case o1.Falsified:
-		return "FALSIFIED: " + strings.Join(g.Falsified, ", ")
-	case o1.Tested:
-		tested := fmt.Sprintf("tested (%d cases per property)", g.Cases)
-		if g.Proven > 0 {
-			tested += fmt.Sprintf(", %d proven", g.Proven)
-		}
-		return tested
-	}
-	return "asserted (no properties checked)"
-}
+func GuaranteeText(g o1.Guarantee) string { return g.String() }
 
 // TotalitySuffix returns what follows a guarantee in a one-line report.
 func TotalitySuffix(t o1.Termination) string {

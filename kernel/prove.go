@@ -60,8 +60,13 @@ func (k *Kernel) Prove(ctx context.Context, sel Selection, opts ProveOptions) ([
 	if err != nil {
 		return nil, err
 	}
-	r := &proofRun{draft: d, opts: opts, solver: &stickySolver{solver: k.solver}, jobs: map[o1.ID]*proofJob{}}
-	r.opts.InFlight = cmp.Or(opts.InFlight, k.workers)
+	return d.prove(ctx, targets, opts)
+}
+
+// prove is Prove for targets that may be in the draft alone, if opts is ReadOnly.
+func (d *draft) prove(ctx context.Context, targets []Target, opts ProveOptions) ([]Proving, error) {
+	r := &proofRun{draft: d, opts: opts, solver: &stickySolver{solver: d.k.solver}, jobs: map[o1.ID]*proofJob{}}
+	r.opts.InFlight = cmp.Or(opts.InFlight, d.k.workers)
 	r.extended = o1.NewMemory(d.env)
 	r.results = []Proving{}
 	r.plan(targets)

@@ -47,7 +47,7 @@ func (r *proofRun) job(id o1.ID) (*proofJob, error) {
 	if j := r.jobs[id]; j != nil {
 		return j, nil
 	}
-	def, meta, err := lookup(r.snap, id)
+	def, meta, err := lookup(r.env, id)
 	f, ok := def.(*o1.Func)
 	if err != nil || !ok {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Meta is what a store knows about one definition, outside its identity
@@ -49,6 +50,23 @@ type Guarantee struct {
 	Cases     int      `json:"cases,omitempty"`
 	Proven    int      `json:"proven,omitempty"`
 	Falsified []string `json:"falsified,omitempty"` // names of the failing properties
+}
+
+// String returns g as reports and the journal spell it.
+func (g Guarantee) String() string {
+	switch g.Level {
+	case Proven:
+		return fmt.Sprintf("PROVEN (all %d properties, Z3 over unbounded ints)", g.Proven)
+	case Falsified:
+		return "FALSIFIED: " + strings.Join(g.Falsified, ", ")
+	case Tested:
+		tested := fmt.Sprintf("tested (%d cases per property)", g.Cases)
+		if g.Proven > 0 {
+			tested += fmt.Sprintf(", %d proven", g.Proven)
+		}
+		return tested
+	}
+	return "asserted (no properties checked)"
 }
 
 // A Level is a guarantee level (SPEC §5).

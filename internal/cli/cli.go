@@ -43,6 +43,9 @@ func register(group string, builders ...func(*app) *cobra.Command) {
 
 // Main runs the process's command line and returns its exit code.
 func Main() int {
+	if exit, ran := RunAttached(); ran {
+		return exit
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first signal lets a verb keep what it has; a second one ends it.
@@ -51,7 +54,11 @@ func Main() int {
 	a := newApp(os.Stdin, os.Stdout, os.Stderr)
 	defer a.close()
 	root := a.root()
-	root.SetArgs(protectNegative(os.Args[1:]))
+	args := os.Args[1:]
+	if cmd, _, _ := root.Find(args); cmd.Name() == "eval" {
+		args = protectNegative(args)
+	}
+	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")

@@ -61,7 +61,7 @@ func (a *app) readFile(path string, limit int64) ([]byte, error) {
 // is not read as a flag.
 func protectNegative(args []string) []string {
 	verb := slices.Index(args, "eval")
-	if verb < 0 || slices.Contains(args, "--") {
+	if slices.Contains(args, "--") {
 		return args
 	}
 	for i := verb + 1; i < len(args); i++ {

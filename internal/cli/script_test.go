@@ -19,6 +19,10 @@ import (
 // TestMain puts an oath command on PATH, for transcripts and for tests that
 // start real processes.
 func TestMain(m *testing.M) {
+	// What `oath build` makes here is a copy of this test binary.
+	if exit, ran := cli.RunAttached(); ran {
+		os.Exit(exit)
+	}
 	testscript.Main(m, map[string]func(){"oath": func() { os.Exit(cli.Main()) }})
 }
 

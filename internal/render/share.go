@@ -1,0 +1,68 @@
+package render
+
+import (
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/o1"
+)
+
+// Searches returns the results of find, with a blank line between queries.
+func Searches(searches []kernel.Search) string { return Each(searches, "\n", search) }
+
+func search(s kernel.Search) string {
+	var p page
+	none := "(no definition in the store satisfies this)"
+	switch s.By {
+	case kernel.ByName:
+		p.line("other definitions that swear the properties of %s, matched by shape up to basic types:", s.Query)
+	case kernel.BySpec:
+		p.line("definitions that swear the properties of the query %s, matched by shape up to basic types:", s.Query)
+	case kernel.ByProof:
+		p.line("functions of the same type for which the properties of the query %s were proved:", s.Query)
+		none = "(no definition provably satisfies this)"
+	}
+	for _, prop := range s.Props {
+		p.line("")
+		if s.By == kernel.ByProof {
+			p.line("  · %s", prop.Name)
+		} else {
+			mark, caveat := findMark(prop.Level)
+			p.line("  · %s [%s here]  #%s%s", prop.Name, mark, prop.Key.Short(), caveat)
+		}
+		for _, m := range prop.Matches {
+			if s.By == kernel.ByProof {
+				p.line("      %-18s ← provably satisfies it (%s)", m.Name, m.Method)
+			} else {
+				mark, caveat := findMark(m.Level)
+				p.line("      %-18s (%s as %q)%s", m.Name, mark, m.Prop, caveat)
+			}
+		}
+		if len(prop.Matches) == 0 {
+			p.line("      %s", none)
+		}
+	}
+	return p.String()
+}
+
+// findMark has the reference kernel's two marks, in which a falsified property
+// is tested, and a caveat so that one does not look clean.
+func findMark(level o1.Level) (mark o1.Level, caveat string) {
+	if level == o1.Falsified {
+		return o1.Tested, "  ✗ it has a counterexample"
+	}
+	return level, ""
+}
+
+// Import sums up an import, and says why any member got no name.
+func Import(r *kernel.ImportResult) string {
+	var unbound, p page
+	bound := 0
+	for _, report := range r.Reports {
+		if report.Bound() {
+			bound++
+		} else {
+			unbound.WriteString(Put([]kernel.PutReport{report}))
+		}
+	}
+	p.line("imported %d objects (%d names bound) from %s — each was checked and tested here; `oath prove` earns its proofs again", r.Objects, bound, r.From)
+	return p.String() + unbound.String()
+}

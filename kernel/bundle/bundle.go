@@ -1,0 +1,84 @@
+// Package bundle carries a definition and its dependency cone between stores,
+// in the reference kernel's format.
+//
+// A bundle is an uncompressed tar of objects/<hash>.bin for each member in
+// ascending order, naming.json with their vocabularies, and root.json. [Pack]
+// makes one from a store, [Bundle.Write] writes it and [Read] reads one.
+//
+// A bundle carries no verdict that counts. Read checks that it is whole; whoever
+// takes it in runs the gate, the tests and the analyses again.
+package bundle
+
+import (
+	"fmt"
+
+	"github.com/oath/oath/o1"
+)
+
+// MaxBytes bounds a bundle. Each object in it is within [o1.MaxObjectBytes].
+const MaxBytes = 256 << 20
+
+// A Bundle is one definition with all that it depends on.
+type Bundle struct {
+	// Members has each definition after its dependencies, so the root is last.
+	Members []Member
+}
+
+// A Member is one definition of a [Bundle].
+type Member struct {
+	ID     o1.ID
+	Def    o1.Def
+	Name   string
+	Naming o1.Naming
+	// Superseded is set if Name had moved on to another version when the bundle
+	// was made.
+	Superseded bool
+	// Claim is the guarantee that the sender's store recorded.
+	Claim string
+}
+
+// Root returns the definition that the bundle was made for.
+func (b *Bundle) Root() Member { return b.Members[len(b.Members)-1] }
+
+// Pack bundles the definition id, under the given name if that is one of its own.
+func Pack(env o1.Env, name string, id o1.ID) (*Bundle, error) {
+	cone, err := o1.Cone(env, id)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bundle{}
+	for _, member := range cone {
+		m := Member{ID: member}
+		if m.Def, err = env.Def(member); err != nil {
+			return nil, err
+		}
+		meta, err := env.Meta(member)
+		if err != nil {
+			return nil, err
+		}
+		var bound bool
+		m.Name, bound = o1.BoundName(env, member)
+		if now, err := env.Resolve(name); err == nil && now == id && member == id {
+			m.Name, bound = name, true
+		}
+		m.Naming, m.Superseded, m.Claim = meta.Naming(m.Name), !bound, meta.Guarantee.String()
+		b.Members = append(b.Members, m)
+	}
+	return b, nil
+}
+
+// An Error reports a bundle that is damaged, oversized or not a bundle at all.
+type Error struct {
+	Member string // the file at fault, if there is one
+	Err    error
+}
+
+// Error reads like `bad bundle: "root.json": it is missing`.
+func (e *Error) Error() string {
+	if e.Member == "" {
+		return fmt.Sprintf("bad bundle: %v", e.Err)
+	}
+	return fmt.Sprintf("bad bundle: %.120q: %v", e.Member, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }

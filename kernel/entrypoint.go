@@ -1,0 +1,55 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/program"
+	"github.com/oath/oath/o1"
+)
+
+// An EntryPoint is a stored function that is fit to run as a program.
+type EntryPoint struct {
+	Projection
+	Program *program.Program `json:"-"`
+	Bundle  *bundle.Bundle   `json:"-"` // for [program.Build]
+}
+
+// EntryPoint returns the named function as a program. Besides the wrong type it
+// refuses a function that has no properties, has a known counterexample, or could
+// keep a capability.
+func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	t, err := resolve(snap, name)
+	if err != nil {
+		return nil, err
+	}
+	e := &EntryPoint{}
+	if e.Projection, err = project(snap, t, false); err != nil {
+		return nil, err
+	}
+	if e.Program, err = program.Load(snap, t.Hash); err != nil && e.Kind == "data" {
+		return nil, fmt.Errorf("%s is a datatype: %w", t.Name, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", e.Signature, err)
+	}
+	meta, err := snap.Meta(t.Hash)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.Level == o1.Asserted:
+		return nil, fmt.Errorf("%s is only asserted; give it a property before it runs as a program", t.Name)
+	case e.Level == o1.Falsified:
+		return nil, fmt.Errorf("%s is falsified, so it does not run as a program (%s)", t.Name, e.Guarantee)
+	case len(e.Findings) > 0:
+		return nil, fmt.Errorf("%s has a counterexample, so it does not run as a program (%v)", t.Name, e.Findings[0])
+	case len(e.Program.Needs) > 0 && !slices.Contains(meta.Confinement, o1.Confined):
+		return nil, fmt.Errorf("a capability escapes from %s, so it is given none (SPEC §6.2)", t.Name)
+	}
+	e.Bundle, err = bundle.Pack(snap, t.Name, t.Hash)
+	return e, err
+}

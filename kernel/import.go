@@ -1,0 +1,143 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/types"
+)
+
+// Export bundles a definition, given by name or hash prefix, with its cone.
+func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	t, err := resolve(snap, name)
+	if err != nil {
+		return nil, err
+	}
+	return bundle.Pack(snap, t.Name, t.Hash)
+}
+
+// An ImportRequest is a bundle and who brings it in.
+type ImportRequest struct {
+	Bundle *bundle.Bundle
+	// From says where it came from. It is journaled as the context.
+	From string
+	// As is the name for the root, if not the bundle's own.
+	As string
+	Submitter
+}
+
+// An ImportResult is what came of an [ImportRequest].
+type ImportResult struct {
+	From string `json:"from"`
+	// Objects counts those that the store did not have.
+	Objects int `json:"objects"`
+	// Reports has one for each member that was not already bound to its name.
+	Reports []PutReport `json:"reports"`
+}
+
+// Import takes in a bundle, and believes nothing that it claims: each member goes
+// through the gate, its tests and the analyses, dependencies first. Proofs and
+// scores are earned again afterwards.
+//
+// A member that the gate or a limit refuses is an error, journaled as a rejection,
+// and then nothing is stored. Import never moves a name. A member that is
+// falsified, whose name is taken, or that policy refuses is stored with no name,
+// and reported and journaled as blocked.
+func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
+	if req.As != "" && !syntax.IsSymbol(req.As) {
+		return nil, fmt.Errorf("%.80q is not a name", req.As)
+	}
+	req.Context = "import:" + req.From
+	members := slices.Clone(req.Bundle.Members)
+	if root := &members[len(members)-1]; req.As != "" {
+		root.Name = req.As
+	}
+	d, err := k.newDraft()
+	if err != nil {
+		return nil, err
+	}
+	candidates := make([]*candidate, len(members))
+	for i, m := range members {
+		candidates[i], err = d.examineMember(ctx, m)
+		if refused, ok := errors.AsType[*syntax.Error](err); ok {
+			return nil, errors.Join(&bundle.Error{Err: fmt.Errorf("%s: %w", m.Name, refused)}, k.store.Update(ctx, func(tx *store.Tx) error {
+				_, err := k.reject(tx, refused, req.Submitter)
+				return err
+			}))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	result := &ImportResult{From: req.From, Reports: []PutReport{}}
+	heirs := heirsOfNames(members)
+	err = k.store.Update(ctx, func(tx *store.Tx) error {
+		for _, c := range candidates {
+			if stillBound(tx, c.Name, c.ID) == nil {
+				continue
+			}
+			if _, err := tx.Meta(c.ID); errors.Is(err, o1.ErrNotFound) {
+				result.Objects++
+			}
+			report, err := k.admit(tx, c, req.Submitter, func(a *attempt) error { return a.checkImport(heirs[c.Name]) })
+			if err != nil {
+				return err
+			}
+			result.Reports = append(result.Reports, report)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// examineMember is examineForm for a definition that comes with no source.
+func (d *draft) examineMember(ctx context.Context, m bundle.Member) (*candidate, error) {
+	id, err := o1.Hash(m.Def)
+	if err == nil {
+		err = types.Check(d.env, m.Def)
+	}
+	var planned move
+	if err == nil {
+		planned, err = d.plan(ctx, &syntax.Definition{Name: m.Name, Def: m.Def, ID: id, Naming: m.Naming}, o1.ID{})
+	}
+	if errors.As(err, new(*types.Error)) || errors.As(err, new(*o1.LimitError)) {
+		err = &syntax.Error{Stage: syntax.Gate, Name: m.Name, Kind: m.Def.Kind(), Message: err.Error(), Err: err}
+	}
+	return planned.candidate, err
+}
+
+// heirsOfNames decides which member may have each name, where a cone holds
+// several versions: the root, else one that is not superseded, else the last.
+func heirsOfNames(members []bundle.Member) map[string]o1.ID {
+	heirs, current := map[string]o1.ID{}, map[string]bool{}
+	for i, m := range members {
+		if !m.Superseded || !current[m.Name] || i == len(members)-1 {
+			heirs[m.Name], current[m.Name] = m.ID, !m.Superseded
+		}
+	}
+	return heirs
+}
+
+func (a *attempt) checkImport(heir o1.ID) error {
+	switch {
+	case !a.bound.IsZero():
+		return blocked("import: the name is taken by #%s", a.bound.Short())
+	case heir != a.ID:
+		return blocked("import: the bundle has another version of the name, #%s", heir.Short())
+	case a.meta.Guarantee.Level == o1.Falsified:
+		return blocked("import: a falsified definition gets no name")
+	}
+	return nil
+}
