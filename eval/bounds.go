@@ -14,7 +14,6 @@ type bounds struct {
 	sign     int // of x, or 0 if x may be zero or of either sign
 	low      int // 2^low ≤ |x|, if sign is known
 	high     int // |x| < 2^high
-	den      int // x's denominator ≤ 2^den
 }
 
 func bigBounds(n *big.Int) bounds {
@@ -28,8 +27,7 @@ func wordBounds(n int64) bounds {
 
 // ratio bounds the exact quotient x/y. The sign of y must be known.
 func ratio(x, y bounds) bounds {
-	numeratorOfY := y.high + y.den
-	return bounds{true, x.sign * y.sign, x.low - y.high, x.high - y.low, x.den + numeratorOfY}
+	return bounds{true, x.sign * y.sign, x.low - y.high, x.high - y.low}
 }
 
 func (x bounds) negated() bounds {
@@ -38,7 +36,7 @@ func (x bounds) negated() bounds {
 }
 
 func (x bounds) plus(y bounds) bounds {
-	z := bounds{rational: x.rational, high: max(x.high, y.high) + 1, den: x.den + y.den}
+	z := bounds{rational: x.rational, high: max(x.high, y.high) + 1}
 	switch {
 	case x.sign == y.sign:
 		z.sign, z.low = x.sign, max(x.low, y.low)
@@ -58,14 +56,14 @@ func (x bounds) arith(op o1.Op, y bounds) (z bounds, ok bool) {
 	case op == o1.OpSub:
 		return x.plus(y.negated()), true
 	case op == o1.OpMul:
-		return bounds{x.rational, x.sign * y.sign, x.low + y.low, x.high + y.high, x.den + y.den}, true
+		return bounds{x.rational, x.sign * y.sign, x.low + y.low, x.high + y.high}, true
 	case y.sign == 0:
 		return z, false // the divisor may be zero
 	case op == o1.OpMod:
 		return bounds{high: y.high}, true
 	}
 	if z = ratio(x, y); !x.rational {
-		z.rational, z.den, z.high = false, 0, max(z.high, 0)
+		z.rational, z.high = false, max(z.high, 0)
 		if z.low < 0 {
 			z.sign = 0 // it may be truncated to zero
 		}

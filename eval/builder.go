@@ -21,10 +21,10 @@ func inSlot(slot int32) place { return place{slot: slot, field: whole} }
 
 func known(v Value) place { return place{slot: inline, field: whole, value: v} }
 
-// A variable is a place in the frame of the code that binds it.
+// A variable is a place in the frame of the function that binds it.
 type variable struct {
 	place
-	owner *code
+	level int // of that function
 }
 
 // A builder writes the instructions of one code.
@@ -35,25 +35,30 @@ type variable struct {
 type builder struct {
 	*unit
 	*code
-	due      bill
-	captured []int         // positions in scope, in the order of the closure's fields
-	fieldOf  map[int]int32 // the inverse of captured
+	level int // how many functions enclose it
+	due   bill
+
+	captured []place       // in the enclosing frame, one for each field of the closure
+	fieldOf  map[int]int32 // by position in scope
 }
 
-// build compiles body, under c's parameters, into c. It returns the positions
-// in scope of the variables that c captures.
-func (u *unit) build(c *code, body o1.Term) (captured []int) {
-	b := builder{unit: u, code: c}
-	outer := len(u.scope)
+// build compiles body, under c's parameters, into c. It returns what c's
+// closure captures.
+func (u *unit) build(c *code, body o1.Term) (captured []place) {
+	b := &builder{unit: u, code: c, level: len(u.open)}
+	outer, free := len(u.scope), c.arity
+	if c.local {
+		free++ // for the closure
+		if parent := u.open[b.level-1]; parent.local {
+			b.captured = []place{inSlot(parent.arity)}
+		}
+	}
 	for i := range c.arity {
 		b.bind(inSlot(i))
 	}
-	free := c.arity
-	if c.local {
-		free++ // for the closure
-	}
+	u.open = append(u.open, b)
 	b.flow(body, 1, free, nil)
-	u.scope = u.scope[:outer]
+	u.scope, u.open = u.scope[:outer], u.open[:b.level]
 	c.captures = int32(len(b.captured))
 	return b.captured
 }
@@ -63,26 +68,39 @@ func (b *builder) illTyped(what string) place {
 	return known(Value{})
 }
 
-func (b *builder) bind(p place) { b.scope = append(b.scope, variable{p, b.code}) }
+func (b *builder) bind(p place) { b.scope = append(b.scope, variable{p, b.level}) }
 
-// lookup returns the variable at a position in scope, capturing it if it
-// belongs to an enclosing function.
-func (b *builder) lookup(position int) place {
+// lookup returns the variable at a position in scope.
+//
+// A variable of an enclosing function is captured only by the lambda directly
+// inside that. Lambdas further in reach it through their closure's first field,
+// which is the enclosing closure, so that nesting costs no copies.
+func (b *builder) lookup(position int, free int32) place {
 	if position < 0 || position >= len(b.scope) {
 		return b.illTyped("unbound variable")
 	}
-	if v := b.scope[position]; v.owner == b.code || v.slot == inline {
+	v := b.scope[position]
+	if v.level == b.level || v.slot == inline {
 		return v.place
 	}
+	holder, closure := b.open[v.level+1], b.arity
+	if holder != b {
+		closure = b.assign(instr{op: opOuter, a: free, b: closure, c: int32(b.level - holder.level)}).slot
+	}
+	return place{slot: closure, field: holder.capture(position)}
+}
+
+// capture returns the field of b's closure that holds a variable.
+func (b *builder) capture(position int) int32 {
 	field, ok := b.fieldOf[position]
 	if !ok {
 		if b.fieldOf == nil {
 			b.fieldOf = map[int]int32{}
 		}
 		field = int32(len(b.captured))
-		b.fieldOf[position], b.captured = field, append(b.captured, position)
+		b.fieldOf[position], b.captured = field, append(b.captured, b.scope[position].place)
 	}
-	return place{slot: b.arity, field: field}
+	return field
 }
 
 // enter bills the entry into a node at the given depth.

@@ -9,7 +9,7 @@ import (
 // A code is one compiled function, with all of its leading lambdas fused.
 //
 // It runs in a frame of slots: first the arguments, then the closure if it
-// has captured anything, then temporaries. A callee's frame starts at the slot
+// is a lambda, then temporaries. A callee's frame starts at the slot
 // where the caller put its first argument, and its result replaces that.
 type code struct {
 	instrs   []instr
@@ -63,6 +63,7 @@ type opcode uint8
 const (
 	opMove   opcode = iota // A = C
 	opField                // A = field c of B
+	opOuter                // A = the closure that is c functions out from the closure B
 	opSelect               // A = the field of record B that terms[c] names
 	opNew                  // A = k with the b slots from A on as its fields
 	opPair                 // A = k with the fields B and C

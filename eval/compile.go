@@ -17,7 +17,7 @@ func (b *builder) value(t o1.Term, depth, free int32) place {
 	b.enter(depth)
 	switch t := t.(type) {
 	case *o1.Var:
-		return b.lookup(len(b.scope) - 1 - t.Index)
+		return b.lookup(len(b.scope)-1-t.Index, free)
 	case *o1.Lam:
 		return b.lambda(t, free)
 	case *o1.Prim:
@@ -70,9 +70,7 @@ func (b *builder) lambda(t *o1.Lam, free int32) place {
 	params, body := o1.Params(t)
 	c := newCode(len(params))
 	c.local = true
-	for i, position := range b.build(c, body) {
-		b.store(b.lookup(position), free+int32(i))
-	}
+	b.storeAll(b.build(c, body), free)
 	in := instr{op: opNew, a: free, b: c.captures}
 	in.link(c)
 	return b.assign(in)

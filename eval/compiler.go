@@ -100,6 +100,7 @@ type unit struct {
 
 	self  *code
 	scope []variable // de Bruijn: the last is variable 0
+	open  []*builder // of the function being compiled, and the lambdas within
 }
 
 type queued struct {

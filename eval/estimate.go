@@ -52,21 +52,23 @@ func estimateOf(v Value) estimate {
 	return estimate{wordBounds(v.word), residueOf(v)}
 }
 
-// value returns z as a value, if it is certain whether z is within the limit on
-// integers.
+// value returns z as a value, unless its magnitude may be past the limit on
+// integers. A rational of modest magnitude is taken to be within the limit: its
+// terms may be long, but they are never computed.
 func (z estimate) value() (Value, error) {
+	const limit = o1.MaxIntBits
 	switch {
-	case z.high+z.den <= o1.MaxIntBits && z.den < o1.MaxIntBits:
-		cell := &struct {
-			object
-			estimate
-		}{estimate: z}
-		cell.head = &cell.estimate
-		return Value{obj: &cell.object}, nil
-	case z.sign != 0 && z.low >= o1.MaxIntBits:
+	case z.sign != 0 && (z.low >= limit || z.high <= -limit):
 		return Value{}, errIntTooLarge()
+	case z.high > limit || z.high <= -limit || z.sign != 0 && z.low <= -limit:
+		return Value{}, errInexact
 	}
-	return Value{}, errInexact
+	cell := &struct {
+		object
+		estimate
+	}{estimate: z}
+	cell.head = &cell.estimate
+	return Value{obj: &cell.object}, nil
 }
 
 // estimated applies a primitive to numbers without computing with them.

@@ -92,11 +92,12 @@ func TestRunawaysDoNotComputeTheirNumbers(t *testing.T) {
 	_, err := syntax.Load(env, `
 		(defn digits [] [(n Int)] (List Int) (if (< n 10) (list n) (Cons (% n 10) (digits (* n 1000)))))
 		(defn odd-steps [] [(n Int)] Int (if (== (% n 2) 0) 0 (+ 1 (odd-steps (+ (* 301 n) 2)))))
+		(defn newton [] [(x Rat)] Rat (newton (/ (+ x (/ 2.0 x)) 2.0)))
 		(defn harmonic [] [(n Int) (sum Rat)] Rat (harmonic (+ n 1) (+ sum (/ 1.0 (to-rat n)))))`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, src := range []string{"(digits 10)", "(odd-steps -7)", "(harmonic 1 0.0)"} {
+	for _, src := range []string{"(digits 10)", "(newton 1.0)", "(odd-steps -7)", "(harmonic 1 0.0)"} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := outcome(t, env, src)

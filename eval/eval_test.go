@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +26,7 @@ const library = `
 (defn fib [] [(n Int)] Int (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
 (defn doubled [] [(n Int) (t Tree)] Tree (if (== n 0) t (doubled (- n 1) (Node t t))))
 (defn squared [] [(n Int) (x Int)] Int (if (== n 0) x (squared (- n 1) (* x x))))
+(defn churn [] [(n Int) (x Int)] Int (if (== n 0) x (churn (- n 1) (+ x 1))))
 (defn climb [] [(n Int)] Int (+ 1 (climb (+ n 1))))
 (defn orbit [] [(n Int) (period Int)] Int (orbit (% (+ n 1) period) period))
 (defn stall [] [(xs (List Int))] Int
@@ -125,6 +127,9 @@ func TestOutcomes(t *testing.T) {
 		{"(/ -9223372036854775808 -1)", "9223372036854775808"},
 		{"(list (== nanf nanf) (fp-eq nanf nanf) (== 0f -0f))", "(Cons true (Cons false (Cons false Nil)))"},
 		{"{a 100000f b 1e6f c 0.00001f d -0f e (/ -1f 0f)}", "{a 100000f b 1e+06f c 1e-05f d -0f e -inff}"},
+		// Captured variables, from one, two and three functions out.
+		{`((fn [(a Int)] (let (b Int (* a 2)) ((fn [(c Int) (d Int)] (match (list c) ((Nil) 0) ((Cons e _)
+			((fn [(f Int)] (+ f ((fn [(g Int)] (- (* (- a b) (+ d e)) (- f g))) 100))) 20)))) 3 4))) 5)`, "65"},
 		// Other values.
 		{`{a "hi" b {} c fib d 4/2}`, "{a (SCons 104 (SCons 105 SNil)) b {} c <fn> d 2}"},
 		{"(. {a 1 b 2 c 3 d 4 e 5 f 6 g 7 h 8 i 9 j 10} i)", "9"},
@@ -153,12 +158,32 @@ func TestLimits(t *testing.T) {
 		{"(squared 40 2)", "an integer"},
 		{"(let (x Rat (to-rat (squared 23 2))) (* x x))", "an integer"},
 		{"(let (x Int (squared 23 2)) (let (y Int (* x (/ x 2))) (+ y y)))", "an integer"},
+		{"(let (x Rat (/ 1.0 (to-rat (squared 23 2)))) (== 0.0 (* x x)))", "an integer"},
 		{"(doubled 50 (Leaf))", "the printed value"},
 	}
 	for _, tt := range tests {
 		_, err := outcome(t, env, tt.src)
 		if limit, ok := errors.AsType[*o1.LimitError](err); !ok || limit.What != tt.what || eval.IsFault(err) {
 			t.Errorf("%s: got %v, want the limit on %s", tt.src, err, tt.what)
+		}
+	}
+}
+
+func TestLimitOnHeldNumbers(t *testing.T) {
+	env := loadLibrary(t)
+	p := compile(t, env, "(fn [(held (List Int)) (x Int)] (+ 0 (churn 300 x)))")
+	// The numbers share their digits, which the machine does not notice.
+	megabyte := new(big.Int).Lsh(big.NewInt(1), 8<<20)
+	id, _ := env.Resolve("List")
+	list := eval.NewDatatype(id)
+	for count, over := range map[int]bool{1000: false, 1030: true} {
+		held := list.New(0)
+		for range count {
+			held = list.New(1, eval.BigInt(megabyte), held)
+		}
+		_, err := eval.NewMachine().Run(t.Context(), p, held, eval.BigInt(megabyte))
+		if errors.As(err, new(*o1.LimitError)) != over {
+			t.Errorf("holding %d MiB: got %v", count, err)
 		}
 	}
 }

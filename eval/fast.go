@@ -16,6 +16,12 @@ loop:
 			slots[in.a] = in.right(slots)
 		case opField:
 			slots[in.a] = slots[in.b].obj.fields[in.c]
+		case opOuter:
+			closure := slots[in.b]
+			for range in.c {
+				closure = closure.obj.fields[0]
+			}
+			slots[in.a] = closure
 		case opPair:
 			if !m.arena.fits(2) {
 				break loop

@@ -51,6 +51,7 @@ type Machine struct {
 	arena      arena
 	comparison comparison
 	estimator  estimator
+	unweighed  int // see produced
 }
 
 // A frame is a call in progress.
@@ -113,7 +114,7 @@ func (m *Machine) Spent() int64 { return m.Fuel - m.reserve - m.fuel }
 
 func (m *Machine) start(c *code, inputs []Value) {
 	m.frame = frame{code: c, room: m.Depth}
-	m.callers = m.callers[:0]
+	m.callers, m.unweighed = m.callers[:0], 0
 	m.fuel = min(m.Fuel, ration)
 	m.reserve = m.Fuel - m.fuel
 	m.arena.reset()

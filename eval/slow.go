@@ -86,6 +86,9 @@ func (m *Machine) operate(ctx context.Context, in *instr, slots []Value) error {
 		return err
 	}
 	result, err := m.primitive(op, x, y)
+	if err == nil {
+		err = m.produced(result)
+	}
 	if err != nil {
 		return err
 	}

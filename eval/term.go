@@ -11,7 +11,7 @@ import (
 var ErrNotLiteral = errors.New("a function has no literal")
 
 // maxTermNodes bounds the result of ToTerm, which unfolds shared nodes.
-const maxTermNodes = 1 << 22
+const maxTermNodes = 1 << 20
 
 // ToTerm returns the literal that evaluates to the first-order value v, which
 // has type t. A literal too deep or too large is a [*o1.LimitError].

@@ -170,6 +170,19 @@ func TestWorkersDoNotChangeResults(t *testing.T) {
 	}
 }
 
+func TestCasesTooLargeToShareRunAlone(t *testing.T) {
+	// With 150 workers or more, each may draw under 70,000 nodes.
+	env, _ := load(t, "(data W [a] (W"+strings.Repeat(" a", 300)+`))
+		(defn f [] [] Int 5293 (prop p [(w (W (W Bool))) (n Int)] (< n 20)))`)
+	want := verifyText(t, env, "f", 1)
+	if !regexp.MustCompile(`after [234]\d cases`).MatchString(want) {
+		t.Fatalf("the property must fail late: %.80s", want)
+	}
+	if got := verifyText(t, env, "f", gen.Cases); got != want {
+		t.Errorf("got %.80s, want %.80s", got, want)
+	}
+}
+
 func TestNoVerdict(t *testing.T) {
 	env, id := load(t, `(defn grow [] [(x Int)] Bool (grow (* x x)) (prop p [] (grow 2)))`)
 	results, err := gen.Verify(t.Context(), eval.NewCompiler(env), id, 1)

@@ -13,6 +13,8 @@ import (
 // the specification does.
 const MaxNodes = 10_000_000
 
+var errTooManyNodes error = &o1.LimitError{What: "a generated value", Max: MaxNodes, Unit: "nodes"}
+
 // Options change how values are drawn. The zero Options are normative.
 type Options struct {
 	// StrAlphabet draws a Str by SPEC §4's rule for it, as text over
@@ -67,7 +69,7 @@ func NewGenerator(defs o1.Defs, types []o1.Type, opts Options) (*Generator, erro
 // The error is a [*NoBaseCaseError], a [*o1.LimitError] or that of a lookup.
 func (g *Generator) Draw(seed uint64, size int) ([]eval.Value, error) {
 	var d drawing
-	return d.draw(g, seed, size)
+	return d.draw(g, seed, size, MaxNodes)
 }
 
 // A drawing is the state of one draw. It can be used again, and then
@@ -81,10 +83,11 @@ type drawing struct {
 	err   error
 }
 
-func (d *drawing) draw(g *Generator, seed uint64, size int) ([]eval.Value, error) {
+// draw is Draw with a given limit on the nodes of each value.
+func (d *drawing) draw(g *Generator, seed uint64, size, maxNodes int) ([]eval.Value, error) {
 	*d = drawing{Generator: g, stream: stream(seed), stack: d.stack[:0]}
 	for _, t := range g.types {
-		d.limit = d.nodes + MaxNodes
+		d.limit = d.nodes + maxNodes
 		v := d.value(t, max(size, 0), 1)
 		if d.err != nil {
 			return nil, d.err
@@ -101,7 +104,7 @@ func (d *drawing) value(t *plan, size, depth int) eval.Value {
 	switch d.nodes++; {
 	case d.err != nil:
 	case d.nodes > d.limit:
-		d.err = &o1.LimitError{What: "a generated value", Max: MaxNodes, Unit: "nodes"}
+		d.err = errTooManyNodes
 	case depth > o1.MaxDepth:
 		d.err = &o1.LimitError{What: "the nesting depth of a generated value", Max: o1.MaxDepth, Unit: "levels"}
 	case t.form == dataForm:

@@ -21,7 +21,9 @@ type racer struct {
 	cancel  context.CancelFunc
 }
 
-// testInParallel runs the cases of t from first on.
+// testInParallel runs the cases of t from first on. The workers share the limit
+// on nodes, so that they need no more memory than one would. If a case is too
+// large for that, the error is errTooManyNodes and Passed says which it is.
 func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Result, error) {
 	race := &race{next: first, end: t.Cases, result: Result{Passed: t.Cases}}
 	race.workers = make([]racer, min(t.Workers, t.Cases-first))
@@ -33,7 +35,7 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 			r := newRunner(p, t)
 			defer r.release()
 			for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
-				if result, err := r.run(ctx, c); err != nil || !result.OK() {
+				if result, err := r.run(ctx, c, MaxNodes/len(race.workers)); err != nil || !result.OK() {
 					race.stop(c, result, err)
 				}
 			}
@@ -60,6 +62,7 @@ func (r *race) stop(c int, result Result, err error) {
 	if c > r.end {
 		return
 	}
+	result.Passed = c
 	r.end, r.result, r.err = c, result, err
 	for _, w := range r.workers {
 		if w.current > c {

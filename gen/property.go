@@ -54,11 +54,15 @@ const worthSharing = 1 << 20
 func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
 	r := newRunner(p, t)
 	defer r.release()
-	for c := range t.Cases {
+	for c := 0; c < t.Cases; c++ {
 		if r.work > worthSharing && t.Workers > 1 {
-			return p.testInParallel(ctx, t, c)
+			result, err := p.testInParallel(ctx, t, c)
+			if err != errTooManyNodes {
+				return result, err
+			}
+			c, t.Workers = result.Passed, 1
 		}
-		if result, err := r.run(ctx, c); err != nil || !result.OK() {
+		if result, err := r.run(ctx, c, MaxNodes); err != nil || !result.OK() {
 			return result, err
 		}
 		if len(p.inputs.types) == 0 {

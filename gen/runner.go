@@ -43,9 +43,9 @@ func (r *runner) release() {
 
 // run runs case c. If it fails, the result is that of the whole trial, given
 // that the cases before it pass.
-func (r *runner) run(ctx context.Context, c int) (Result, error) {
+func (r *runner) run(ctx context.Context, c, maxNodes int) (Result, error) {
 	seed, size := Seed(r.trial.Owner, r.trial.Index, c)
-	inputs, err := r.drawing.draw(r.inputs, seed, size)
+	inputs, err := r.drawing.draw(r.inputs, seed, size, maxNodes)
 	if err != nil {
 		if noBase, ok := errors.AsType[*NoBaseCaseError](err); ok {
 			return Result{Passed: c, NoBaseCase: noBase}, nil
