@@ -98,6 +98,8 @@ type unit struct {
 	queue []queued
 	err   error // the first
 
+	recent *declaration // a literal asks for the same one at each element
+
 	self  *code
 	scope []variable // de Bruijn: the last is variable 0
 	open  []*builder // of the function being compiled, and the lambdas within
@@ -142,6 +144,13 @@ func (u *unit) enqueue(body o1.Term) *code {
 }
 
 func (u *unit) datatype(id o1.ID) *declaration {
+	if u.recent == nil || u.recent.id != id {
+		u.recent = u.declare(id)
+	}
+	return u.recent
+}
+
+func (u *unit) declare(id o1.ID) *declaration {
 	if d, ok := u.datatypes.Load(id); ok {
 		return d.(*declaration)
 	}
