@@ -1,0 +1,204 @@
+package explore
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/oath/oath/eval"
+)
+
+// aim runs an entry again to see what it is compared with, and then tries to
+// turn one of those comparisons.
+func (s *search) aim(e *entry) {
+	a := &aiming{search: s, entry: e}
+	if !a.run(e.input) {
+		return
+	}
+	switch g := s.g; {
+	case len(s.runner.calls) > 0 && g.oneIn(2):
+		a.run(a.answerCall())
+	case len(s.runner.watcher.compared) == 0:
+	case g.oneIn(3):
+		a.run(a.substitute())
+	default:
+		if k := g.knob(e.input); k != nil {
+			a.turn(k)
+		}
+	}
+}
+
+// An aiming is the work on one entry.
+type aiming struct {
+	*search
+	entry *entry
+}
+
+// run tries an input, which may be nil, and reports whether the watcher now
+// holds a whole run of it.
+func (a *aiming) run(input *node) bool {
+	b := a.budget
+	if input == nil || input.size > maxNodes {
+		return false
+	}
+	o := a.try(input, b.fuel(b.aimed, input, a.entry, a.g.oneIn(8)), &b.aimed)
+	a.entry.spent += o.work
+	return o.decided
+}
+
+// maxAdopted bounds a value that is taken from a run into an input.
+const maxAdopted = 2048
+
+// answerCall gives a function input a new result for an argument that it was
+// called with.
+func (a *aiming) answerCall() *node {
+	g := a.g
+	c := choose(g, g.calls...)
+	s := c.function.shape
+	if !s.keyed() {
+		return nil
+	}
+	key := g.adopt(s.parts[0], c.arg, maxAdopted)
+	if key == nil {
+		return nil
+	}
+	g.restyle()
+	result := g.small(s.parts[1])
+	rows := slices.Insert(slices.Clone(c.function.kids), 1, key, result)
+	return g.replaceAll(a.entry.input, c.function, g.withKids(c.function, rows))
+}
+
+// substitute puts one side of a comparison where the input has the other. If
+// the input has no such part, it goes wherever it fits.
+func (a *aiming) substitute() *node {
+	g, input := a.g, a.entry.input
+	c := leastAimedAt(g, a.runner.watcher.compared, func(c *comparison) *comparison { return c })
+	sides := choose(g, c.last, choose(g, c.early...))
+	if c.whole != (pair{}) && !g.oneIn(4) {
+		sides = c.whole
+	}
+	for _, strict := range []bool{true, false} {
+		for range 2 {
+			sides.x, sides.y = sides.y, sides.x
+			id, _ := sides.y.Ctor()
+			at := g.pickWhere(input, func(n *node) bool {
+				return n.shape != g.root && n.shape.id == id && kinds[n.shape.form] == sides.y.Kind() && (!strict || eval.Same(n.value, sides.x))
+			})
+			if at < 0 || !strict && g.oneIn(2) {
+				continue
+			}
+			old := input.part(at)
+			part := g.adopt(old.shape, sides.y, maxAdopted)
+			switch {
+			case part == nil || part.shape.numeric() && exact(part.value) == nil && part.shape.form != floatForm:
+				continue
+			case part.shape.numeric() && g.oneIn(3):
+				part = leaf(part.shape, g.beside(part.value))
+			}
+			if g.oneIn(3) {
+				return g.replaceAll(input, old, part)
+			}
+			return g.replace(input, at, part)
+		}
+	}
+	return nil
+}
+
+// leastAimedAt picks one of options, favouring a comparison that has had few tries.
+func leastAimedAt[T any](g *generator, options []T, of func(T) *comparison) T {
+	best := choose(g, options...)
+	if rival := choose(g, options...); of(rival).aimedAt < of(best).aimedAt {
+		best = rival
+	}
+	of(best).aimedAt++
+	return best
+}
+
+// A target is one evaluation of a comparison: an early one by its number, or
+// else the last.
+type target struct {
+	*comparison
+	nth int
+}
+
+const lastEvaluation = -1
+
+// sides returns what t compared in the last run.
+func (t target) sides() (p pair, ok bool) {
+	switch {
+	case len(t.early) <= max(t.nth, 0):
+		return p, false
+	case t.nth == lastEvaluation:
+		return t.last, true
+	}
+	return t.early[t.nth], true
+}
+
+// gap returns x - y, or nil unless both are finite numbers.
+func (p pair) gap() *big.Rat {
+	x, y := exact(p.x), exact(p.y)
+	if x == nil || y == nil {
+		return nil
+	}
+	return sub(x, y)
+}
+
+// A reading is what a target compared in some earlier run.
+type reading struct {
+	target
+	pair
+}
+
+// readings returns every comparison of numbers that the watcher holds.
+func (w *watcher) readings() (all []reading) {
+	for _, c := range w.compared {
+		for nth := lastEvaluation; nth < len(c.early); nth++ {
+			t := target{c, nth}
+			if p, _ := t.sides(); p.x.Kind() < eval.DataKind {
+				all = append(all, reading{t, p})
+			}
+		}
+	}
+	return all
+}
+
+// turn moves a knob a little to see which comparisons it acts on, and then
+// solves for the position at which one of them turns.
+func (a *aiming) turn(k *knob) {
+	before := a.runner.watcher.readings()
+	probe := k.probe(a.g)
+	if !a.run(k.set(probe)) {
+		return
+	}
+	// Of each comparison, the first and the last evaluation that moved.
+	var moved []reading
+	for _, r := range before {
+		now, ok := r.sides()
+		if !ok || eval.Same(now.x, r.x) && eval.Same(now.y, r.y) {
+			continue
+		}
+		if n := len(moved); n == 0 || moved[n-1].comparison != r.comparison || moved[n-1].nth == lastEvaluation {
+			moved = append(moved, r)
+		}
+	}
+	if moved == nil {
+		return
+	}
+	r := leastAimedAt(a.g, moved, func(r reading) *comparison { return r.comparison })
+	now, _ := r.sides()
+	measure := func(at *big.Rat) *big.Rat {
+		if !a.run(k.set(at)) {
+			return nil
+		}
+		if p, ok := r.sides(); ok {
+			return p.gap()
+		}
+		return nil
+	}
+	if root := solve(point{k.at, r.gap()}, point{probe, now.gap()}, k.snap, measure); root != nil {
+		for _, side := range []int{1, -1} {
+			if next := exact(beside(k.grain.nearest(root), side, a.g.fineness())); next != nil {
+				a.run(k.set(next))
+			}
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package explore
+
+import "slices"
+
+// arrange gives the numbers in n new values that rise or fall. That makes a
+// list sorted, and a tree a search tree or a heap.
+func (g *generator) arrange(n *node) *node {
+	direction, inOrder := choose(g, 1, 1, 1, -1), !g.oneIn(4)
+	least, spread := choose(g, 1, 1, 0), choose(g, 1, 2, 10)
+	last := map[*shape]*node{}
+	var visit func(n *node) *node
+	visit = func(n *node) *node {
+		if n.shape.numeric() {
+			if previous := last[n.shape]; previous != nil {
+				n = stepped(previous, direction*(least+g.IntN(spread)))
+			}
+			last[n.shape] = n
+			return n
+		}
+		if len(n.kids) == 0 || n.shape.form == functionForm {
+			return n
+		}
+		kids := slices.Clone(n.kids)
+		for _, i := range visitingOrder(n, inOrder) {
+			kids[i] = visit(kids[i])
+		}
+		return g.withKids(n, kids)
+	}
+	return visit(n)
+}
+
+// visitingOrder lists the kids of n with its own fields before its subtrees, or
+// if inOrder after the first of several.
+func visitingOrder(n *node, inOrder bool) []int {
+	var subtrees, order []int
+	if n.shape.form == dataForm {
+		subtrees = n.shape.ctors[n.ctor].recursive
+	}
+	rest := subtrees
+	if inOrder && len(subtrees) > 1 {
+		order, rest = append(order, subtrees[0]), subtrees[1:]
+	}
+	for i := range n.kids {
+		if !slices.Contains(subtrees, i) {
+			order = append(order, i)
+		}
+	}
+	return append(order, rest...)
+}

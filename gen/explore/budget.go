@@ -1,0 +1,72 @@
+package explore
+
+import "github.com/oath/oath/eval"
+
+// The work of a search is in proportion to its number of cases. Cheap cases
+// save up for dear ones, and when the savings are gone only cheap ones are drawn.
+const (
+	incomePerCase = 500       // for each account
+	maxAdvance    = 8_000_000 // what each account starts with, in a long search
+	overdraft     = 6         // times the whole income, at which the search ends
+
+	leastFuel = 1500
+
+	// The bounds of the ceiling on sizes. Past the greater, a recursion over a
+	// list nears the limit on depth.
+	leastCeiling = 24
+	maxCeiling   = 20_000
+)
+
+// A budget decides how much each case may cost.
+type budget struct {
+	// Random and aimed cases have an account each, so that neither starves the other.
+	random, aimed int64
+	left          int64 // before the search ends, however many cases remain
+	typical       int64 // roughly the median work of a case that was decided
+	ceiling       int   // on sizes; it falls when large inputs meet a bound
+}
+
+func newBudget(cases int) *budget {
+	income := int64(min(cases, 1<<40)) * incomePerCase
+	advance := min(income, maxAdvance)
+	return &budget{random: advance, aimed: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling}
+}
+
+// fuel returns enough for a case like the others, and for quadratic work on its
+// input. A generous amount also takes a share of the account.
+func (b *budget) fuel(account int64, input *node, parent *entry, generous bool) int64 {
+	size := int64(input.size)
+	fuel := leastFuel + 4*b.typical + size*(100+16*size)
+	if parent != nil {
+		fuel += 2 * parent.work
+	}
+	if generous {
+		fuel = max(fuel, account/4)
+	}
+	return min(fuel, eval.DefaultFuel)
+}
+
+// pay charges one case to an account.
+func (b *budget) pay(account *int64, input *node, o outcome) {
+	b.random += incomePerCase
+	b.aimed += incomePerCase
+	*account -= o.work
+	b.left -= o.work
+	switch {
+	case !o.decided:
+		if input.size > leastCeiling && o.work > 200*int64(input.size) {
+			b.ceiling = max(min(b.ceiling, input.size*3/4), leastCeiling)
+		}
+		return
+	case input.size > b.ceiling/2:
+		b.ceiling = min(b.ceiling+b.ceiling/4, maxCeiling)
+	}
+	switch {
+	case b.typical == 0:
+		b.typical = o.work
+	case o.work > b.typical:
+		b.typical += b.typical/16 + 1
+	default:
+		b.typical -= b.typical / 16
+	}
+}

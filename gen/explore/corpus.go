@@ -1,0 +1,98 @@
+package explore
+
+import "math/bits"
+
+// An entry is an input that did something that none before it had.
+type entry struct {
+	input *node
+	work  int64 // of its own run
+	spent int64 // on the inputs made from it
+}
+
+// A corpus holds the entries, and what they have done between them.
+type corpus struct {
+	all     []*entry
+	reached []*entry // those that got past the guards
+
+	// counts has, for each counter, a bit for each range of counts that has been
+	// seen. Runs that reached the conclusion have a set of their own.
+	counts [][2]uint64
+	taken  []bool // by counter, in any run, even one that met a bound
+}
+
+func newCorpus(w *watcher) *corpus {
+	return &corpus{counts: make([][2]uint64, len(w.hits)), taken: make([]bool, len(w.hits))}
+}
+
+// noteTaken reports whether the last run did anything for the first time.
+func (c *corpus) noteTaken(w *watcher) (first bool) {
+	for _, i := range w.hit {
+		first = first || !c.taken[i]
+		c.taken[i] = true
+	}
+	return first
+}
+
+// offer adds the input of the last run, if that run was new in how often it did
+// something or in how near it came to turning a comparison.
+func (c *corpus) offer(w *watcher, input *node, work int64, reached bool) (added bool) {
+	set := 0
+	if reached {
+		set = 1
+	}
+	added = len(c.all) == 0 || reached && len(c.reached) == 0
+	for _, i := range w.hit {
+		if bit := uint64(1) << countRange(w.hits[i]); c.counts[i][set]&bit == 0 {
+			c.counts[i][set] |= bit
+			added = true
+		}
+	}
+	for _, compared := range w.compared {
+		for side, nearness := range compared.nearness {
+			if nearness < compared.nearest[side] {
+				compared.nearest[side], added = nearness, true
+			}
+		}
+	}
+	if added {
+		e := &entry{input: input, work: work}
+		if c.all = append(c.all, e); reached {
+			c.reached = append(c.reached, e)
+		}
+	}
+	return added
+}
+
+// countRange tells small counts apart, and large ones by their length in bits.
+func countRange(n int32) int {
+	const exactly = 16
+	if n <= exactly {
+		return int(n)
+	}
+	return exactly + bits.Len32(uint32(n))
+}
+
+// pick returns an entry to work on. It favours the latest, those past the
+// guards, and those that have had the least work.
+func (c *corpus) pick(g *generator) *entry {
+	from := c.all
+	if len(c.reached) > 0 && g.oneIn(2) {
+		from = c.reached
+	}
+	if !g.tame() && g.oneIn(3) {
+		from = from[max(0, len(from)-4):]
+	}
+	debt := func(e *entry) int64 {
+		if g.tame() {
+			return e.work
+		}
+		return e.spent + 8*e.work
+	}
+	best := choose(g, from...)
+	for range 2 {
+		if rival := choose(g, from...); debt(rival) < debt(best) {
+			best = rival
+		}
+	}
+	return best
+}

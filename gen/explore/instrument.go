@@ -1,0 +1,124 @@
+package explore
+
+import (
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/o1"
+)
+
+// An instrumenter serves definitions whose every decision the watcher knows.
+// On the way it collects their literals.
+type instrumenter struct {
+	defs     o1.Defs
+	watcher  *watcher
+	literals *dictionary
+
+	owner    o1.ID
+	bodyArms []counter // of the owner's branches, in pre-order
+	inOwner  bool
+}
+
+func (in *instrumenter) Def(id o1.ID) (o1.Def, error) {
+	def, err := in.defs.Def(id)
+	f, ok := def.(*o1.Func)
+	if !ok {
+		return def, err
+	}
+	in.inOwner = id == in.owner && in.bodyArms == nil
+	return &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: in.term(f.Body)}, nil
+}
+
+// term returns a copy of t that is ready to be watched.
+func (in *instrumenter) term(t o1.Term) o1.Term {
+	t, isLiteral := in.visit(t)
+	if isLiteral {
+		in.literals.addLiteral(t)
+	}
+	return t
+}
+
+// visit is like term, but leaves a literal for its caller to collect, since it
+// may be part of a longer one.
+func (in *instrumenter) visit(t o1.Term) (_ o1.Term, isLiteral bool) {
+	switch t := t.(type) {
+	case *o1.Int, *o1.Rat, *o1.Float, *o1.Bool:
+		return t, true
+	case *o1.Ctor, *o1.Record:
+		return in.construction(t)
+	case *o1.If, *o1.Match:
+		return in.branches(t), false
+	case *o1.Prim:
+		if t.Op == o1.OpAnd || t.Op == o1.OpOr {
+			return in.connective(t, in.watcher.newCondition(), false), false
+		}
+	}
+	t = in.children(t)
+	if p, ok := t.(*o1.Prim); ok {
+		in.watcher.watchPrim(p)
+	}
+	return t, false
+}
+
+func (in *instrumenter) children(t o1.Term) o1.Term {
+	kids := o1.Children(t)
+	for i, kid := range kids {
+		kids[i] = in.term(kid)
+	}
+	return o1.Rebuild(t, kids)
+}
+
+func (in *instrumenter) construction(t o1.Term) (_ o1.Term, isLiteral bool) {
+	kids := o1.Children(t)
+	var literals []o1.Term
+	for i, kid := range kids {
+		if kids[i], isLiteral = in.visit(kid); isLiteral {
+			literals = append(literals, kid)
+		}
+	}
+	if len(literals) == len(kids) {
+		return t, true
+	}
+	for _, literal := range literals {
+		in.literals.addLiteral(literal)
+	}
+	return o1.Rebuild(t, kids), false
+}
+
+func (in *instrumenter) branches(t o1.Term) o1.Term {
+	arms := len(o1.Children(t)) - 1
+	first := in.watcher.newCounters(arms)
+	for arm := 0; in.inOwner && arm < arms; arm++ {
+		in.bodyArms = append(in.bodyArms, first+counter(arm))
+	}
+	t = in.children(t)
+	in.watcher.watchFork(t, fork{first: first})
+	return t
+}
+
+// connective instruments a tree of and, or and not. These take no branches
+// (SPEC §3), so each operand is wrapped in an if, which shows the watcher how
+// near the whole condition is to turning.
+func (in *instrumenter) connective(t o1.Term, c *condition, negated bool) o1.Term {
+	if p, ok := t.(*o1.Prim); ok && (p.Op == o1.OpAnd || p.Op == o1.OpOr || p.Op == o1.OpNot) {
+		kids := o1.Children(p)
+		for i, kid := range kids {
+			kids[i] = in.connective(kid, c, negated != (p.Op == o1.OpNot))
+		}
+		return o1.Rebuild(p, kids)
+	}
+	wrapped := &o1.If{Cond: in.term(t), Then: truth(true), Else: truth(false)}
+	in.watcher.watchOperand(wrapped, c, negated)
+	return wrapped
+}
+
+// watched compiles p to report to a new watcher.
+func (p *property) watched(literals *dictionary) (*eval.Program, *instrumenter, error) {
+	in := &instrumenter{defs: p.compiler.Defs(), watcher: newWatcher(), literals: literals, owner: p.ref.Def}
+	body := in.term(p.Body)
+	compiler := eval.NewObservedCompiler(in)
+	self, err := compiler.Function(p.ref.Def)
+	if err != nil {
+		return nil, nil, err
+	}
+	program, err := compiler.Compile(body, len(p.Binders), self)
+	return program, in, err
+}

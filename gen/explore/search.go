@@ -1,0 +1,206 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math/rand/v2"
+
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/o1"
+)
+
+// DefaultCases is the length of a search unless [Options] give another.
+const DefaultCases = 50_000
+
+// Options configure a [Search]. The zero value works.
+type Options struct {
+	Cases int
+	Seed  uint64
+	// First holds inputs to try before any other, and to build on.
+	First [][]o1.Term
+}
+
+// A Result is what one search found.
+type Result struct {
+	// Cases is how many were run. That is fewer than were asked for after a
+	// failure, if the property has no binders or they have no finite values,
+	// and if even its smallest inputs are costly.
+	Cases int
+	// Reached counts the cases that got past the guards to a verdict.
+	Reached int
+	// Skipped counts those that ran out of fuel or depth, or met a limit.
+	Skipped int
+
+	Guarded bool // see [Guard]
+	// Witness is the first input that reached the conclusion, or nil.
+	Witness []o1.Term
+	// Failure is what ended the search, shrunk. It is nil if nothing failed.
+	Failure *Failure
+
+	taken []bool // by branch of the function's body, in pre-order
+}
+
+// Search looks for an input on which a property is false or faults. The result
+// depends on the definitions and opts alone. If ctx ends first, the result so
+// far comes with the error of ctx.
+func Search(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*Result, error) {
+	p, err := newProperty(eval.NewCompiler(defs), ref)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRunner(p)
+	if err != nil {
+		return nil, err
+	}
+	s := newSearch(ctx, r, opts)
+	for _, inputs := range opts.First {
+		s.tryGiven(inputs)
+	}
+	if r.root.inhabited() {
+		s.explore()
+	}
+	for _, arm := range r.bodyArms {
+		s.taken = append(s.taken, s.corpus.taken[arm])
+	}
+	return &s.Result, s.err
+}
+
+// A search is one call of Search.
+type search struct {
+	Result
+	ctx    context.Context
+	runner *runner
+	g      *generator
+	corpus *corpus
+	budget *budget
+	cases  int // to run
+	err    error
+}
+
+func newSearch(ctx context.Context, r *runner, opts Options) *search {
+	stream := binary.BigEndian.Uint64(r.ref.Def[:]) + uint64(r.ref.Prop)
+	s := &search{
+		Result: Result{Guarded: r.guard != nil},
+		ctx:    ctx, runner: r, corpus: newCorpus(r.watcher), cases: cmp.Or(opts.Cases, DefaultCases),
+		g: &generator{Rand: rand.New(rand.NewPCG(opts.Seed, stream)), space: r.space, literals: r.literals, awkward: []rune(awkward)},
+	}
+	s.budget = newBudget(s.cases)
+	if len(r.Binders) == 0 {
+		s.cases = 1
+	}
+	return s
+}
+
+func (s *search) over() bool {
+	return s.Cases >= s.cases || s.Failure != nil || s.err != nil || s.budget.left < 0
+}
+
+// warmUp is the number of cases that are small, so that a shallow failure is
+// found on a small input.
+const warmUp = 32
+
+func (s *search) explore() {
+	g, b := s.g, s.budget
+	s.try(g.least(g.root), eval.DefaultFuel, &b.random)
+	for !s.over() {
+		g.ceiling = b.ceiling
+		if s.Cases > warmUp && len(s.corpus.all) > 0 && b.aimed > 0 && g.oneIn(8) {
+			s.aim(s.corpus.pick(g))
+			continue
+		}
+		if s.Cases <= warmUp || b.random < 0 {
+			g.ceiling = 0
+		}
+		s.tryRandom()
+	}
+}
+
+// tryRandom runs a new input, or a mutant of an entry.
+func (s *search) tryRandom() {
+	g, b := s.g, s.budget
+	generous := s.Cases <= warmUp/4 || !g.tame() && g.oneIn(32)
+	if len(s.corpus.all) == 0 || g.oneIn(3) {
+		input := g.input()
+		s.try(input, b.fuel(b.random, input, nil, generous), &b.random)
+		return
+	}
+	parent := s.corpus.pick(g)
+	input := parent.input
+	for range choose(g, 1, 1, 1, 2, 2, 4) {
+		if mutant := g.mutate(input, choose(g, s.corpus.all...).input); mutant.size <= maxNodes {
+			input = mutant
+		}
+	}
+	parent.spent += s.try(input, b.fuel(b.random, input, parent, generous), &b.random).work
+}
+
+// try runs one case, unless the search is over, and learns from it.
+func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
+	if s.over() {
+		return o
+	}
+	r := s.runner
+	o, s.err = r.run(s.ctx, input, fuel, fuel == eval.DefaultFuel || s.Cases%16 == 0)
+	if s.corpus.noteTaken(r.watcher) && !o.decided && fuel < eval.DefaultFuel && s.err == nil {
+		// It went somewhere new, which is worth all the fuel there is.
+		wasted := o.work
+		o, s.err = r.run(s.ctx, input, eval.DefaultFuel, true)
+		o.work += wasted
+		s.corpus.noteTaken(r.watcher)
+	}
+	if s.err != nil {
+		return outcome{}
+	}
+	s.Cases++
+	s.budget.pay(account, input, o)
+	if !o.decided {
+		s.Skipped++
+		return o
+	}
+	reached := o.failed && o.fault == nil || r.reaches(s.ctx, input)
+	if reached {
+		if s.Reached++; s.Witness == nil {
+			s.Witness = input.terms()
+		}
+	}
+	if o.failed {
+		s.Failure = r.shrink(s.ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
+		return outcome{} // the watcher has moved on
+	}
+	if s.corpus.offer(r.watcher, input, o.work, reached) {
+		for _, c := range r.watcher.compared {
+			r.literals.addCompared(c.last.x)
+			r.literals.addCompared(c.last.y)
+		}
+	}
+	return o
+}
+
+// shrinkingPerCase is the work that shrinking gets, for each case of the search.
+const shrinkingPerCase = 3000
+
+// tryGiven runs an input from outside. One with a function of the author's own
+// can be run but not built on.
+func (s *search) tryGiven(inputs []o1.Term) {
+	if s.over() {
+		return
+	}
+	r := s.runner
+	values, err := r.values(s.ctx, inputs)
+	if err != nil {
+		s.err = err
+		return
+	}
+	if input := r.adoptInput(values); input != nil {
+		s.try(input, eval.DefaultFuel, &s.budget.aimed)
+		return
+	}
+	s.Cases++
+	s.Failure = r.confirm(s.ctx, inputs)
+	if r.reaches(s.ctx, &node{value: r.root.record.New(values...)}) {
+		if s.Reached++; s.Witness == nil {
+			s.Witness = inputs
+		}
+	}
+}
