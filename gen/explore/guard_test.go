@@ -73,6 +73,9 @@ func TestReachedByTests(t *testing.T) {
 		if got != want || err != nil {
 			t.Errorf("%s: got %t, %v", def.Naming.Props[i], got, err)
 		}
+		if got, err = explore.Satisfiable(t.Context(), env, o1.PropRef{Def: def.ID, Prop: i}, explore.Options{}); !got || err != nil {
+			t.Errorf("%s: satisfiable: %t, %v", def.Naming.Props[i], got, err)
+		}
 	}
 	if _, err := explore.ReachedByTests(t.Context(), eval.NewCompiler(env), o1.PropRef{Def: def.ID, Prop: 4}); !errors.Is(err, o1.ErrNotFound) {
 		t.Errorf("a property that is not there: %v", err)

@@ -17,7 +17,8 @@ const DefaultCases = 50_000
 type Options struct {
 	Cases int
 	Seed  uint64
-	// First holds inputs to try before any other, and to build on.
+	// First holds inputs to try before any other, and to build on. One that does
+	// not fit the property is passed over.
 	First [][]o1.Term
 }
 
@@ -45,6 +46,21 @@ type Result struct {
 // depends on the definitions and opts alone. If ctx ends first, the result so
 // far comes with the error of ctx.
 func Search(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*Result, error) {
+	return runSearch(ctx, defs, ref, opts, false)
+}
+
+// Satisfiable reports whether any input is known to get past the guards of a
+// property: a case of SPEC §4, one of opts.First, or one that a search finds. It
+// is true of a property with no guard, and false proves nothing.
+func Satisfiable(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (bool, error) {
+	if reached, err := ReachedByTests(ctx, eval.NewCompiler(defs), ref); reached || err != nil {
+		return reached, err
+	}
+	result, err := runSearch(ctx, defs, ref, opts, true)
+	return result != nil && result.Reached > 0, err
+}
+
+func runSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options, untilReached bool) (*Result, error) {
 	p, err := newProperty(eval.NewCompiler(defs), ref)
 	if err != nil {
 		return nil, err
@@ -54,6 +70,7 @@ func Search(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*R
 		return nil, err
 	}
 	s := newSearch(ctx, r, opts)
+	s.untilReached = untilReached
 	for _, inputs := range opts.First {
 		s.tryGiven(inputs)
 	}
@@ -76,6 +93,8 @@ type search struct {
 	budget *budget
 	cases  int // to run
 	err    error
+
+	untilReached bool // it looks for a witness, and not for a failure
 }
 
 func newSearch(ctx context.Context, r *runner, opts Options) *search {
@@ -93,7 +112,7 @@ func newSearch(ctx context.Context, r *runner, opts Options) *search {
 }
 
 func (s *search) over() bool {
-	return s.Cases >= s.cases || s.Failure != nil || s.err != nil || s.budget.left < 0
+	return s.Cases >= s.cases || s.Failure != nil || s.err != nil || s.budget.left < 0 || s.untilReached && s.Reached > 0
 }
 
 // warmUp is the number of cases that are small, so that a shallow failure is
@@ -164,7 +183,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 			s.Witness = input.terms()
 		}
 	}
-	if o.failed {
+	if o.failed && !s.untilReached {
 		s.Failure = r.shrink(s.ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
 		return outcome{} // the watcher has moved on
 	}
@@ -189,7 +208,6 @@ func (s *search) tryGiven(inputs []o1.Term) {
 	r := s.runner
 	values, err := r.values(s.ctx, inputs)
 	if err != nil {
-		s.err = err
 		return
 	}
 	if input := r.adoptInput(values); input != nil {
@@ -197,7 +215,9 @@ func (s *search) tryGiven(inputs []o1.Term) {
 		return
 	}
 	s.Cases++
-	s.Failure = r.confirm(s.ctx, inputs)
+	if !s.untilReached {
+		s.Failure = r.confirm(s.ctx, inputs)
+	}
 	if r.reaches(s.ctx, &node{value: r.root.record.New(values...)}) {
 		if s.Reached++; s.Witness == nil {
 			s.Witness = inputs

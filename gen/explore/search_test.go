@@ -161,8 +161,12 @@ func TestFirstInputs(t *testing.T) {
 	if r := search(t, env, ref, explore.Options{First: inputs("123456789 (fn [(x Int)] x)")}); r.Cases != 1 || r.Failure == nil {
 		t.Errorf("with a counterexample: %+v", r)
 	}
-	_, err := explore.Search(t.Context(), env, ref, explore.Options{First: [][]o1.Term{{&o1.Bool{}, &o1.Bool{}}}})
-	if !errors.Is(err, explore.ErrInputs) {
+	for _, first := range [][][]o1.Term{nil, inputs("123456789 (fn [(x Int)] x)")} {
+		if ok, err := explore.Satisfiable(t.Context(), env, ref, explore.Options{Cases: 500, First: first}); ok != (first != nil) || err != nil {
+			t.Errorf("Satisfiable with %d witnesses: %t, %v", len(first), ok, err)
+		}
+	}
+	if _, err := explore.Reaches(t.Context(), env, ref, []o1.Term{&o1.Bool{}, &o1.Bool{}}); !errors.Is(err, explore.ErrInputs) {
 		t.Errorf("with ill-typed inputs: %v", err)
 	}
 }

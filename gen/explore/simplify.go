@@ -203,6 +203,9 @@ func simplifyFloat(x float64, try func(float64) bool) {
 	lessen(big.NewInt(int64(max(d.exponent, -d.exponent))), func(size *big.Int) bool {
 		return takeDecimal(decimal{d.digits, int(size.Int64()) * cmp.Compare(d.exponent, 0), d.length})
 	})
+	if d = decimalOf(x); d.exponent > 0 {
+		takeDecimal(decimal{9, d.exponent - 1, 1})
+	}
 	d = decimalOf(x)
 	lessen(big.NewInt(d.digits), func(digits *big.Int) bool { return takeDecimal(decimal{digits.Int64(), d.exponent, d.length}) })
 }
