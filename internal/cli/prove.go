@@ -33,7 +33,7 @@ It exits 1 on an error or an abort, and 2 if a property has a counterexample.
 After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 		Example: "  oath prove sort.oath\n  oath prove --all --effort quick --timeout 1m",
 	}
-	sel := selects(cmd)
+	sel, submitter := selects(cmd), a.submits(cmd)
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
 		ctx := cmd.Context()
 		if cmd.Flags().Changed("timeout") {
@@ -45,7 +45,7 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 			defer cancel()
 		}
 		// A put is not cut short by the timeout: there would be nothing to report on.
-		if ok, err := a.putFiles(cmd.Context(), k, sel); !ok {
+		if ok, err := a.putFiles(cmd.Context(), k, sel, submitter); !ok {
 			return err
 		}
 		opts.InFlight = a.inFlight(ctx)
@@ -60,7 +60,7 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 
 // putFiles puts the arguments that are files, and selects their functions in
 // their place. It reports whether to go on.
-func (a *app) putFiles(ctx context.Context, k *kernel.Kernel, sel *kernel.Selection) (bool, error) {
+func (a *app) putFiles(ctx context.Context, k *kernel.Kernel, sel *kernel.Selection, submitter func() (kernel.Submitter, error)) (bool, error) {
 	snap, err := k.Snapshot()
 	if err != nil {
 		return false, err
@@ -84,7 +84,11 @@ func (a *app) putFiles(ctx context.Context, k *kernel.Kernel, sel *kernel.Select
 	if err != nil {
 		return false, err
 	}
-	result, err := k.Put(ctx, kernel.PutRequest{Sources: sources, Submitter: kernel.Submitter{Author: author("")}})
+	by, err := submitter()
+	if err != nil {
+		return false, err
+	}
+	result, err := k.Put(ctx, kernel.PutRequest{Sources: sources, Submitter: by})
 	sel.Names = append(sel.Names, result.Functions()...)
 	refused := slices.DeleteFunc(slices.Clone(result.Reports), kernel.PutReport.Bound)
 	a.advise(render.Put(refused))
