@@ -1,18 +1,22 @@
 # Every target does its own set-up, on a machine with only Go, make and git.
 
 export PATH := $(CURDIR)/bin:$(PATH)
+# One set of build flags, so that every target and test shares one build cache.
+export CGO_ENABLED ?= 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= true
 
+MODULE := github.com/oath/oath
 INSTALL := GOBIN="$(CURDIR)/bin" go install
 
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: bench build solver demo test lint bless clean
+.PHONY: bench build solver demo test lint bless clean race dist api record-api
 
 build:
-	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+	go build -o bin/ ./cmd/...
 
 solver: build
 	@sh .ci/solver
@@ -36,6 +40,23 @@ bench: solver
 bless: solver $(SERVERS)
 	OATH_BLESS=1 go test -timeout 30m ./...
 
+# The packages that share memory or files between writers.
+race: solver
+	CGO_ENABLED=1 go test -race -timeout 60m ./journal/... ./kernel/... ./smt/z3 ./smt/cache ./gen
+
+# Packages for Linux, macOS and Windows, in dist/.
+dist:
+	go run ./internal/dist
+
+# apidiff exits 0 on a break, so what it prints decides.
+api: bin/apidiff
+	@breaks=$$(bin/apidiff -m -incompatible .ci/api.export $(MODULE)) || exit 1; \
+	[ -z "$$breaks" ] || { echo "$$breaks"; echo "error: these changes break the recorded API"; exit 1; }
+
+# Makes additions to the API a promise too. It refuses to record a break.
+record-api: api
+	bin/apidiff -m -w .ci/api.export $(MODULE)
+
 clean:
 	rm -rf bin dist
 
@@ -47,3 +68,6 @@ bin/nats-server:
 
 bin/litewitness bin/witnessctl:
 	$(INSTALL) filippo.io/torchwood/cmd/$(@F)@v0.6.1
+
+bin/apidiff:
+	$(INSTALL) golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5

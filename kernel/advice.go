@@ -1,9 +1,7 @@
 package kernel
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +49,7 @@ func (d *draft) advise(ctx context.Context, c *candidate, meta *o1.Meta) error {
 			c.warn(capability.At, "%s escapes from %s: %s", paramName(c.Naming.Params, i), c.Name, capability.Reason)
 		}
 	}
-	return d.warnOfFalsifiedDependency(c)
+	return d.warnOfFalsifiedDependencies(c)
 }
 
 // adviseOnTests explains the outcome of c's tests, which meta records.
@@ -86,67 +84,6 @@ func (d *draft) warnOfTwinType(c *candidate) {
 			return
 		}
 	}
-}
-
-func (d *draft) warnOfFalsifiedDependency(c *candidate) error {
-	named := o1.RefSet{}
-	for _, dep := range o1.Deps(c.Def) {
-		culprit, err := d.falsifiedUnder(dep)
-		if err != nil {
-			return err
-		}
-		if culprit.IsZero() || named[culprit] {
-			continue
-		}
-		named[culprit] = true
-		through := ""
-		if culprit != dep {
-			through = ", through " + o1.Label(d.env, dep) + ","
-		}
-		c.warn(firstCall(c.Def.(*o1.Func), dep), "%s depends%s on %s, which is falsified", c.Name, through, o1.Label(d.env, culprit))
-	}
-	return nil
-}
-
-// falsifiedUnder returns id, or something that it depends on, with a property
-// that is known to fail. It returns the zero ID if there is none.
-func (d *draft) falsifiedUnder(id o1.ID) (o1.ID, error) {
-	if culprit, ok := d.culprits[id]; ok {
-		return culprit, nil
-	}
-	def, err := d.env.Def(id)
-	if _, isFunc := def.(*o1.Func); !isFunc {
-		return o1.ID{}, err
-	}
-	meta, metaErr := d.env.Meta(id)
-	ev, evErr := ReadEvidence(d.snap, id)
-	if err := errors.Join(metaErr, evErr); err != nil {
-		return o1.ID{}, err
-	}
-	var culprit o1.ID
-	if meta.Guarantee.Level == o1.Falsified || len(ev.findings(meta.Naming(meta.Name))) > 0 {
-		culprit = id
-	}
-	for _, dep := range o1.Deps(def) {
-		below, err := d.falsifiedUnder(dep)
-		if err != nil {
-			return o1.ID{}, err
-		}
-		culprit = cmp.Or(culprit, below)
-	}
-	d.culprits[id] = culprit
-	return culprit, nil
-}
-
-// firstCall returns the first reference to id in f's body, or nil.
-func firstCall(f *o1.Func, id o1.ID) (call o1.Term) {
-	o1.Inspect(f.Body, func(t o1.Term) bool {
-		if ref, ok := t.(*o1.Ref); ok && ref.ID == id && call == nil {
-			call = t
-		}
-		return call == nil
-	})
-	return call
 }
 
 // maxNamed is how many names one warning lists.

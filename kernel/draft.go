@@ -19,9 +19,9 @@ type draft struct {
 	env      *o1.Memory // over snap
 	compiler *eval.Compiler
 
-	reranked map[o1.ID]bool  // callees whose unknown termination was worked out again
-	culprits map[o1.ID]o1.ID // see falsifiedUnder
-	rules    *rules          // see prepareAdmission
+	reranked     map[o1.ID]bool // callees whose unknown termination was worked out again
+	dependencies map[o1.ID]dependency
+	rules        *rules // see prepareAdmission
 }
 
 func (k *Kernel) newDraft() (*draft, error) {
@@ -32,7 +32,7 @@ func (k *Kernel) newDraft() (*draft, error) {
 	env := o1.NewMemory(snap)
 	return &draft{
 		k: k, snap: snap, env: env, compiler: eval.NewCompiler(env),
-		reranked: map[o1.ID]bool{}, culprits: map[o1.ID]o1.ID{},
+		reranked: map[o1.ID]bool{}, dependencies: map[o1.ID]dependency{},
 	}, nil
 }
 

@@ -28,7 +28,7 @@ func Job(r kernel.JobResult) string {
 	}
 	for _, prop := range r.Props {
 		if prop.Verdict != smt.Proven {
-			p.line("    prop %-24s %s", prop.Name, strings.TrimSpace(string(prop.Verdict)+" "+prop.Detail))
+			p.line("    prop %-24s %s", prop.Name, strings.TrimSpace(prop.Verdict.String()+" "+prop.Detail))
 		}
 	}
 	return p.String()
