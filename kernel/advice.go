@@ -38,6 +38,9 @@ func (d *draft) advise(ctx context.Context, c *candidate, meta *o1.Meta) error {
 		return nil
 	}
 	d.adviseOnTests(ctx, c, meta)
+	if err := d.warnOfUnreachedConclusions(ctx, c); err != nil {
+		return err
+	}
 	if meta.Termination == o1.Unknown {
 		w := c.warn(c.totality.At, "termination of %s is unproven: %s", c.Name, c.totality.Reason)
 		if c.totality.Unranked {

@@ -115,7 +115,7 @@ func (c *review) definition(ctx context.Context, file *syntax.File, f *syntax.Fo
 	if err != nil {
 		return err
 	}
-	c.Reports = append(c.Reports, examined.report(meta))
+	c.Reports = append(c.Reports, c.shrinkUnstored(ctx, examined.report(meta)))
 	c.defined(f)
 	delete(c.untested, def.ID)
 	return ctx.Err()

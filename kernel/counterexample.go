@@ -28,14 +28,13 @@ type Counterexample struct {
 // newCounterexample records a witness against prop. Its text is that of a failed
 // test (SPEC §3.2), except that a function is shown as a lambda.
 func newCounterexample(env o1.Env, prop o1.Prop, w *smt.Witness, tier Tier) (*Counterexample, error) {
-	c := &Counterexample{Verdict: w.Verdict(), Tier: tier}
+	objects, err := encodeInputs(prop, w.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	c := &Counterexample{Verdict: w.Verdict(), Tier: tier, Inputs: objects}
 	texts := make([]string, len(w.Inputs))
 	for i, input := range w.Inputs {
-		object, err := o1.Encode(&o1.Func{Type: prop.Binders[i], Body: input})
-		if err != nil {
-			return nil, err
-		}
-		c.Inputs = append(c.Inputs, object)
 		if value, ok := eval.FromTerm(input); !ok {
 			texts[i] = syntax.Printer{Env: env}.Term(input)
 		} else if texts[i], err = eval.Format(env, value); err != nil {
@@ -52,14 +51,31 @@ func newCounterexample(env o1.Env, prop o1.Prop, w *smt.Witness, tier Tier) (*Co
 // Confirm runs the property on c's inputs again. The witness is nil unless the
 // property fails there.
 func (c *Counterexample) Confirm(ctx context.Context, defs o1.Defs, prop o1.PropRef) (*smt.Witness, error) {
-	inputs := make([]o1.Term, len(c.Inputs))
-	for i, object := range c.Inputs {
+	return smt.Confirm(ctx, defs, prop, decodeInputs(c.Inputs))
+}
+
+// encodeInputs returns, for each binder of prop, a constant with its input as value.
+func encodeInputs(prop o1.Prop, inputs []o1.Term) (objects [][]byte, err error) {
+	for i, input := range inputs {
+		object, err := o1.Encode(&o1.Func{Type: prop.Binders[i], Body: input})
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+// decodeInputs undoes encodeInputs. If an object is damaged it returns nil, which
+// fits no property that has binders.
+func decodeInputs(objects [][]byte) (inputs []o1.Term) {
+	for _, object := range objects {
 		def, _ := o1.Decode(object)
 		constant, ok := def.(*o1.Func)
 		if !ok {
-			return nil, nil
+			return nil
 		}
-		inputs[i] = constant.Body
+		inputs = append(inputs, constant.Body)
 	}
-	return smt.Confirm(ctx, defs, prop, inputs)
+	return inputs
 }

@@ -18,6 +18,7 @@ type draft struct {
 	snap     *store.Snapshot
 	env      *o1.Memory // over snap
 	compiler *eval.Compiler
+	binders  *binderIndex
 
 	reranked     map[o1.ID]bool // callees whose unknown termination was worked out again
 	dependencies map[o1.ID]dependency
@@ -31,7 +32,7 @@ func (k *Kernel) newDraft() (*draft, error) {
 	}
 	env := o1.NewMemory(snap)
 	return &draft{
-		k: k, snap: snap, env: env, compiler: eval.NewCompiler(env),
+		k: k, snap: snap, env: env, compiler: eval.NewCompiler(env), binders: &binderIndex{from: snap},
 		reranked: map[o1.ID]bool{}, dependencies: map[o1.ID]dependency{},
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/source"
 )
 
 // An Evaluation is the value of an expression and its type, both as printed.
@@ -14,13 +15,14 @@ type Evaluation struct {
 }
 
 // Eval typechecks and evaluates one closed expression among the store's names.
+// What no bound name reaches may be called name@hash, as in a [Shrunk].
 // A mistake in it is a [*syntax.Error], and a runtime error an [eval.Error].
-func (k *Kernel) Eval(ctx context.Context, source string) (*Evaluation, error) {
+func (k *Kernel) Eval(ctx context.Context, text string) (*Evaluation, error) {
 	snap, err := k.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	expr, err := syntax.ElaborateExpr(snap, source)
+	expr, err := source.ReadExpr(snap, snap.Objects, text)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ type Evidence struct {
 	Format int `json:"format"`
 	// Props is keyed by property index.
 	Props map[int]*PropEvidence `json:"props,omitempty"`
+	// Witnesses is keyed by property index too.
+	Witnesses map[int][]Witness `json:"witnesses,omitempty"`
 }
 
 // PropEvidence is the evidence on one property.

@@ -15,6 +15,7 @@
 package kernel
 
 import (
+	"cmp"
 	"runtime"
 
 	"github.com/oath/oath/journal/store"
@@ -31,6 +32,9 @@ type Options struct {
 	Workers int
 	// OnRecovery hears what a write does about one that was interrupted.
 	OnRecovery func(store.Recovery)
+	// Command is how a shell runs oath on this store, for the lines that replay
+	// a counterexample. The default is "oath".
+	Command string
 }
 
 // A Kernel works on one store. It holds nothing open, and needs no closing.
@@ -38,6 +42,7 @@ type Kernel struct {
 	store   *store.Store
 	solver  smt.Solver // may be nil
 	workers int
+	command string
 }
 
 // Open returns a kernel on the store in dir. A folder that does not exist is
@@ -51,7 +56,7 @@ func Open(dir string, opts Options) (*Kernel, error) {
 	if opts.Workers < 1 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
-	return &Kernel{store: s, solver: opts.Solver, workers: opts.Workers}, nil
+	return &Kernel{store: s, solver: opts.Solver, workers: opts.Workers, command: cmp.Or(opts.Command, "oath")}, nil
 }
 
 // Snapshot returns the store as it now stands. It is an [o1.Env], and so the

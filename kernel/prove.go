@@ -153,7 +153,9 @@ func (r *proofRun) proving(j *proofJob, t Target) Proving {
 		if r.opts.SpecOnly {
 			ev.Extended = nil
 		}
-		p.Props = append(p.Props, ev.verdict(j.meta, t.Name, i))
+		v := ev.verdict(j.meta, t.Name, i)
+		v.Shrunk = r.shrunk(j, i, v.Verdict)
+		p.Props = append(p.Props, v)
 	}
 	return p
 }

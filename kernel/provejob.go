@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/oath/oath/gen"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -31,6 +32,8 @@ type proofJob struct {
 	storedProps []PropEvidence
 	// retested is the outcome of the tests, if the stored level was wrong.
 	retested []PropReport
+	// failedTests holds the cases of this run that failed, by property.
+	failedTests map[int]gen.Result
 	// realWitnesses are points, by property, at which the extended tier found
 	// it false over the reals.
 	realWitnesses map[int]string
@@ -43,7 +46,7 @@ type proofJob struct {
 }
 
 func newProofJob(id o1.ID, name string, def *o1.Func, meta *o1.Meta, ev *Evidence) *proofJob {
-	j := &proofJob{id: id, name: name, def: def, meta: meta.Clone(), stored: meta}
+	j := &proofJob{id: id, name: name, def: def, meta: meta.Clone(), stored: meta, failedTests: map[int]gen.Result{}}
 	for i := range def.Props {
 		p := *ev.Prop(i)
 		j.storedProps = append(j.storedProps, p)
@@ -120,7 +123,7 @@ func (r *proofRun) take(j *proofJob, i int, result smt.Result, tier Tier) (err e
 	case result.Witness != nil:
 		p.Attempt = nil
 		if p.Counterexample == nil || p.Counterexample.Verdict == smt.Faults && result.Verdict() == smt.Refuted {
-			p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], result.Witness, tier)
+			p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), result.Witness), tier)
 		}
 	case result.Verdict() == smt.Proven:
 		p.Attempt = nil

@@ -21,9 +21,11 @@ type stage struct {
 
 // stages returns the stages of the run, in order.
 func (r *proofRun) stages() []stage {
-	// Whatever needs no solver comes first: a search for counterexamples by
-	// evaluation belongs right after the tests, unless SpecOnly.
+	// Whatever needs no solver comes first.
 	stages := []stage{{wants: r.unproved, run: r.runTests, forAll: true}}
+	if !r.opts.SpecOnly {
+		stages = append(stages, stage{wants: r.unexplored, run: r.byExploring, forAll: true})
+	}
 	if r.opts.Effort == smt.Full {
 		everything := func(*proofJob, int) bool { return true }
 		stages = append(stages, stage{wants: everything, run: r.bySpec(smt.Full), forAll: true})
@@ -60,7 +62,7 @@ func (r *proofRun) runTests(ctx context.Context, j *proofJob, _ []int) error {
 	falsified := false
 	for i, t := range tests {
 		if !t.OK() {
-			falsified = true
+			falsified, j.failedTests[i] = true, t.result
 			j.props[i].Attempt = &Attempt{Verdict: smt.Falsified, Detail: cmp.Or(t.Counterexample, t.Error)}
 		}
 	}
@@ -122,7 +124,7 @@ func (r *proofRun) askAgain(ctx context.Context, j *proofJob, goals []int) error
 		p := &j.props[i]
 		switch {
 		case w != nil:
-			if p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], w, SpecTier); err != nil {
+			if p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), w), SpecTier); err != nil {
 				return err
 			}
 		case safety.Unasked || doubt != nil:

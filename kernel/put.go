@@ -58,6 +58,7 @@ func (k *Kernel) Put(ctx context.Context, req PutRequest) (*PutResult, error) {
 		err = nil
 	}
 	k.warnOfOldCallers(result.Reports)
+	k.shrinkReports(ctx, result.Reports)
 	return result, err
 }
 
@@ -179,5 +180,5 @@ func (k *Kernel) admitInOrder(tx *store.Tx, candidates []*candidate, by Submitte
 			break
 		}
 	}
-	return reports, len(unbound) == 0, nil
+	return reports, len(unbound) == 0, keepBinders(tx, reports)
 }

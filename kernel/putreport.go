@@ -27,6 +27,8 @@ type PutReport struct {
 	// Diagnostic places a rejection in the source.
 	Diagnostic *syntax.Error   `json:"diagnostic,omitempty"`
 	Warnings   []*syntax.Error `json:"warnings,omitempty"`
+
+	binders [][]string // by property
 }
 
 // Bound reports whether the name now points at the definition.
@@ -40,7 +42,7 @@ func (c *candidate) report(meta *o1.Meta) PutReport {
 		return r
 	}
 	r.Guarantee, r.Termination, r.Confinement = GuaranteeText(meta.Guarantee), meta.Termination, capabilitiesText(meta)
-	r.Props = c.tests
+	r.Props, r.binders = c.tests, c.binders()
 	if meta.Guarantee.Level == o1.Falsified {
 		r.Status = journal.Falsified
 	}

@@ -28,6 +28,8 @@ type PropVerdict struct {
 	Method         string `json:"method"`
 	Counterexample string `json:"counterexample"`
 	Detail         string `json:"detail"`
+	// Shrunk is the counterexample in its author's terms. Only Prove sets it.
+	Shrunk *Shrunk `json:"-"`
 }
 
 // verdict sums up the evidence on property i of a function, in the vocabulary of

@@ -21,6 +21,8 @@ type PropReport struct {
 	Failed         bool   `json:"failed"`
 	Counterexample string `json:"counterexample,omitempty"` // as SPEC §3.2 prints it
 	Error          string `json:"error,omitempty"`          // why no case could be generated
+	// Shrunk is set by Put, Check and, if asked, Verify.
+	Shrunk *Shrunk `json:"shrunk,omitempty"`
 
 	result gen.Result
 }
@@ -69,6 +71,9 @@ type Verification struct {
 type VerifyOptions struct {
 	// ReadOnly leaves the stored guarantees as they are.
 	ReadOnly bool
+	// Explain adds the shrunk form of each counterexample, and a warning for each
+	// property whose conclusion no case reached.
+	Explain bool
 }
 
 // Verify runs the tests of the selected functions again (SPEC §4, §5), and
@@ -94,6 +99,11 @@ func (k *Kernel) Verify(ctx context.Context, sel Selection, opts VerifyOptions) 
 		v := Verification{Target: t, Level: meta.Guarantee.Level, Guarantee: GuaranteeText(meta.Guarantee), Props: tests}
 		c := &candidate{Definition: &syntax.Definition{Name: t.Name, Def: f, ID: t.Hash, Naming: stored.Naming(t.Name)}, tests: tests}
 		d.adviseOnTests(ctx, c, meta)
+		if opts.Explain {
+			if err := d.explainTests(ctx, c); err != nil {
+				return Verification{}, err
+			}
+		}
 		v.Warnings = c.warnings
 		if !reflect.DeepEqual(meta, stored) {
 			stale = append(stale, v)

@@ -121,7 +121,11 @@ func (a *app) open() (*kernel.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kernel.Open(a.store(), kernel.Options{Solver: solver, Workers: a.workers, OnRecovery: func(r store.Recovery) {
+	command := "oath"
+	if a.storeDir != "" {
+		command += " --store " + text.ShellWord(a.storeDir)
+	}
+	return kernel.Open(a.store(), kernel.Options{Solver: solver, Workers: a.workers, Command: command, OnRecovery: func(r store.Recovery) {
 		a.warnf("%v", r)
 	}})
 }

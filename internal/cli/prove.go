@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +19,6 @@ func init() { register(groupCheck, (*app).proveVerb, (*app).hintVerb, (*app).exp
 
 func (a *app) proveVerb() *cobra.Command {
 	var opts kernel.ProveOptions
-	var timeout time.Duration
 	cmd := &cobra.Command{
 		Use:   "prove NAME|FILE... | --all",
 		Short: "Prove properties for all inputs, with Z3",
@@ -35,14 +32,9 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 	}
 	sel, submitter := selects(cmd), a.submits(cmd)
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
-		ctx := cmd.Context()
-		if cmd.Flags().Changed("timeout") {
-			if timeout <= 0 {
-				return fmt.Errorf("--timeout is %v; it takes a time such as 30s", timeout)
-			}
-			var cancel func()
-			ctx, cancel = context.WithTimeout(ctx, timeout)
-			defer cancel()
+		ctx, err := start()
+		if err != nil {
+			return err
 		}
 		// A put is not cut short by the timeout: there would be nothing to report on.
 		if ok, err := a.putFiles(cmd.Context(), k, sel, submitter); !ok {
@@ -54,7 +46,6 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 	flags := cmd.Flags()
 	flags.TextVar(&opts.Effort, "effort", smt.Normal, "the `level` of effort: quick, normal or full")
 	flags.BoolVar(&opts.SpecOnly, "spec-only", false, "use only the strategies of the specification")
-	flags.DurationVar(&timeout, "timeout", 0, "stop after this `time`, such as 30s")
 	return a.withFarm(a.withJSON(cmd))
 }
 
@@ -161,7 +152,7 @@ the weakest dependency. For an open property it shows the case that failed, and
 lemmas that might serve as hints. It reads the store and proves nothing.`,
 		Example: "  oath explain reverse",
 	}
-	sel := selects(cmd)
+	sel, start := selects(cmd), a.timed(cmd)
 	cmd.RunE = a.withKernel(func(_ *cobra.Command, k *kernel.Kernel, _ []string) error {
 		results, err := k.Explain(*sel)
 		return reportEach(a, results, err, render.Explanations)

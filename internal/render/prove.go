@@ -58,6 +58,7 @@ func (p *page) verdict(v kernel.PropVerdict) {
 	if v.Verdict.HasCounterexample() && v.Counterexample != "" {
 		p.line("      counterexample: %s", shorten(v.Counterexample, "--json shows it whole"))
 	}
+	p.shrunk("      ", "shrunk", v.Shrunk)
 }
 
 // Hints returns one line for each hint of a function.

@@ -49,6 +49,7 @@ func (p *page) prop(prop kernel.PropReport) {
 	p.line("    prop %-24s %s", prop.Name, outcome(prop))
 	if prop.Failed {
 		p.line("      counterexample: %s", shorten(prop.Counterexample, "--json or `oath verify` shows it whole"))
+		p.shrunk("      ", "shrunk", prop.Shrunk)
 	}
 }
 
@@ -82,8 +83,8 @@ func outcome(prop kernel.PropReport) string {
 	return fmt.Sprintf("passed %d cases", prop.Passed)
 }
 
-// Verify returns the text of one verification, which is normative (SPEC §10).
-// As in the reference kernel, that of a function with no properties has no
+// Verify returns the text of one verification, which is normative (SPEC §10)
+// unless it was explained. As in the reference kernel, that of a function with no properties has no
 // final line feed.
 func Verify(v kernel.Verification) string {
 	if len(v.Props) == 0 {
@@ -98,6 +99,7 @@ func Verify(v kernel.Verification) string {
 		p.line("%s prop %-24s %s", sign, prop.Name, outcome(prop))
 		if prop.Failed {
 			p.line("    counterexample: %s", prop.Counterexample)
+			p.shrunk("    ", "shrunk", prop.Shrunk)
 		}
 	}
 	return p.String()

@@ -1,0 +1,67 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+
+	"github.com/oath/oath/gen/explore"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+)
+
+// shortSearch is the number of cases that Prove explores before it spends solver
+// time. It costs about as much as one easy attempt.
+const shortSearch = 500
+
+// unexplored reports whether property i has neither a proof nor a counterexample.
+func (r *proofRun) unexplored(j *proofJob, i int) bool {
+	return r.unproved(j, i) && j.props[i].Counterexample == nil
+}
+
+// byExploring runs a short search for counterexamples. A search that meets a
+// limit or the end of ctx has found nothing, and later stages say why.
+func (r *proofRun) byExploring(ctx context.Context, j *proofJob, goals []int) error {
+	ev, err := ReadEvidence(r.snap, j.id)
+	if err != nil {
+		return err
+	}
+	for _, i := range goals {
+		s := &propSearch{ref: j.ref(i), prop: j.def.Props[i], evidence: ev}
+		s.search(ctx, r.env, explore.Options{Cases: shortSearch})
+		if s.err != nil && !errors.As(s.err, new(*o1.LimitError)) {
+			return s.err
+		}
+		if s.found != nil {
+			j.props[i].Counterexample, j.props[i].Attempt = s.found, nil
+		}
+	}
+	return nil
+}
+
+// simplest returns w shrunk, unless the run keeps to the specification. The work
+// is short, and is done even after a timeout, so that evidence does not depend
+// on when that came.
+func (r *proofRun) simplest(ref o1.PropRef, w *smt.Witness) *smt.Witness {
+	if r.opts.SpecOnly {
+		return w
+	}
+	if f, _ := explore.Shrink(context.Background(), r.env, ref, w.Inputs, shrinkingWork); f != nil && f.Fault == w.Fault {
+		return witnessOf(f)
+	}
+	return w
+}
+
+// shrunk returns the counterexample behind a verdict on property i in its
+// author's terms, or nil. Like simplest, it outlasts a timeout.
+func (r *proofRun) shrunk(j *proofJob, i int, verdict smt.Verdict) *Shrunk {
+	if r.opts.SpecOnly || !verdict.HasCounterexample() {
+		return nil
+	}
+	ctx, ref := context.Background(), j.ref(i)
+	binders := func() []string { return r.binders.of(ref) }
+	if verdict != smt.Falsified {
+		f, _ := explore.Shrink(ctx, r.env, ref, decodeInputs(j.props[i].Counterexample.Inputs), 0)
+		return r.show(ctx, ref, f, binders())
+	}
+	return r.shrinkTest(ctx, ref, j.failedTests[i], binders)
+}
