@@ -31,6 +31,7 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 		Example: "  oath prove sort.oath\n  oath prove --all --effort quick --timeout 1m",
 	}
 	sel, submitter := selects(cmd), a.submits(cmd)
+	start := a.timed(cmd)
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
 		ctx, err := start()
 		if err != nil {
@@ -152,7 +153,7 @@ the weakest dependency. For an open property it shows the case that failed, and
 lemmas that might serve as hints. It reads the store and proves nothing.`,
 		Example: "  oath explain reverse",
 	}
-	sel, start := selects(cmd), a.timed(cmd)
+	sel := selects(cmd)
 	cmd.RunE = a.withKernel(func(_ *cobra.Command, k *kernel.Kernel, _ []string) error {
 		results, err := k.Explain(*sel)
 		return reportEach(a, results, err, render.Explanations)
