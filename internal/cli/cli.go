@@ -103,6 +103,7 @@ func (a *app) root() *cobra.Command {
 	for _, v := range verbs {
 		cmd := v.build(a)
 		cmd.GroupID = v.group
+		a.offerRemote(cmd)
 		root.AddCommand(cmd)
 	}
 	return root

@@ -81,8 +81,10 @@ func (a *app) requiredKey(flag string) (crypto.Signer, error) {
 			return key, err
 		}
 	}
-	return nil, errors.New("this needs a signing key: give --key, set OATH_KEY, or run `oath keygen`")
+	return nil, errNoKey
 }
+
+var errNoKey = errors.New("this needs a signing key: give --key, set OATH_KEY, or run `oath keygen`")
 
 func (a *app) passphrase(path string) ([]byte, error) {
 	if given, ok := os.LookupEnv("OATH_KEY_PASSPHRASE"); ok {

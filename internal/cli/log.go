@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,11 +38,8 @@ Only --checkpoint can show that no entries are missing at the end.`,
 }
 
 func (a *app) failOnFindings(verdict *journal.Report) {
-	for _, finding := range verdict.Findings {
-		a.fail(fmt.Errorf("the journal does not verify: %w", finding))
-	}
-	if verdict.Omitted > 0 {
-		a.fail(fmt.Errorf("and %d more findings", verdict.Omitted))
+	for _, finding := range render.JournalFindings(verdict) {
+		a.fail(finding)
 	}
 }
 

@@ -28,6 +28,7 @@ type signing struct {
 func (a *app) withSigning(cmd *cobra.Command, run func(ctx context.Context, s *signing, args []string) error) *cobra.Command {
 	var s signing
 	keyFile := keyFlag(cmd)
+	remoteFlag(cmd)
 	cmd.Flags().BoolVar(&s.dryRun, "dry-run", false, "show what would be signed, and stop")
 	cmd.Flags().BoolVarP(&s.yes, "yes", "y", false, "sign without asking")
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, args []string) (err error) {
@@ -37,7 +38,10 @@ func (a *app) withSigning(cmd *cobra.Command, run func(ctx context.Context, s *s
 		if s.pubkey, err = envelope.Principal(s.key); err != nil {
 			return err
 		}
-		s.local, s.registry = k, k.As(s.pubkey)
+		s.local = k
+		if s.registry, err = registry(cmd, k, s.key, s.pubkey); err != nil {
+			return err
+		}
 		return run(cmd.Context(), &s, args)
 	})
 	return a.withJSON(cmd)

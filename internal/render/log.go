@@ -1,6 +1,8 @@
 package render
 
 import (
+	"fmt"
+
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
@@ -31,6 +33,17 @@ func Entry(e *journal.Entry) string {
 	var p page
 	p.line("%-4d %s  %-20s %s %-10s %-16s %s  %s", e.Seq, e.Time, e.Author, mark(e.Status), e.Status, e.Name, hashes, detail)
 	return p.String()
+}
+
+// JournalFindings returns an error for each reason that a journal does not verify.
+func JournalFindings(verdict *journal.Report) (findings []error) {
+	for _, finding := range verdict.Findings {
+		findings = append(findings, fmt.Errorf("the journal does not verify: %w", finding))
+	}
+	if verdict.Omitted > 0 {
+		findings = append(findings, fmt.Errorf("and %d more findings", verdict.Omitted))
+	}
+	return findings
 }
 
 // declared says what a reservation or delegation asks for.

@@ -60,8 +60,10 @@ func (e *Error) Detail() string {
 		show := func(s string) string { return text.Safe(strings.ReplaceAll(s, "\t", "    ")) }
 		number := strconv.Itoa(e.Line)
 		fmt.Fprintf(&b, "  %s | %s\n", number, show(e.Source))
-		fmt.Fprintf(&b, "  %*s | %*s%s\n", len(number), "", cells(show(e.Source[:e.from])), "",
-			strings.Repeat("^", max(1, cells(show(e.Source[e.from:e.to])))))
+		if e.to > 0 || e.Col == 1 { // an Error that was read from JSON has no span
+			fmt.Fprintf(&b, "  %*s | %*s%s\n", len(number), "", cells(show(e.Source[:e.from])), "",
+				strings.Repeat("^", max(1, cells(show(e.Source[e.from:e.to])))))
+		}
 	}
 	if e.Hint != "" {
 		fmt.Fprintf(&b, "  hint: %s\n", text.Safe(e.Hint))

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/mcp"
+)
+
+func init() { register(groupShare, (*app).serveVerb) }
+
+// registryFlags are those of serve --http.
+type registryFlags struct {
+	addr, tokens, keys, cert, certKey string
+	mcp.ListenerOptions
+}
+
+func (a *app) serveVerb() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve [--http ADDR]",
+		Short: "Serve the store to agents over MCP, or to a team as a registry",
+		Long: `Serve speaks MCP on standard input and output, and acts as --author or --key.
+
+With --http it is a registry, at /mcp. Every request needs a bearer token or a
+signature. Only a token with "write": true, or an authorized key, can change the
+store. Any other key can read it, unless the registry is --private.`,
+		Example: "  oath serve\n  oath serve --http 8080 --tokens tokens.json --authorized-keys keys.json",
+		Args:    exactly(0),
+	}
+	var f registryFlags
+	submitter, flags := a.submits(cmd), cmd.Flags()
+	flags.StringVar(&f.addr, "http", "", "listen on this `[host:]port`; with no host, on loopback")
+	flags.StringVar(&f.tokens, "tokens", "", "a JSON `file` that gives each bearer token its principal and write")
+	flags.StringVar(&f.keys, "authorized-keys", "", "a JSON `file` with the array of public keys that may write")
+	flags.BoolVar(&f.Private, "private", false, "refuse even reads to keys that are not authorized")
+	flags.BoolVar(&f.RequireNonce, "require-nonce", false, "refuse signed requests that have no timestamp and nonce")
+	flags.StringVar(&f.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
+	flags.StringVar(&f.certKey, "tls-key", "", "the `file` with that certificate's key")
+	flags.DurationVar(&f.CallTimeout, "call-timeout", mcp.DefaultCallTimeout, "stop a call over HTTP after this `time`")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	for _, local := range []string{"author", "key", "license"} {
+		cmd.MarkFlagsMutuallyExclusive("http", local)
+	}
+	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
+		if flags.Changed("http") {
+			return a.serveRegistry(cmd.Context(), k, &f)
+		}
+		for _, name := range []string{"tokens", "authorized-keys", "private", "require-nonce", "tls-cert", "call-timeout"} {
+			if flags.Changed(name) {
+				return fmt.Errorf("--%s is about a registry; give --http too", name)
+			}
+		}
+		as, err := submitter()
+		if err != nil {
+			return err
+		}
+		server := mcp.New(k, mcp.Options{Logger: a.logger(slog.LevelWarn), MaxSearches: a.workers})
+		if err := server.ServeStream(cmd.Context(), a.stdin, a.stdout, as); !errors.Is(err, context.Canceled) {
+			return err
+		}
+		return nil // a signal is how clients stop a server
+	})
+	return cmd
+}
+
+func (a *app) logger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func (a *app) serveRegistry(ctx context.Context, k *kernel.Kernel, f *registryFlags) error {
+	if err := f.load(); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", listenAddress(f.addr))
+	if err != nil {
+		return err
+	}
+	log, scheme := a.logger(slog.LevelInfo), "https"
+	if f.TLS == nil {
+		scheme = "http"
+	}
+	log.Info("listening", "url", fmt.Sprintf("%s://%s/mcp", scheme, listener.Addr()), "store", a.store())
+	if f.TLS == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		log.Warn("tokens and source cross the network in the clear; give --tls-cert and --tls-key")
+	}
+	if f.tokens == "" && f.keys == "" {
+		log.Warn("nobody can write; give --tokens or --authorized-keys")
+	}
+	return mcp.New(k, mcp.Options{Logger: log, MaxSearches: a.workers}).ServeListener(ctx, listener, f.ListenerOptions)
+}
+
+// listenAddress supplies loopback where addr names no host.
+func listenAddress(addr string) string {
+	if port := strings.TrimPrefix(addr, ":"); !strings.Contains(port, ":") {
+		return "127.0.0.1:" + port
+	}
+	return addr
+}
+
+// load checks the flags, and reads the files that they name.
+func (f *registryFlags) load() (err error) {
+	if f.addr == "" || f.CallTimeout <= 0 {
+		return errors.New("--http takes a port or host:port, and --call-timeout a time such as 5m")
+	}
+	if f.Tokens, err = parseFile(f.tokens, mcp.ParseTokens); err != nil {
+		return fmt.Errorf("--tokens %s: %w", f.tokens, err)
+	}
+	if f.Keys, err = parseFile(f.keys, mcp.ParseKeys); err != nil {
+		return fmt.Errorf("--authorized-keys %s: %w", f.keys, err)
+	}
+	if f.cert != "" {
+		pair, err := tls.LoadX509KeyPair(f.cert, f.certKey)
+		if err != nil {
+			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+		f.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
+	}
+	return nil
+}
+
+// parseFile returns the zero T if there is no path.
+func parseFile[T any](path string, parse func([]byte) (T, error)) (none T, err error) {
+	if path == "" {
+		return none, nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return none, err
+	}
+	return parse(content)
+}

@@ -1,0 +1,103 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/oath/oath/kernel"
+)
+
+// A caller is whoever sent a message, as its transport has established. The
+// zero caller may only read.
+type caller struct {
+	// as holds a token's principal as Author, a verified key as Principal, or
+	// what the local user has configured.
+	as     kernel.Submitter
+	writer bool
+	// local is set for the user's own client, who may choose an author label.
+	local bool
+	// streams is set if notifications can reach the caller before the answer.
+	streams bool
+}
+
+type (
+	callerKey struct{}
+	limitsKey struct{}
+)
+
+// withCaller has the calls that are made under ctx come from c, and end with ctx.
+func withCaller(ctx context.Context, c caller) context.Context {
+	return context.WithValue(withLimit(ctx, ctx), callerKey{}, c)
+}
+
+func callerOf(ctx context.Context) caller {
+	c, _ := ctx.Value(callerKey{}).(caller)
+	return c
+}
+
+// withLimit has the calls that are made under ctx end with limit. The SDK passes
+// on the values of a transport's context but not its end, so an end travels as a
+// value.
+func withLimit(ctx, limit context.Context) context.Context {
+	limits, _ := ctx.Value(limitsKey{}).([]context.Context)
+	return context.WithValue(ctx, limitsKey{}, append(slices.Clip(limits), limit))
+}
+
+// limited returns a context that also ends with each of the limits on ctx.
+func limited(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	limits, _ := ctx.Value(limitsKey{}).([]context.Context)
+	ctx, cancel := context.WithCancelCause(ctx)
+	for _, limit := range limits {
+		stop := context.AfterFunc(limit, func() { cancel(context.Cause(limit)) })
+		context.AfterFunc(ctx, func() { stop() })
+	}
+	return ctx, cancel
+}
+
+func (c caller) name() string { return cmp.Or(c.as.Principal, c.as.Author) }
+
+// submitter returns who to journal, given the author that the call names.
+func (c caller) submitter(author string) kernel.Submitter {
+	by := c.as
+	if c.local {
+		by.Author = cmp.Or(author, by.Author)
+	}
+	return by
+}
+
+// refusal says why c may not write.
+func (c caller) refusal() error {
+	if c.as.Principal != "" {
+		return fmt.Errorf("key %s is read-only here: it is not among the registry's authorized keys", c.as.Principal)
+	}
+	return errors.New(`this token is read-only: writing takes one with "write": true, or an authorized key`)
+}
+
+// A call is one use of a tool.
+type call struct {
+	ctx     context.Context
+	kernel  *kernel.Kernel
+	request *sdk.CallToolRequest
+	caller
+
+	reported int // the progress that the caller last heard of
+}
+
+// progress tells the caller how far the call has come, if it asked to know.
+// Its uses must not overlap.
+func (c *call) progress(done, total int) {
+	token := c.request.Params.GetProgressToken()
+	if token == nil || !c.streams || done <= c.reported {
+		return
+	}
+	c.reported = done
+	// A caller who cannot hear this will not get the result either.
+	_ = c.request.Session.NotifyProgress(c.ctx, &sdk.ProgressNotificationParams{
+		ProgressToken: token, Progress: float64(done), Total: float64(total),
+	})
+}

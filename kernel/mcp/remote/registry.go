@@ -1,0 +1,124 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/mcp/internal/wire"
+	"github.com/oath/oath/o1/syntax"
+)
+
+var _ kernel.Registry = (*Client)(nil)
+
+// fetch calls a tool for its structured result.
+func fetch[T any](ctx context.Context, c *Client, tool string, arguments map[string]any) (*T, error) {
+	reply, err := c.Call(ctx, tool, arguments)
+	if err != nil {
+		return nil, err
+	}
+	return decode[T](tool, reply)
+}
+
+func decode[T any](tool string, reply Reply) (*T, error) {
+	var result T
+	if err := json.Unmarshal(reply.JSON, &result); err != nil {
+		return nil, fmt.Errorf("the registry's answer to %s cannot be read: %w", tool, err)
+	}
+	return &result, nil
+}
+
+// Head returns the parent and revision that a publication of name must cite.
+func (c *Client) Head(ctx context.Context, name string) (envelope.Head, error) {
+	head, err := fetch[envelope.Head](ctx, c, "head", map[string]any{"name": name})
+	if err != nil {
+		return envelope.Head{}, err
+	}
+	return *head, nil
+}
+
+// Authority returns who governs a pattern or a name.
+func (c *Client) Authority(ctx context.Context, subject string) (*kernel.Authority, error) {
+	return fetch[kernel.Authority](ctx, c, "authority", map[string]any{"name": subject})
+}
+
+// Publish puts the source of one definition under its signed publication.
+func (c *Client) Publish(ctx context.Context, source kernel.Source, signed envelope.Signed) (*kernel.PutResult, error) {
+	reply, err := c.Call(ctx, "put", map[string]any{"source": string(source.Text), "envelope": string(signed.Octets), "signature": signed.Signature})
+	if err != nil {
+		return nil, err
+	}
+	put, err := decode[wire.Put]("put", reply)
+	if err != nil {
+		return nil, err
+	}
+	if len(put.Reports) != 1 {
+		return nil, fmt.Errorf("the registry reported on %d definitions, and was sent one", len(put.Reports))
+	}
+	report := &put.Reports[0]
+	report.Warnings, put.Warnings = inFile(source.File, report.Warnings), inFile(source.File, put.Warnings)
+	if report.Diagnostic != nil {
+		report.Diagnostic.File = source.File
+	}
+	return &kernel.PutResult{Reports: put.Reports, Warnings: put.Warnings}, nil
+}
+
+// inFile gives warnings their file, whose name the registry was not told.
+func inFile(file string, warnings []*syntax.Error) []*syntax.Error {
+	warnings = slices.DeleteFunc(warnings, func(w *syntax.Error) bool { return w == nil })
+	for _, w := range warnings {
+		w.File = file
+	}
+	return warnings
+}
+
+// Declare submits a signed reservation, grant or revocation.
+func (c *Client) Declare(ctx context.Context, signed envelope.Signed) (*kernel.Declaration, error) {
+	statement, err := envelope.Parse(signed.Octets)
+	if err != nil {
+		return nil, err
+	}
+	tool := "reserve"
+	if _, ok := statement.(*envelope.Delegation); ok {
+		tool = "delegate"
+	}
+	return fetch[kernel.Declaration](ctx, c, tool, map[string]any{"envelope": envelope.ToBase64(signed.Octets), "signature": signed.Signature})
+}
+
+// Bundle fetches a definition with its cone, and checks that the bundle is whole
+// and has the root that was asked for. Asked for a name, a registry can give any
+// definition under it; asked for a hash, it can give only that.
+func (c *Client) Bundle(ctx context.Context, nameOrHash string) (*bundle.Bundle, error) {
+	export, err := fetch[wire.Export](ctx, c, "export", map[string]any{"name": nameOrHash})
+	if err != nil {
+		return nil, err
+	}
+	b, err := bundle.Read(bytes.NewReader(export.Bundle))
+	if err != nil {
+		return nil, err
+	}
+	if root := b.Root(); !answers(root, nameOrHash) {
+		return nil, fmt.Errorf("the registry was asked for %q and sent %q, #%s", nameOrHash, root.Name, root.ID.Short())
+	}
+	return b, nil
+}
+
+// A bare word of hex digits, such as "face", may be a name or a hash. From this
+// length it is only a hash, or a registry could meet it by naming anything so.
+const surelyHash = 8
+
+// answers reports whether root is what a selector of [kernel.Selection] means.
+func answers(root bundle.Member, selector string) bool {
+	digits := strings.ToLower(selector[strings.LastIndexAny(selector, "#@")+1:])
+	if len(digits) < 4 || strings.Trim(digits, "0123456789abcdef") != "" {
+		return root.Name == selector
+	}
+	mayBeName := len(digits) == len(selector) && len(digits) < surelyHash
+	return strings.HasPrefix(root.ID.String(), digits) || mayBeName && root.Name == selector
+}

@@ -1,0 +1,86 @@
+package mcp
+
+import (
+	"context"
+	"time"
+
+	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/kernel"
+)
+
+func checkingTools() []*tool {
+	return []*tool{
+		newTool("verify", records, "Run each property of a stored function on its 200 test cases again, and correct its guarantee.", (*call).verify),
+		newTool("prove", records, "Prove a stored function's properties for all inputs, with Z3; dependencies go first. Only proven is a proof. falsified, refuted and faults come with a counterexample to fix. open means no answer: call explain, then add a lemma or a hint.", (*call).prove).searching(),
+		newTool("hint", records, "Offer the proof of one property a proven property of another function as a lemma, then prove again. With no lemmas it lists the hints.", (*call).hint),
+		newTool("mutate", records, "Score a function's properties by how many small wrong changes to its body they catch. Each survivor shows behaviour that no property pins down: add a property, or waive it if it is equivalent.", (*call).mutate).searching(),
+		newTool("waive", writes, "Record that a mutant which survived mutate is equivalent to its function, and why.", (*call).waive),
+		newTool("cross", records, "Test each of two functions of one type against the other's properties. DISAGREE shows that two readings of one brief differ.", (*call).cross),
+	}
+}
+
+func (c *call) verify(in selection) outcome {
+	results, err := c.kernel.Verify(c.ctx, in.selected(), kernel.VerifyOptions{ReadOnly: !c.writer})
+	o := each(results, err, render.Verifications)
+	o.advice = render.Each(results, "", func(v kernel.Verification) string { return render.Warnings(v.Warnings) })
+	return o
+}
+
+func (c *call) prove(in struct {
+	selection
+	effort
+	SpecOnly bool    `json:"spec_only,omitempty" jsonschema:"use only the strategies of the specification"`
+	Timeout  float64 `json:"timeout,omitempty" jsonschema:"stop after this many seconds, and report the rest as open"`
+}) outcome {
+	ctx := c.ctx
+	if limit := time.Duration(in.Timeout * float64(time.Second)); limit > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	results, err := c.kernel.Prove(ctx, in.selected(), kernel.ProveOptions{Effort: in.Effort, SpecOnly: in.SpecOnly, ReadOnly: !c.writer, OnProgress: c.progress})
+	o := each(results, err, render.Provings)
+	if err == context.DeadlineExceeded && c.ctx.Err() == nil && len(results) > 0 {
+		o.err, o.advice = nil, "warning: the timeout ended the search; what had not settled is open\n"
+	}
+	return o
+}
+
+func (c *call) hint(in struct {
+	Name   string   `json:"name" jsonschema:"the function whose proof needs help"`
+	Prop   string   `json:"prop,omitempty" jsonschema:"the name or index of its property"`
+	Lemmas []string `json:"lemmas,omitempty" jsonschema:"properties of other functions, each as DEFINITION.PROPERTY"`
+	Clear  bool     `json:"clear,omitempty" jsonschema:"remove the given hints, or else all of them"`
+}) outcome {
+	if !c.writer && (in.Clear || len(in.Lemmas) > 0) {
+		return failure(c.refusal())
+	}
+	hints, err := c.kernel.Hint(c.ctx, kernel.HintRequest{Name: in.Name, Prop: in.Prop, Lemmas: in.Lemmas, Remove: in.Clear})
+	return one(hints, err, render.Hints)
+}
+
+func (c *call) mutate(in selection) outcome {
+	results, err := c.kernel.Mutate(c.ctx, in.selected(), kernel.MutateOptions{ReadOnly: !c.writer, Progress: c.progress})
+	return each(results, err, render.Mutations)
+}
+
+func (c *call) waive(in struct {
+	Name     string `json:"name" jsonschema:"the function"`
+	Mutant   string `json:"mutant" jsonschema:"the start of the hash that mutate showed for the survivor"`
+	Reason   string `json:"reason" jsonschema:"why no input can tell it from the function"`
+	Artifact string `json:"artifact,omitempty" jsonschema:"where a machine-checkable argument is kept; it is recorded, never opened"`
+	authored
+}) outcome {
+	result, err := c.kernel.Waive(c.ctx, kernel.WaiveRequest{Name: in.Name, Mutant: in.Mutant, Reason: in.Reason, Artifact: in.Artifact, Submitter: c.submitter(in.Author)})
+	return one(result, err, render.Waiver)
+}
+
+func (c *call) cross(in struct {
+	Name   string `json:"name" jsonschema:"one function"`
+	NameB  string `json:"name_b" jsonschema:"the other"`
+	Record bool   `json:"record,omitempty" jsonschema:"append the verdict to the journal"`
+	authored
+}) outcome {
+	result, err := c.kernel.Cross(c.ctx, kernel.CrossRequest{A: in.Name, B: in.NameB, Record: in.Record && c.writer, Submitter: c.submitter(in.Author)})
+	return one(result, err, render.Cross)
+}
