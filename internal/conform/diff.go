@@ -29,7 +29,8 @@ func (a *app) diffVerb() *cobra.Command {
 		Use:   "diff --kernel CMD",
 		Short: "Compare another kernel with this one on generated programs",
 		Long: "Diff gives both kernels well-typed programs and near misses, and shrinks each kind\n" +
-			"of disagreement to small files. It exits 1 if there is any.",
+			"of disagreement to small files. It exits 1 if there is any. If it is interrupted, it\n" +
+			"reports what it has found.",
 		Example: "  oath-conform diff --kernel ./oathrs -n 1000 --without crypto --out found",
 		Args:    takes(0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.diff(cmd, f) },
@@ -63,10 +64,10 @@ func (a *app) diff(cmd *cobra.Command, f diffFlags) (err error) {
 	defer done()
 	f.Workers = a.workers
 	result, err := diff.Run(cmd.Context(), ours, theirs, f.Options)
-	if err != nil {
+	if result.Tried == 0 {
 		return err
 	}
-	if err := errors.Join(a.report(result, diffText(result, f.Programs)), writeExamples(f.out, result)); err != nil {
+	if err := cmp.Or(a.report(result, diffText(result)), writeExamples(f.out, result), err); err != nil {
 		return err
 	}
 	if len(result.Kinds) > 0 || result.Agreed == 0 {
@@ -75,10 +76,10 @@ func (a *app) diff(cmd *cobra.Command, f diffFlags) (err error) {
 	return nil
 }
 
-func diffText(result *diff.Result, programs int) string {
+func diffText(result *diff.Result) string {
 	var b strings.Builder
 	for _, kind := range result.Kinds {
-		fmt.Fprintf(&b, "✗ %s (%d of %d programs)\n", text.Safe(kind.Name), len(kind.Seeds), programs)
+		fmt.Fprintf(&b, "✗ %s (%d of %d programs)\n", text.Safe(kind.Name), len(kind.Seeds), result.Tried)
 		for _, e := range kind.Examples {
 			for line := range strings.Lines(exampleFile(e)) {
 				b.WriteString("    " + line)
@@ -88,7 +89,7 @@ func diffText(result *diff.Result, programs int) string {
 	if len(result.TimedOut) > 0 {
 		fmt.Fprintf(&b, "? timed out, and so not compared: seeds %v\n", result.TimedOut)
 	}
-	fmt.Fprintf(&b, "the kernels agree on %d of %d programs, %d of which both reject\n", result.Agreed, programs, result.Rejected)
+	fmt.Fprintf(&b, "the kernels agree on %d of %d programs, %d of which both reject\n", result.Agreed, result.Tried, result.Rejected)
 	return b.String()
 }
 
