@@ -204,6 +204,7 @@ func (v Value) decidedByWord(w Value) bool {
 
 // move is copy without a call. dst may overlap src if it starts no later.
 func move(dst, src []Value) {
+	//lint:ignore S1001 a call would make sprint spill its registers
 	for i, v := range src {
 		dst[i] = v
 	}
