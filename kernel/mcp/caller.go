@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -85,12 +86,14 @@ type call struct {
 	request *sdk.CallToolRequest
 	caller
 
-	reported int // the progress that the caller last heard of
+	reporting sync.Mutex
+	reported  int // the progress that the caller last heard of
 }
 
 // progress tells the caller how far the call has come, if it asked to know.
-// Its uses must not overlap.
 func (c *call) progress(done, total int) {
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
 	token := c.request.Params.GetProgressToken()
 	if token == nil || !c.streams || done <= c.reported {
 		return

@@ -12,6 +12,7 @@ func checkingTools() []*tool {
 	return []*tool{
 		newTool("verify", records, "Run each property of a stored function on its 200 test cases again, and correct its guarantee.", (*call).verify),
 		newTool("prove", records, "Prove a stored function's properties for all inputs, with Z3; dependencies go first. Only proven is a proof. falsified, refuted and faults come with a counterexample to fix. open means no answer: call explain, then add a lemma or a hint.", (*call).prove).searching(),
+		newTool("explore", records, "Search hard for inputs that break a stored function's properties: its own literals, extreme numbers, real text, long lists. The 200 test cases are small, so use this on whatever prove leaves open. It needs no solver, and finding nothing is no proof.", (*call).explore).searching(),
 		newTool("hint", records, "Offer the proof of one property a proven property of another function as a lemma, then prove again. With no lemmas it lists the hints.", (*call).hint),
 		newTool("mutate", records, "Score a function's properties by how many small wrong changes to its body they catch. Each survivor shows behaviour that no property pins down: add a property, or waive it if it is equivalent.", (*call).mutate).searching(),
 		newTool("waive", writes, "Record that a mutant which survived mutate is equivalent to its function, and why.", (*call).waive),
@@ -26,24 +27,55 @@ func (c *call) verify(in selection) outcome {
 	return o
 }
 
+// timed is the argument of a search that can be cut short and still report.
+type timed struct {
+	Timeout float64 `json:"timeout,omitempty" jsonschema:"stop after this many seconds, and report what has been found"`
+}
+
+// within runs a search under the timeout, whose end is no failure.
+func (t timed) within(c *call, search func(context.Context) outcome) outcome {
+	limit := time.Duration(t.Timeout * float64(time.Second))
+	if limit <= 0 {
+		return search(c.ctx)
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, limit)
+	defer cancel()
+	o := search(ctx)
+	if o.err == context.DeadlineExceeded && o.value != nil {
+		o.err = nil
+		o.advice += "warning: the timeout ended the search; what had not settled is open\n"
+	}
+	return o
+}
+
 func (c *call) prove(in struct {
 	selection
 	effort
-	SpecOnly bool    `json:"spec_only,omitempty" jsonschema:"use only the strategies of the specification"`
-	Timeout  float64 `json:"timeout,omitempty" jsonschema:"stop after this many seconds, and report the rest as open"`
+	timed
+	SpecOnly bool `json:"spec_only,omitempty" jsonschema:"use only the strategies of the specification"`
 }) outcome {
-	ctx := c.ctx
-	if limit := time.Duration(in.Timeout * float64(time.Second)); limit > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
-	results, err := c.kernel.Prove(ctx, in.selected(), kernel.ProveOptions{Effort: in.Effort, SpecOnly: in.SpecOnly, ReadOnly: !c.writer, OnProgress: c.progress})
-	o := each(results, err, render.Provings)
-	if err == context.DeadlineExceeded && c.ctx.Err() == nil && len(results) > 0 {
-		o.err, o.advice = nil, "warning: the timeout ended the search; what had not settled is open\n"
-	}
-	return o
+	return in.within(c, func(ctx context.Context) outcome {
+		opts := kernel.ProveOptions{Effort: in.Effort, SpecOnly: in.SpecOnly, ReadOnly: !c.writer, OnProgress: c.progress}
+		results, err := c.kernel.Prove(ctx, in.selected(), opts)
+		return each(results, err, render.Provings)
+	})
+}
+
+func (c *call) explore(in struct {
+	selection
+	timed
+	Prop      string   `json:"prop,omitempty" jsonschema:"search only this property, by name or index"`
+	Cases     int      `json:"cases,omitempty" jsonschema:"the number of cases for each property"`
+	Seed      uint64   `json:"seed,omitempty" jsonschema:"another number draws other cases"`
+	Witnesses []string `json:"witnesses,omitempty" jsonschema:"inputs that get past the property's guard, each with one expression for each binder"`
+}) outcome {
+	return in.within(c, func(ctx context.Context) outcome {
+		opts := kernel.ExploreOptions{Prop: in.Prop, Cases: max(in.Cases, 0), Seed: in.Seed, Witnesses: in.Witnesses, ReadOnly: !c.writer, Progress: c.progress}
+		results, err := c.kernel.Explore(ctx, in.selected(), opts)
+		o := each(results, err, render.Explorations)
+		o.advice = render.ExploreAdvice(results)
+		return o
+	})
 }
 
 func (c *call) hint(in struct {

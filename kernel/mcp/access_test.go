@@ -1,0 +1,242 @@
+package mcp
+
+import (
+	"crypto"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/mcp/internal/wire"
+)
+
+const (
+	writerToken = "writer-0123456789"
+	readerToken = "reader-0123456789"
+	// posingToken has the writer's key as its principal.
+	posingToken = "posing-0123456789"
+)
+
+var writerKey, strangerKey = scribe.KeyOf("writer"), scribe.KeyOf("stranger")
+
+func pubkeyOf(key crypto.Signer) string {
+	pubkey, _ := envelope.Principal(key)
+	return pubkey
+}
+
+func team() Access {
+	return Access{Keys: []string{pubkeyOf(writerKey)}, Tokens: map[string]Grant{
+		writerToken: {Principal: "alice", Write: true},
+		readerToken: {Principal: "rob"},
+		posingToken: {Principal: pubkeyOf(writerKey), Write: true},
+	}}
+}
+
+func signing(key crypto.Signer, body string) headers {
+	signature, _ := envelope.Sign(key, []byte(body))
+	return headers{wire.PubkeyHeader: pubkeyOf(key), wire.SignatureHeader: signature}
+}
+
+func postSigned(t *testing.T, url string, key crypto.Signer, body string) string {
+	t.Helper()
+	return post(t, url, body, signing(key, body))
+}
+
+func reservation(t *testing.T, key crypto.Signer, pattern envelope.Pattern) args {
+	signed, err := envelope.Seal(key, &envelope.Reservation{Namespace: pattern, Authority: envelope.None, AuthorityRev: "0", Pubkey: pubkeyOf(key)})
+	must(t, err)
+	return args{"envelope": envelope.ToBase64(signed.Octets), "signature": signed.Signature}
+}
+
+func TestOnlyAWriterChangesTheStore(t *testing.T) {
+	f := newFixture(t, z3test.Solver(t), double, quad, doubled, farWrong)
+	url := f.listen(t, team())
+	// One set of arguments with which every tool would do its most.
+	arguments := func(tool string) args {
+		all := args{
+			"name": "quad", "name_b": "double", "record": true, "source": wanted, "expr": "1", "prop": "zero",
+			"lemmas": []string{"double.twice"}, "mutant": "0", "reason": "same", "names": []string{"small"},
+		}
+		if tool == "explore" {
+			all["name"], all["prop"] = "small", "always"
+		}
+		for name, value := range reservation(t, strangerKey, "mine/*") {
+			all[name] = value
+		}
+		for name := range all {
+			if f.tools[tool].schema.Properties[name] == nil {
+				delete(all, name)
+			}
+		}
+		return all
+	}
+	before := f.files(t)
+	for name, tool := range f.tools {
+		body := callOf(1, name, arguments(name))
+		for _, got := range []string{post(t, url, body, bearing(readerToken)), postSigned(t, url, strangerKey, body)} {
+			switch {
+			case tool.effect == writes || name == "hint":
+				contains(t, name, got, "failed: error: ", "read-only")
+			case tool.effect == records:
+				contains(t, name, got, "ok: ", "nothing was recorded")
+			case name != "diff": // quad has no earlier version
+				contains(t, name, got, "ok: ")
+			}
+		}
+		if diff := cmp.Diff(before, f.files(t)); diff != "" {
+			t.Fatalf("%s changed the store:\n%s", name, diff)
+		}
+	}
+	for _, name := range []string{"explore", "prove", "mutate", "cross", "hint"} {
+		post(t, url, callOf(1, name, arguments(name)), bearing(writerToken))
+		after := f.files(t)
+		if cmp.Equal(before, after) {
+			t.Errorf("%s records nothing for a writer either, so it was not tested", name)
+		}
+		before = after
+	}
+}
+
+func TestThePrincipalReplacesTheAuthor(t *testing.T) {
+	url := newFixture(t, nil).listen(t, team())
+	post(t, url, callOf(1, "put", args{"source": double, "author": "mallory"}), bearing(writerToken))
+	postSigned(t, url, writerKey, callOf(1, "put", args{"source": quad, "author": "mallory"}))
+	post(t, url, callOf(1, "cross", args{"name": "double", "name_b": "quad", "record": true, "author": "mallory"}), bearing(writerToken))
+	log := post(t, url, callOf(1, "log", nil), bearing(readerToken))
+	contains(t, "log", log, "alice                ✓ accepted   double", pubkeyOf(writerKey)+" ✓ accepted   quad", "×cross×")
+	if strings.Contains(log, "mallory") {
+		t.Errorf("the claimed author was journaled:\n%s", log)
+	}
+}
+
+func TestOnlyASignatureCarriesAuthority(t *testing.T) {
+	f := newFixture(t, nil)
+	url := f.listen(t, team())
+	reserve := reservation(t, writerKey, "w/*")
+	contains(t, "by token", post(t, url, callOf(1, "reserve", reserve), bearing(posingToken)), "failed: error: a signed statement is taken only")
+	contains(t, "by the wrong tool", postSigned(t, url, writerKey, callOf(1, "delegate", reserve)), "delegate takes no oath-reserve/1 statement")
+	contains(t, "another's", postSigned(t, url, writerKey, callOf(1, "reserve", reservation(t, strangerKey, "w/*"))), "failed: error: ")
+	contains(t, "signed", postSigned(t, url, writerKey, callOf(1, "reserve", reserve)), "ok: ✓ reserved w/*")
+
+	const source = "(defn w/one [] [] Int 1)"
+	contains(t, "a token named as the key", post(t, url, callOf(1, "put", args{"source": source}), bearing(posingToken)), "BLOCKED")
+	plan, err := f.kernel.PlanPublication(t.Context(), f.kernel.As(""), []kernel.Source{{Text: []byte(source)}}, pubkeyOf(writerKey), "MIT")
+	must(t, err)
+	signed, err := envelope.Seal(writerKey, plan[0].Statement)
+	must(t, err)
+	publish := callOf(1, "put", args{"source": source, "envelope": string(signed.Octets), "signature": signed.Signature})
+	contains(t, "an envelope by token", post(t, url, publish, bearing(posingToken)), "failed: error: a signed statement is taken only")
+	contains(t, "a publication", postSigned(t, url, writerKey, publish), "ok: ✓ w/one")
+	contains(t, "the same again", postSigned(t, url, writerKey, publish), "REJECTED")
+}
+
+func TestABadSignatureNeverFallsBackToAToken(t *testing.T) {
+	url := newFixture(t, nil).listen(t, team())
+	body := callOf(1, "ls", nil)
+	good := signing(writerKey, body)
+	for name, h := range map[string]headers{
+		"of another body": signing(writerKey, body+" "),
+		"by another key":  {wire.PubkeyHeader: pubkeyOf(strangerKey), wire.SignatureHeader: good[wire.SignatureHeader]},
+		"with no key":     {wire.SignatureHeader: good[wire.SignatureHeader]},
+		"missing":         {wire.PubkeyHeader: good[wire.PubkeyHeader]},
+		"empty":           {wire.PubkeyHeader: "", wire.SignatureHeader: ""},
+		"by the identity": {wire.PubkeyHeader: "01" + strings.Repeat("0", 62), wire.SignatureHeader: "01" + strings.Repeat("0", 126)},
+	} {
+		contains(t, name, post(t, url, body, h, bearing(writerToken)), "401 bad request signature")
+	}
+}
+
+func TestStampsAndPrivacy(t *testing.T) {
+	f, strict := newFixture(t, nil), team()
+	strict.RequireNonce, strict.Private = true, true
+	lax, demanding := f.listen(t, team()), f.listen(t, strict)
+	stamped := func(skew time.Duration, nonce string) string {
+		return fmt.Sprintf(`{"id":1,"method":"tools/call","params":{"name":"ls","_meta":{"oath/timestamp":%q,"oath/nonce":%q}}}`, time.Now().Add(skew).Format(time.RFC3339), nonce)
+	}
+	bare, once := callOf(1, "ls", nil), stamped(0, "a")
+	for _, tt := range []struct {
+		name, url  string
+		key        crypto.Signer
+		body, want string
+	}{
+		{"no stamp", lax, writerKey, bare, "ok: "},
+		{"no stamp where one is due", demanding, writerKey, bare, "401 this registry wants"},
+		{"a stamp", lax, writerKey, once, "ok: "},
+		{"the stamp again", lax, writerKey, once, "401 this request is a replay"},
+		{"another key's use of the nonce", lax, strangerKey, once, "ok: "},
+		{"and that again", lax, strangerKey, once, "401 this request is a replay"},
+		{"a stamp where one is due", demanding, writerKey, stamped(time.Minute, "b"), "ok: "},
+		{"too old", lax, writerKey, stamped(-time.Hour, "c"), "from the registry's clock"},
+		{"too new", lax, writerKey, stamped(time.Hour, "d"), "from the registry's clock"},
+		{"from before a restart", lax, writerKey, stamped(-4*time.Minute, "e"), "before the registry started"},
+		{"half a stamp", lax, writerKey, stamped(0, ""), "401 params._meta must hold both"},
+		{"a stranger at a private registry", demanding, strangerKey, once, "401 this registry is private"},
+	} {
+		contains(t, tt.name, postSigned(t, tt.url, tt.key, tt.body), tt.want)
+	}
+}
+
+func TestANonceOutlivesItsTimestamp(t *testing.T) {
+	// Wherever it falls in a generation, and with the latest timestamp that passes.
+	for offset := time.Duration(0); offset <= 2*maxSkew; offset += time.Minute {
+		var n nonces
+		start := time.Unix(1e9, 0)
+		used := &wire.Stamp{Time: start.Add(offset + maxSkew), Nonce: "used"}
+		for at := time.Duration(0); at < 7*maxSkew; at += 30 * time.Second {
+			now := start.Add(at)
+			must(t, n.admit("key", &wire.Stamp{Time: now, Nonce: at.String()}, now))
+			if at >= offset && (n.admit("key", used, now) == nil) != (at == offset) {
+				t.Fatalf("first used at %v; the answer at %v is wrong", offset, at)
+			}
+		}
+		if held := len(n.young) + len(n.aged); held > 43 {
+			t.Errorf("%d nonces are held after 70 requests", held)
+		}
+	}
+}
+
+func TestAccessFiles(t *testing.T) {
+	tokens, err := ParseTokens([]byte("\uFEFF{\r\n\"0123456789abcdef\": {\"principal\": \"al\"}}\r\n"))
+	if err != nil || tokens["0123456789abcdef"] != (Grant{Principal: "al"}) {
+		t.Errorf("got %v, %v", tokens, err)
+	}
+	for file, want := range map[string]string{
+		`{}`: "no token",
+		`{"secret-15-bytes": {"principal": "al"}}`:                    "shorter than 16",
+		`{"secret-0123456789": {}}`:                                   "no principal",
+		`{"secret-0123456789 ": {"principal": "al"}}`:                 "outer space",
+		`{"secret-0123456789": "al"}`:                                 "it must be an object like",
+		`{"secret-0123456789": {"principal": "al", "write": "true"}}`: "it must be an object like",
+		"{\n\"secret-0123456789\": {\"principal\": \"al\"},\n}":       "line 3 is not JSON",
+	} {
+		if _, err := ParseTokens([]byte(file)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %q and no token", file, err, want)
+		}
+	}
+	pubkey := pubkeyOf(writerKey)
+	if keys, err := ParseKeys([]byte(`["` + strings.ToUpper(pubkey) + `"]`)); err != nil || keys[0] != pubkey {
+		t.Errorf("got %v, %v", keys, err)
+	}
+	if _, err := ParseKeys([]byte(`["` + pubkey + `", "abc"]`)); err == nil || !strings.HasPrefix(err.Error(), "key 2: ") {
+		t.Errorf("got %v, want an error about key 2", err)
+	}
+}
+
+func FuzzParseTokens(f *testing.F) {
+	f.Add([]byte(`{"0123456789abcdef": {"principal": "al", "write": true}}`))
+	f.Add([]byte("\xff\xfe{\x00"))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		tokens, _ := ParseTokens(file)
+		for token, grant := range tokens {
+			if len(token) < minTokenBytes || grant.Principal == "" {
+				t.Errorf("accepted %q for %+v", token, grant)
+			}
+		}
+	})
+}
