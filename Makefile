@@ -13,7 +13,7 @@ INSTALL := GOBIN="$(CURDIR)/bin" go install
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: bench build solver demo test lint bless clean race dist api record-api
+.PHONY: mcp-client bench build solver demo test lint bless clean race dist api record-api
 
 build:
 	go build -o bin/ ./cmd/...
@@ -35,6 +35,12 @@ lint: bin/staticcheck
 # BENCH holds flags, such as "-parts put,mutate". OATH_REFERENCE adds the ratios.
 bench: solver
 	go run ./internal/bench $(BENCH)
+
+# The official TypeScript client against oath serve. It needs Node.js and npm.
+mcp-client: build
+	npm install --prefix bin/mcp-client --no-package-lock --no-audit --no-fund @modelcontextprotocol/sdk@1.32.3 tsx@4
+	cp kernel/mcp/testdata/client.mts bin/mcp-client/
+	bin/mcp-client/node_modules/.bin/tsx bin/mcp-client/client.mts
 
 # The only way that golden files change.
 bless: solver $(SERVERS)

@@ -31,6 +31,9 @@ func TestMain(m *testing.M) {
 //
 //	exits N ARGS...   run oath, and require exit code N
 //	cpstore FROM TO   copy a folder, and make the copy writable
+//	registry ARGS...  run oath serve --http, and set $URL
+//	canned FILE       answer every request with a file, and set $URL
+//	aslocal ARGS...   require the same of $URL as of the store ./theirs
 //	needs z3          use the solver; without this there is none
 //	needs suite       set $SUITE and $SHARED
 //	needs PROGRAM     set ${PROGRAM} to its path
@@ -45,7 +48,7 @@ func TestTranscripts(t *testing.T) {
 			env.Values[testingKey{}] = env.T()
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "needs": needs, "cpstore": cpstore},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "needs": needs, "cpstore": cpstore, "registry": registry, "canned": canned, "aslocal": asLocal},
 	})
 }
 

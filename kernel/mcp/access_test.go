@@ -63,8 +63,11 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 			"name": "quad", "name_b": "double", "record": true, "source": wanted, "expr": "1", "prop": "zero",
 			"lemmas": []string{"double.twice"}, "mutant": "0", "reason": "same", "names": []string{"small"},
 		}
-		if tool == "explore" {
+		switch tool {
+		case "explore":
 			all["name"], all["prop"] = "small", "always"
+		case "get":
+			all["source"] = true
 		}
 		for name, value := range reservation(t, strangerKey, "mine/*") {
 			all[name] = value

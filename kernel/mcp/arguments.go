@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -100,6 +101,24 @@ func (t *tool) checkArguments(raw json.RawMessage) (warnings string, err error) 
 		}
 	}
 	return warnings, nil
+}
+
+// decodeArguments fills in a tool's struct, and words a mismatch by its schema.
+func (t *tool) decodeArguments(raw json.RawMessage, in any) error {
+	if len(raw) == 0 {
+		return nil
+	}
+	err := json.Unmarshal(raw, in)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		name := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:] // past any embedded struct
+		if want := t.schema.Properties[name]; want != nil {
+			err = fmt.Errorf("%q must be of type %s, and cannot hold this %s", name, want.Type, mismatch.Value)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("bad arguments: %w", err)
+	}
+	return nil
 }
 
 // isText reports whether the strings in a valid JSON value are Unicode text.

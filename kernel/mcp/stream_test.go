@@ -54,7 +54,7 @@ func TestEachLineLeavesTheServerAlive(t *testing.T) {
 		{"bad params", `{"id":1,"method":"tools/call","params":{"name":7}}`, "code -32602"},
 		{"an unknown tool", callOf(1, "nope", nil), `failed: error: unknown tool "nope"`},
 		{"a missing argument", callOf(1, "get", nil), `failed: error: bad arguments: get needs "name"`},
-		{"a mistyped argument", callOf(1, "get", args{"name": 3}), "failed: error: bad arguments: "},
+		{"a mistyped argument", callOf(1, "get", args{"name": 3}), `failed: error: bad arguments: "name" must be of type string`},
 		{"a misspelt argument", callOf(1, "update", args{"name": "double", "dryrun": true}), `did you mean "dry_run"?`},
 		{"a stray argument", callOf(1, "eval", args{"expr": "1", "why": 1}), `ok: 1 : Intwarning: eval takes no argument "why"`},
 		{"invalid UTF-8", expr("\xff"), "invalid UTF-8"},

@@ -3,7 +3,6 @@ package mcp
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -38,15 +37,15 @@ type tool struct {
 
 // newTool makes a tool whose arguments, and their schema, are the fields of In.
 func newTool[In any](name string, e effect, description string, run func(*call, In) outcome) *tool {
-	return &tool{name: name, description: description, effect: e, schema: schemaOf[In](), run: func(c *call) outcome {
+	t := &tool{name: name, description: description, effect: e, schema: schemaOf[In]()}
+	t.run = func(c *call) outcome {
 		var in In
-		if raw := c.request.Params.Arguments; len(raw) > 0 {
-			if err := json.Unmarshal(raw, &in); err != nil {
-				return failure(fmt.Errorf("bad arguments: %w", err))
-			}
+		if err := t.decodeArguments(c.request.Params.Arguments, &in); err != nil {
+			return failure(err)
 		}
 		return run(c, in)
-	}}
+	}
+	return t
 }
 
 func (t *tool) searching() *tool {

@@ -20,8 +20,11 @@ func checkingTools() []*tool {
 	}
 }
 
-func (c *call) verify(in selection) outcome {
-	results, err := c.kernel.Verify(c.ctx, in.selected(), kernel.VerifyOptions{ReadOnly: !c.writer})
+func (c *call) verify(in struct {
+	selection
+	Explain bool `json:"explain,omitempty" jsonschema:"also shrink each counterexample, and warn of a property whose conclusion no case reached"`
+}) outcome {
+	results, err := c.kernel.Verify(c.ctx, in.selected(), kernel.VerifyOptions{Explain: in.Explain, ReadOnly: !c.writer})
 	o := each(results, err, render.Verifications)
 	o.advice = render.Each(results, "", func(v kernel.Verification) string { return render.Warnings(v.Warnings) })
 	return o

@@ -1,0 +1,81 @@
+// Drives `oath serve` with the official TypeScript client, on stdio and over
+// HTTP, as a reading of the protocol that owes nothing to the Go SDK.
+// `make mcp-client` runs it with oath on PATH.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { CallToolResult, Progress } from "@modelcontextprotocol/sdk/types.js";
+
+const token: string = "0123456789abcdef";
+
+function textOf(result: CallToolResult): string {
+  return result.content.map((block): string => (block.type === "text" ? block.text : "")).join("");
+}
+
+async function exercise(label: string, transport: Transport): Promise<void> {
+  const client: Client = new Client({ name: "oath-check", version: "1" });
+  await client.connect(transport);
+  const progress: Progress[] = [];
+  const call = async (name: string, args: Record<string, unknown>): Promise<CallToolResult> =>
+    (await client.callTool({ name, arguments: args }, undefined, {
+      onprogress: (step: Progress): void => void progress.push(step),
+    })) as CallToolResult;
+
+  assert.equal(client.getServerVersion()?.name, "oath");
+  await client.ping();
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.find((tool): boolean => tool.name === "put")?.inputSchema.required, ["source"]);
+
+  await call("init", {});
+  const examples: RegExpMatchArray[] = [...(client.getInstructions() ?? "").matchAll(/```oath\n(.*?)```/gs)];
+  assert.ok(examples.length > 0);
+  for (const [, source] of examples) {
+    assert.match(textOf(await call("put", { source })), /^✓ [^✗]*$/);
+  }
+  const value: CallToolResult = await call("eval", { expr: "(clamp 0 9 12)" });
+  assert.equal(textOf(value), "9 : Int");
+  assert.deepEqual(value.structuredContent, { value: "9", type: "Int" });
+
+  assert.match(textOf(await call("mutate", { all: true })), /mutants killed/);
+  assert.ok(progress.length > 0);
+
+  for (const failed of [await call("nope", {}), await call("put", { source: "(defn f [] [] Int zz)" })]) {
+    assert.equal(failed.isError, true);
+    assert.match(textOf(failed), /^error: /);
+  }
+  await assert.rejects(client.listResources(), { code: -32601 });
+  await client.close();
+  console.log(`ok ${label}: ${tools.length} tools`);
+}
+
+async function overHTTP(dir: string): Promise<void> {
+  const tokens: string = join(dir, "tokens.json");
+  writeFileSync(tokens, JSON.stringify({ [token]: { principal: "alice", write: true } }));
+  const server = spawn("oath", ["serve", "--store", join(dir, "http"), "--http", "0", "--tokens", tokens]);
+  try {
+    const [line]: string[] = await once(createInterface(server.stderr), "line");
+    const requestInit: RequestInit = { headers: { Authorization: `Bearer ${token}` } };
+    await exercise("http", new StreamableHTTPClientTransport(new URL(JSON.parse(line).url), { requestInit }));
+  } finally {
+    server.kill();
+  }
+  assert.deepEqual(await once(server, "exit"), [0, null]);
+}
+
+const dir: string = mkdtempSync(join(tmpdir(), "oath-mcp-"));
+try {
+  await exercise("stdio", new StdioClientTransport({ command: "oath", args: ["serve", "--store", join(dir, "stdio")] }));
+  await overHTTP(dir);
+} finally {
+  rmSync(dir, { recursive: true });
+}
