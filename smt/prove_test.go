@@ -209,3 +209,17 @@ func TestVerdictNames(t *testing.T) {
 		t.Errorf("the set %v is not closed", names)
 	}
 }
+
+func TestLargestBudget(t *testing.T) {
+	for prop, want := range map[string]uint64{
+		`[(xs (List Int))] (<= 0 (% (len xs) 7))`:       4_000_000,
+		`[(n Int)] (<= 0 (% 7 (+ 1 (* n n))))`:          4_000_000,
+		`[(xs (List Int))] (<= 0 (% 7 (+ 1 (len xs))))`: 1_000_000,
+	} {
+		watch := &spy{Solver: solveFunc(exhausted)}
+		prove(t, load(t, watch, lists+`(defn f [] [] Int 0 (prop p `+prop+`))`), watch, "f", smt.Options{})
+		if got := watch.attempts[len(watch.attempts)-1].Rlimit; got != want {
+			t.Errorf("%s: %d, want %d", prop, got, want)
+		}
+	}
+}

@@ -98,9 +98,17 @@ func normative(p *problem) []step {
 	return steps
 }
 
+// nonlinearRlimit caps the rising budgets of a goal over datatypes that also
+// divides by a variable. There a unit of rlimit takes several times as long.
+const nonlinearRlimit = 1_000_000
+
 // uniform gives every strategy the same budget.
 func uniform(rlimit uint64) schedule {
 	return func(p *problem) []step {
+		rlimit := rlimit
+		if p.build.VariableDivisor && slices.ContainsFunc(p.binders, func(b *smtlib.Expr) bool { return b.Sort.IsData() }) {
+			rlimit = min(rlimit, nonlinearRlimit)
+		}
 		var steps []step
 		for _, s := range p.strategies() {
 			// With no recursion in its first binder, a lexicographic induction

@@ -87,6 +87,8 @@ type Build struct {
 	// Quantified reports whether an axiom or a lemma brought in a quantifier,
 	// emitted or not (SPEC §7.2, script stability).
 	Quantified bool
+	// VariableDivisor reports whether some Int is divided by one that is no constant.
+	VariableDivisor bool
 
 	taken     map[string]bool // symbols in use
 	sorts     map[string]*Sort

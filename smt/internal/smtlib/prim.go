@@ -112,6 +112,7 @@ func (b *Build) division(op o1.Op, args []*Expr, sc scope) *Expr {
 		return Apply(realSort, "/", args...)
 	}
 	b.helper(divisionPair)
+	b.VariableDivisor = b.VariableDivisor || divisor.constant() == nil
 	if op == o1.OpDiv {
 		return Apply(intSort, "oath_tquo", args...)
 	}
