@@ -79,6 +79,11 @@ func (m *authorityModel) declare(a modelAct) bool {
 			return false
 		}
 	}
+	for pair, granted := range m.delegates {
+		if granted && pair[1] == a.key.Hex && m.governing(a.target) == "" {
+			return false
+		}
+	}
 	for name, n := range m.names {
 		if strings.HasPrefix(name, a.target) && m.governing(name) == "" && n.first != a.key.Hex {
 			n.keeper = n.first

@@ -17,6 +17,7 @@ const (
 	RuleGovernsBinding     envelope.Rule = "RES-GOVERNS-BINDING"
 	RuleExactOwnerPrevails envelope.Rule = "RES-EXACT-OWNER-PREVAILS"
 	RuleDelegation         envelope.Rule = "DEL-ACCEPTANCE"
+	RuleNotAuthority       envelope.Rule = "DEL-PERMISSION-NOT-AUTHORITY"
 )
 
 func refuse(rule envelope.Rule, format string, args ...any) error {
@@ -59,9 +60,26 @@ func (s *State) checkReservation(r *envelope.Reservation) error {
 	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
 		return refuse(RuleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
 	}
+	var held bool // the key governs all of it already, and gains no name by asking
 	for _, p := range s.Overlapping(r.Namespace) {
 		if p.Holder != r.Pubkey {
 			return refuse(RuleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
+		}
+		held = held || p.Pattern.Covers(string(r.Namespace))
+	}
+	if held {
+		return nil
+	}
+	return s.checkNoDelegate(r.Pubkey)
+}
+
+// checkNoDelegate keeps a key that is anyone's delegate from taking any prefix
+// (SPEC §8.7.7). Nobody agrees to become one, so this must not reach what the key
+// holds: a stranger's grant would stop it from advancing its own revision.
+func (s *State) checkNoDelegate(key string) error {
+	for _, pattern := range s.patterns() {
+		if slices.Contains(s.Prefix(pattern).Delegates, key) {
+			return refuse(RuleNotAuthority, "key %.12s is a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
 		}
 	}
 	return nil

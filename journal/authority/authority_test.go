@@ -151,10 +151,19 @@ func TestReplay(t *testing.T) {
 		j.Record(alice, stale)
 		wantPrefix(t, j, alice.Hex, "2", 0)
 	})
+	t.Run("DEL-REVOCABLE, signed over an earlier revision", func(t *testing.T) {
+		j := play("alice reserve a/*; alice delegate a/* bob")
+		stale := j.Delegation(alice, envelope.Revoke, "a/*", bob)
+		j.Reserve(alice, "a/*")
+		wantPrefix(t, j, alice.Hex, "2", 1)
+		j.Record(alice, stale)
+		wantPrefix(t, j, alice.Hex, "2", 0)
+	})
 }
 
 func TestAccept(t *testing.T) {
 	const held, ok = "alice reserve a/b/*; alice delegate a/b/* bob", "<nil>"
+	const own = "bob reserve y/z/*; " + held
 	tests := []struct{ name, signedAfter, submittedAfter, step, want string }{
 		{"RES-FIRST-COME, the same", held, held, "carol reserve a/b/*", "RES-FIRST-COME"},
 		{"RES-FIRST-COME, above", held, held, "carol reserve a/*", "RES-FIRST-COME"},
@@ -164,6 +173,11 @@ func TestAccept(t *testing.T) {
 		{"RES-NO-CAPTURE", "bob publish a/f", "bob publish a/f", "alice reserve a/*", ok},
 		{"RES-AUTHORITY-CURRENT", "bob put f", held, "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, reserving", held, held, "bob reserve a/b/c/*", "RES-FIRST-COME"},
+		{"DEL-PERMISSION-NOT-AUTHORITY, reserving elsewhere", held, held, "bob reserve z/*", "DEL-PERMISSION-NOT-AUTHORITY"},
+		{"DEL-PERMISSION-NOT-AUTHORITY, once revoked", held, held + "; alice revoke a/b/* bob", "bob reserve z/*", ok},
+		{"DEL-PERMISSION-NOT-AUTHORITY, its own again", own, own, "bob reserve y/z/*", ok},
+		{"DEL-PERMISSION-NOT-AUTHORITY, within its own", own, own, "bob reserve y/z/z/*", ok},
+		{"DEL-PERMISSION-NOT-AUTHORITY, above its own", own, own, "bob reserve y/*", "DEL-PERMISSION-NOT-AUTHORITY"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, onward", held, held, "bob delegate a/b/* carol", "DEL-GRANTOR-IS-HOLDER"},
 		{"DEL-ACCEPTANCE, a part of the prefix", held, held, "alice delegate a/b/c/* carol", "DEL-GRANTOR-IS-HOLDER"},
 		{"DEL-ACCEPTANCE, stale", held, held + "; alice reserve a/b/*", "alice revoke a/b/* bob", "DEL-ACCEPTANCE"},

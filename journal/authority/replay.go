@@ -92,11 +92,13 @@ func (s *State) Prefix(pattern envelope.Pattern) Prefix {
 	return p
 }
 
+func (s *State) patterns() []envelope.Pattern { return slices.Sorted(maps.Keys(s.prefixes)) }
+
 // Overlapping returns the held prefixes that are pattern, lie under it or lie
 // above it, in ascending order.
 func (s *State) Overlapping(pattern envelope.Pattern) []Prefix {
 	var found []Prefix
-	for _, other := range slices.Sorted(maps.Keys(s.prefixes)) {
+	for _, other := range s.patterns() {
 		if !pattern.Covers(string(other)) && !other.Covers(string(pattern)) {
 			continue
 		}
