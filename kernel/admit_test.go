@@ -143,6 +143,17 @@ func TestOwnership(t *testing.T) {
 		r.declare(aliceKey, envelope.Revoke, "a/*")
 		r.put(alice, constantNamed("a/f", 2), "accepted")
 	})
+	t.Run("a later reservation does not end trust_on_first_publish", func(t *testing.T) {
+		r := newTestRegistry(t, `{"names":["*"],"trust_on_first_publish":true}`)
+		r.put(label, constantNamed("a/bobs", 1), "accepted") // so that no key retains it
+		r.put(bob, constantNamed("a/bobs", 1), "accepted")
+		r.put(alice, constantNamed("a/holders", 1), "accepted")
+		r.declare(aliceKey, "", "a/*")
+		r.put(alice, constantNamed("a/bobs", 2), "blocked owned")
+		r.declare(aliceKey, envelope.Grant, "a/*")
+		r.put(bob, constantNamed("a/bobs", 2), "accepted")
+		r.put(bob, constantNamed("a/holders", 2), "accepted")
+	})
 }
 
 func TestARefusedPutRenamesNothing(t *testing.T) {

@@ -52,12 +52,13 @@ func replayAuthority(from store.Reader) (*authority.State, error) {
 
 // soleKey returns the one key that the policy admits to a name, if it names one.
 //
-// Trust on first publish gives way to a reservation. Otherwise a revoked delegate
-// would keep its names against the holder (DEL-REVOCATION-RECOVERS).
+// Trust on first publish gives way where that publication was made for a namespace.
+// Otherwise a revoked delegate would keep its names against the holder
+// (DEL-REVOCATION-RECOVERS). A later reservation, which anyone may make, does not end it.
 func (r *rules) soleKey(control authority.Control, history []journal.Entry) string {
 	rule := r.policy.For(control.Name)
-	if rule.OwnerPubkey == "" && rule.TrustOnFirstPublish && control.Prefix == nil {
-		if first := authority.FirstSigned(history); first != nil {
+	if rule.OwnerPubkey == "" && rule.TrustOnFirstPublish {
+		if first := authority.FirstSigned(history); first != nil && !control.Claims(first) {
 			return first.AuthorPubkey
 		}
 	}

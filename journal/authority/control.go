@@ -18,6 +18,8 @@ type Control struct {
 	// before it was reserved. A name bound later belongs to the namespace,
 	// whoever signed for it (DEL-REVOCATION-RECOVERS).
 	Retained bool `json:"retained,omitempty"`
+
+	reservedAt int64 // seq of the first reservation over the name
 }
 
 // Control returns who may bind name, given the name's entries in journal order.
@@ -27,21 +29,25 @@ func (s *State) Control(name string, history []journal.Entry) Control {
 	if owning != nil {
 		c.Owner = owning.AuthorPubkey
 	}
-	// The name must predate every reservation over it, or a holder who reserved
-	// a nested prefix would hand a revoked delegate its names back.
-	predates := owning != nil
 	for _, pattern := range envelope.Covering(name) {
 		p := s.Prefix(pattern)
 		if !p.Held() {
 			continue
 		}
 		if c.Prefix == nil {
-			c.Prefix = &p // RES-MOST-SPECIFIC
+			c.Prefix, c.reservedAt = &p, p.Since // RES-MOST-SPECIFIC
 		}
-		predates = predates && owning.Seq < p.Since
+		c.reservedAt = min(c.reservedAt, p.Since)
 	}
-	c.Retained = predates && c.Prefix != nil && c.Owner != c.Prefix.Holder
+	c.Retained = c.Prefix != nil && owning != nil && !c.Claims(owning)
 	return c
+}
+
+// Claims reports whether a publication of the name was made for its namespace:
+// by the holder, or after any prefix over it was reserved. The earliest counts, or
+// a holder who reserved a nested prefix would hand a revoked delegate its names back.
+func (c Control) Claims(publication *journal.Entry) bool {
+	return c.Prefix != nil && (publication.AuthorPubkey == c.Prefix.Holder || publication.Seq >= c.reservedAt)
 }
 
 // Permit returns the reason why the given key may not bind the name, or nil. The
