@@ -22,6 +22,7 @@ type attempt struct {
 	by       Submitter
 	meta     *o1.Meta         // as it will be if the name is bound
 	signed   *envelope.Signed // the author's statement, once it has been checked
+	entitled bool             // the submitter may have the name, if the definition will do
 }
 
 // A check is one condition on binding a name. It returns a [*refusal] if the
@@ -150,20 +151,24 @@ func (a *attempt) withhold(why *refusal) (PutReport, error) {
 	return r, err
 }
 
-// shelve writes the verdicts on an object that gets no name. One that is already
-// stored keeps its vocabulary and its authors, or anyone could rename the
-// constructors of a reserved type just by being refused it.
+// shelve writes the metadata of an object that gets no name. It is merged as by
+// any put (SPEC §8.1), but for the lineage, which only a binding writes.
+//
+// A submitter with no right to the name changes only verdicts, or anyone could
+// swap the constructors of a reserved type just by being refused it.
 func (a *attempt) shelve() error {
-	meta := a.meta.Clone()
-	meta.SpecAuthor, meta.BodyAuthor = "", ""
 	stored, err := a.tx.Meta(a.ID)
-	if err == nil {
-		meta.Rename(stored.Name, stored.Naming(stored.Name))
-		meta.Aliases = stored.Aliases
-		meta.Author, meta.SpecAuthor, meta.BodyAuthor = stored.Author, stored.SpecAuthor, stored.BodyAuthor
-		recordTests(meta, a.tests)
-	} else if !errors.Is(err, o1.ErrNotFound) {
+	if errors.Is(err, o1.ErrNotFound) {
+		stored = &o1.Meta{}
+	} else if err != nil {
 		return err
+	}
+	meta := a.meta.Clone()
+	meta.SpecAuthor, meta.BodyAuthor = stored.SpecAuthor, stored.BodyAuthor
+	if stored.Name != "" && !a.entitled {
+		meta.Rename(stored.Name, stored.Naming(stored.Name))
+		meta.Aliases, meta.Author = stored.Aliases, stored.Author
+		recordTests(meta, a.tests)
 	}
 	a.tx.SetMeta(a.ID, meta)
 	return nil

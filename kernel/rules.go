@@ -107,6 +107,7 @@ func (a *attempt) checkAuthority() error {
 	if owner := a.rules.soleKey(control, a.history); owner != "" && owner != a.by.pubkey() {
 		return blocked("policy: %s is owned by key %.12s, and this submission is not signed by it", a.Name, owner)
 	}
+	a.entitled = true
 	return nil
 }
 
