@@ -79,6 +79,9 @@ type VerifyOptions struct {
 // Verify runs the tests of the selected functions again (SPEC §4, §5), and
 // rewrites a stored guarantee that they do not bear out. It adds nothing to the
 // journal. A datatype is [ErrNotFunction], unless only All selected it.
+//
+// Properties have the names of the latest put, whichever alias is asked for, as
+// they do in the guarantee and in the fixtures of SPEC §10.
 func (k *Kernel) Verify(ctx context.Context, sel Selection, opts VerifyOptions) ([]Verification, error) {
 	d, err := k.newDraft()
 	if err != nil {
@@ -90,14 +93,15 @@ func (k *Kernel) Verify(ctx context.Context, sel Selection, opts VerifyOptions) 
 		if err != nil {
 			return Verification{}, err
 		}
-		tests, err := d.test(ctx, t.Hash, stored.Naming(t.Name))
+		naming := stored.Naming(stored.Name)
+		tests, err := d.test(ctx, t.Hash, naming)
 		if err != nil {
 			return Verification{}, err
 		}
 		meta := stored.Clone()
 		recordTests(meta, tests)
 		v := Verification{Target: t, Level: meta.Guarantee.Level, Guarantee: GuaranteeText(meta.Guarantee), Props: tests}
-		c := &candidate{Definition: &syntax.Definition{Name: t.Name, Def: f, ID: t.Hash, Naming: stored.Naming(t.Name)}, tests: tests}
+		c := &candidate{Definition: &syntax.Definition{Name: t.Name, Def: f, ID: t.Hash, Naming: naming}, tests: tests}
 		d.adviseOnTests(ctx, c, meta)
 		if opts.Explain {
 			if err := d.explainTests(ctx, c); err != nil {
