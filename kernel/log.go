@@ -2,9 +2,12 @@ package kernel
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/oath/oath/journal"
+	"github.com/oath/oath/o1"
 )
 
 // Log streams the journal, and verifies the whole of it on the way. It calls
@@ -32,4 +35,30 @@ func (k *Kernel) Log(ctx context.Context, names []string, visit func(*journal.Re
 		}
 	}
 	return report, nil
+}
+
+// NamesLost reports whether the first name that the journal bound is gone. Names
+// are never deleted, so names.json has then been removed, and since a store without
+// one is empty, nothing else would show it short of [Fsck].
+func (k *Kernel) NamesLost(ctx context.Context) (bool, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return false, err
+	}
+	r, err := snap.Journal()
+	if err != nil {
+		return false, err
+	}
+	defer r.Close()
+	for record, err := range journal.Records(ctx, r) {
+		if err != nil {
+			return false, err
+		}
+		// Another kernel journals an import as accepted even where it binds nothing.
+		if e := record.Entry; record.Transition == journal.Applied && !strings.HasPrefix(e.Context, "import:") {
+			_, err := snap.Resolve(e.Name)
+			return errors.Is(err, o1.ErrNotFound), nil
+		}
+	}
+	return false, nil
 }

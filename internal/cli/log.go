@@ -25,10 +25,13 @@ Only --checkpoint can show that no entries are missing at the end.`,
 	}
 	checkCheckpoint := a.checkpointFlags(cmd)
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
-		list := &entryList{out: bufio.NewWriter(a.stdout), json: a.json}
+		list := &entryList{out: bufio.NewWriter(a.stdout), json: a.json, whole: len(names) == 0}
 		verdict, err := k.Log(cmd.Context(), names, list.add)
 		if err := errors.Join(err, list.close()); err != nil {
 			return err
+		}
+		if !list.started && !list.whole {
+			a.warnf("the journal has no entry for %s", strings.Join(names, " or "))
 		}
 		a.advise(render.JournalNotes(verdict))
 		a.failOnFindings(verdict)
@@ -48,6 +51,7 @@ func (a *app) failOnFindings(verdict *journal.Report) {
 type entryList struct {
 	out     *bufio.Writer
 	json    bool
+	whole   bool // no names narrow it
 	started bool
 }
 
@@ -75,7 +79,7 @@ func (l *entryList) close() error {
 		l.out.WriteString("\n]\n")
 	case l.json:
 		l.out.WriteString("[]\n")
-	case !l.started:
+	case !l.started && l.whole:
 		l.out.WriteString(render.EmptyLog)
 	}
 	return l.out.Flush()

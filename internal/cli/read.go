@@ -16,7 +16,11 @@ func (a *app) lsVerb() *cobra.Command {
 		Use:     "ls [NAME...]",
 		Short:   "List the named definitions and their guarantees",
 		Example: "  oath ls",
-		RunE: a.withKernel(func(_ *cobra.Command, k *kernel.Kernel, names []string) error {
+		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
+			// A listing needs no journal, so one that cannot be read is left to log.
+			if lost, _ := k.NamesLost(cmd.Context()); lost {
+				a.warnf("names.json lacks names that the journal has bound; `oath fsck --repair` restores them")
+			}
 			infos, err := k.List(kernel.Selection{Names: names, All: len(names) == 0})
 			return reportEach(a, infos, err, render.List)
 		}),
