@@ -45,6 +45,12 @@ func (e *Entry) Binds() bool {
 	return publishes && (e.Status == Accepted || e.Status == Falsified) && e.Hash != ""
 }
 
+// ForeignImport reports whether e is an import by a kernel that states no
+// transition. Such a kernel writes "accepted" even where it left the name alone.
+func (e *Entry) ForeignImport() bool {
+	return e.Transition == "" && strings.HasPrefix(e.Context, "import:")
+}
+
 // Fold returns the state that one name's entries, in journal order, leave it in.
 func Fold(history []Entry) Binding {
 	var b Binding

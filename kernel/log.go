@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
@@ -54,8 +53,7 @@ func (k *Kernel) NamesLost(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		// Another kernel journals an import as accepted even where it binds nothing.
-		if e := record.Entry; record.Transition == journal.Applied && !strings.HasPrefix(e.Context, "import:") {
+		if e := record.Entry; record.Transition == journal.Applied && !e.ForeignImport() {
 			_, err := snap.Resolve(e.Name)
 			return errors.Is(err, o1.ErrNotFound), nil
 		}

@@ -71,7 +71,7 @@ func doubtAbout(r *journal.Record) string {
 		}
 	}
 	switch {
-	case e.Transition == "" && strings.HasPrefix(e.Context, "import:"):
+	case e.ForeignImport():
 		return "is another kernel's import, which is journaled whether or not it binds"
 	case !e.Binds():
 		return "does not record whether it moved the name"
