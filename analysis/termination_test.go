@@ -97,6 +97,7 @@ func TestTermination(t *testing.T) {
 		{"under a lambda and a let", `(match b ((End) 0) ((More _ t) (let (y Int 1) (call (fn [(x Int)] (f a t)) y))))`, o1.Structural, "", ""},
 		{"partial call that descends", `(match a ((End) 0) ((More _ t) (let (g (-> L Int) (f t)) (g b))))`, o1.Structural, "", ""},
 		{"partial call that does not", `(match b ((End) 0) ((More _ t) (let (g (-> L Int) (f a)) (g t))))`, o1.Unknown, "(f a)", "no parameter"},
+		{"itself as a value", `(let (g (-> L L Int) f) (g a b))`, o1.Unknown, "f", "no parameter"},
 		{"second before first", `(match a ((End) 0) ((More _ s) (match b ((End) (f s b)) ((More _ t) (f (More 0 a) t)))))`, o1.Structural, "", ""},
 		{"each grows the other", `(match a ((End) 0) ((More _ s) (match b ((End) (f s a)) ((More _ t) (f b t)))))`, o1.Unknown, "(f s a)", "another call may grow"},
 		{"tail of the other parameter", `(match b ((End) 0) ((More _ t) (f t b)))`, o1.Unknown, "(f t b)", "no parameter"},

@@ -260,3 +260,19 @@ func TestCoveringAgreesWithCovers(t *testing.T) {
 		}
 	})
 }
+
+// RES-ROOT-CONSTRAINS-RESERVATION-ONLY.
+func TestProtocolRootsCanBePublishedUnder(t *testing.T) {
+	for _, name := range []string{"key/f", "sys/f"} {
+		if _, err := envelope.Parse([]byte(strings.Replace(publication, "name=f", "name="+name, 1))); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+// SIG-SMALL-ORDER is about more than the neutral point.
+func TestKeysOfSmallOrder(t *testing.T) {
+	orderTwo, orderFour := "ec"+strings.Repeat("ff", 30)+"7f", strings.Repeat("00", 32)
+	wantRule(t, envelope.CheckKey(orderTwo), "SIG-SMALL-ORDER")
+	wantRule(t, envelope.CheckKey(orderFour), "SIG-SMALL-ORDER")
+}

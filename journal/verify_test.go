@@ -68,12 +68,20 @@ func TestForgeries(t *testing.T) {
 		{"ENV-VERIFY-SIGNATURE", 6, func(e entries) { e[5].AuthorSig = e[2].AuthorSig }},
 		{"ENV-VERIFY-SIGNATURE", 6, func(e entries) { e[5].AuthorSig, _ = envelope.Sign(alice, []byte(e[5].EnvelopeB64)) }},
 		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Hash, e[5].Transition = scribe.Hash("Z"), "" }},
+		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Name, e[5].ParentRev = "lib/other", "" }},
+		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Prev = scribe.Hash("Z") }},
 		{"ENV-VERIFY-AGREES", 1, func(e entries) { e[0].Name = "std/*" }},
 		{"ENV-VERIFY-AGREES", 2, func(e entries) { e[1].Name = "std/*" }},
 		{"ENV-VERIFY-AGREES", 1, func(e entries) { e[0].Kind, e[0].Hash = journal.KindFunc, scribe.Hash("Z") }},
 		{"ENV-VERIFY-REVISION", 6, func(e entries) { e[5].ParentRev = "02" }},
 		{"ENV-VERIFY-REVISION", 6, func(e entries) {
 			e[4].Status, e[4].Transition, e[5].Hash, e[5].Transition = journal.Blocked, "", e[2].Hash, ""
+		}},
+		{"ENV-VERIFY-REVISION", 6, func(e entries) {
+			// The entry states the true revision, over a statement signed for another.
+			stale := story().Publication(alice, "lib/f", "A")
+			stale.Parent, stale.ParentRev = e[5].Prev, "7"
+			e[5].Attach(alice.Hex, alice.Seal(stale))
 		}},
 		{"ENV-VERIFY-DERIVED-TRANSITION", 6, func(e entries) { e[5].Transition = journal.None }},
 		{"ENV-VERIFY-DERIVED-TRANSITION", 6, func(e entries) { e[5].Kind = journal.KindProve }},
@@ -99,6 +107,7 @@ func TestDamageIsReportedWhereItIs(t *testing.T) {
 		{"a line repeated", l[0] + l[0] + l[1], "2 §8.2, 2 §8"},
 		{"a line overwritten", l[0] + "garbage\n" + l[2] + l[3], "2 §8.2.1"},
 		{"a line respelled", l[0] + " " + l[1] + l[2], "2 §8.2.1"},
+		{"a chain dropped", l[0] + l[1][:strings.Index(l[1], `,"chain"`)] + "}\n", "2 §8"},
 		{"a blank line", l[0] + "\n", "2 §8.2.1"},
 		{"no final line feed", l[0] + strings.TrimSpace(l[1]), "2 §8.2"},
 	}

@@ -67,6 +67,7 @@ func TestVerdicts(t *testing.T) {
 		{"LICENSE-LOOKUP-UNKNOWN", compose("Other"), "UUUUU"},
 		{"LICENSE-LOOKUP-UNKNOWN, the sentinel though modelled", compose("-"), "UUUUU"},
 		{"LICENSE-LOOKUP-EXACT, case", compose("open"), "UUUUU"},
+		{"LICENSE-LOOKUP-EXACT, lower case", compose("orange"), "UUUUU"},
 		{"LICENSE-LOOKUP-EXACT, space", compose("Open "), "UUUUU"},
 		{"LICENSE-LOOKUP-COMPOUND", compose("Open OR Open"), "UUUUU"},
 		{"LICENSE-LOOKUP-COMPOUND, not inside a word", compose("ORANGE"), "YUUUU"},
@@ -135,6 +136,23 @@ func TestIdentity(t *testing.T) {
 				t.Errorf("digests %s and %s", before, after)
 			}
 		})
+	}
+}
+
+// LICENSE-ORDER-INDEPENDENT, where just one part of the triples differs.
+func TestEachPartOfATripleOrders(t *testing.T) {
+	first := license.Input{Artifact: "a", Publication: "p", License: "Open"}
+	for _, second := range []license.Input{
+		{Artifact: "b", Publication: "p", License: "Open"},
+		{Artifact: "a", Publication: "q", License: "Open"},
+		{Artifact: "a", Publication: "p", License: "Shut"},
+	} {
+		digest := func(inputs ...license.Input) string {
+			return evaluate(t, parse(t, testModel), license.Composition{Inputs: inputs}).Digest
+		}
+		if digest(first, second) != digest(second, first) {
+			t.Errorf("the order of %v and %v changes the digest", first, second)
+		}
 	}
 }
 

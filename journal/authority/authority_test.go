@@ -172,6 +172,8 @@ func TestAccept(t *testing.T) {
 		{"RES-FIRST-COME, by the holder", held, held, "alice reserve a/*", ok},
 		{"RES-NO-CAPTURE", "bob publish a/f", "bob publish a/f", "alice reserve a/*", ok},
 		{"RES-AUTHORITY-CURRENT", "bob put f", held, "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
+		{"RES-AUTHORITY-CURRENT, the revision alone", held, held + "; alice reserve a/b/*", "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
+		{"RES-AUTHORITY-CURRENT, the holder alone", "carol reserve a/b/*", held, "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, reserving", held, held, "bob reserve a/b/c/*", "RES-FIRST-COME"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, reserving elsewhere", held, held, "bob reserve z/*", "DEL-PERMISSION-NOT-AUTHORITY"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, once revoked", held, held + "; alice revoke a/b/* bob", "bob reserve z/*", ok},

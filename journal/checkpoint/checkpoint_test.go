@@ -190,6 +190,9 @@ func TestTrust(t *testing.T) {
 			t.Errorf("%s: got %swant %s", tt.name, got, tt.want)
 		}
 	}
+	if _, err := (Trust{Signer: pubOf(2)}).Check(c); !errors.As(err, new(*TrustError)) {
+		t.Errorf("another signer: got a %T, want a TrustError", err)
+	}
 }
 
 func TestOrigin(t *testing.T) {

@@ -33,6 +33,7 @@ func TestDamageIsReportedByPath(t *testing.T) {
 		uses  []func(*Snapshot) error
 	}{
 		{"other bytes", writingOver(objectFile(two), "x"), objectFile(two), []func(*Snapshot) error{def(two), dependents}},
+		{"another object's bytes", writingOver(objectFile(two), string(must(o1.Encode(constant(7))))), objectFile(two), []func(*Snapshot) error{def(two)}},
 		{"a missing object", removing(objectFile(two)), objectFile(two), []func(*Snapshot) error{def(two), dependents}},
 		{"a damaged dependency", writingOver(objectFile(oldOne), ""), objectFile(oldOne), []func(*Snapshot) error{def(two), reput}},
 		{"metadata cut short", cutting(metaFile(two), "}"), metaFile(two), []func(*Snapshot) error{meta, reput}},
