@@ -1,6 +1,6 @@
 # Every target does its own set-up, on a machine with only Go, make and git.
 
-export PATH := $(CURDIR)/bin:$(PATH)
+export PATH := $(CURDIR)/bin:$(PATH):$(CURDIR)/bin/python/bin
 # One set of build flags, so that every target and test shares one build cache.
 export CGO_ENABLED ?= 0
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
@@ -31,6 +31,23 @@ lint: bin/staticcheck
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "not formatted:" $$unformatted; exit 1; }
 	go vet ./...
 	bin/staticcheck ./...
+
+# Apart from lint, since its tools do not come through Go.
+.PHONY: lint-python mutants fuzz
+lint-python:
+	@sh .ci/python
+	ruff format --no-cache --check internal/reader
+	ruff check --no-cache internal/reader
+	mypy --strict --cache-dir /dev/null internal/reader/reader.py
+
+# MUTANTS holds flags, such as "-run ENV-" or "-shares 12 -turn 3".
+mutants: solver
+	go run ./internal/mutants $(MUTANTS)
+
+# FUZZ picks targets, such as "journal" or "o1 FuzzDecode".
+FUZZTIME ?= 2m
+fuzz:
+	@sh .ci/fuzz $(FUZZTIME) '$(FUZZ)'
 
 # BENCH holds flags, such as "-parts put,mutate". OATH_REFERENCE adds the ratios.
 bench: solver
