@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/oath/oath/eval"
@@ -21,9 +20,7 @@ func (s *search) aim(e *entry) {
 	case g.oneIn(3):
 		a.run(a.substitute())
 	default:
-		if k := g.knob(e.input); k != nil {
-			a.turn(k)
-		}
+		a.pursue()
 	}
 }
 
@@ -111,94 +108,4 @@ func leastAimedAt[T any](g *generator, options []T, of func(T) *comparison) T {
 	}
 	of(best).aimedAt++
 	return best
-}
-
-// A target is one evaluation of a comparison: an early one by its number, or
-// else the last.
-type target struct {
-	*comparison
-	nth int
-}
-
-const lastEvaluation = -1
-
-// sides returns what t compared in the last run.
-func (t target) sides() (p pair, ok bool) {
-	switch {
-	case len(t.early) <= max(t.nth, 0):
-		return p, false
-	case t.nth == lastEvaluation:
-		return t.last, true
-	}
-	return t.early[t.nth], true
-}
-
-// gap returns x - y, or nil unless both are finite numbers.
-func (p pair) gap() *big.Rat {
-	x, y := exact(p.x), exact(p.y)
-	if x == nil || y == nil {
-		return nil
-	}
-	return sub(x, y)
-}
-
-// A reading is what a target compared in some earlier run.
-type reading struct {
-	target
-	pair
-}
-
-// readings returns every comparison of numbers that the watcher holds.
-func (w *watcher) readings() (all []reading) {
-	for _, c := range w.compared {
-		for nth := lastEvaluation; nth < len(c.early); nth++ {
-			t := target{c, nth}
-			if p, _ := t.sides(); p.x.Kind() < eval.DataKind {
-				all = append(all, reading{t, p})
-			}
-		}
-	}
-	return all
-}
-
-// turn moves a knob a little to see which comparisons it acts on, and then
-// solves for the position at which one of them turns.
-func (a *aiming) turn(k *knob) {
-	before := a.runner.watcher.readings()
-	probe := k.probe(a.g)
-	if !a.run(k.set(probe)) {
-		return
-	}
-	// Of each comparison, the first and the last evaluation that moved.
-	var moved []reading
-	for _, r := range before {
-		now, ok := r.sides()
-		if !ok || eval.Same(now.x, r.x) && eval.Same(now.y, r.y) {
-			continue
-		}
-		if n := len(moved); n == 0 || moved[n-1].comparison != r.comparison || moved[n-1].nth == lastEvaluation {
-			moved = append(moved, r)
-		}
-	}
-	if moved == nil {
-		return
-	}
-	r := leastAimedAt(a.g, moved, func(r reading) *comparison { return r.comparison })
-	now, _ := r.sides()
-	measure := func(at *big.Rat) *big.Rat {
-		if !a.run(k.set(at)) {
-			return nil
-		}
-		if p, ok := r.sides(); ok {
-			return p.gap()
-		}
-		return nil
-	}
-	if root := solve(point{k.at, r.gap()}, point{probe, now.gap()}, k.snap, measure); root != nil {
-		for _, side := range []int{1, -1} {
-			if next := exact(beside(k.grain.nearest(root), side, a.g.fineness())); next != nil {
-				a.run(k.set(next))
-			}
-		}
-	}
 }

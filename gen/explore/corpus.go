@@ -1,6 +1,9 @@
 package explore
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // An entry is an input that did something that none before it had.
 type entry struct {
@@ -9,10 +12,23 @@ type entry struct {
 	spent int64 // on the inputs made from it
 }
 
+// A record is the nearest that any input has come to turning a comparison.
+type record struct {
+	nearness float64
+	holder   *entry
+}
+
+// beatenBy reports whether an input comes nearer, or as near with much less. In a
+// small input the part that matters is easier to hit.
+func (r *record) beatenBy(nearness float64, input *node) bool {
+	return nearness < r.nearness || nearness == r.nearness && 4*input.size <= 3*r.holder.input.size
+}
+
 // A corpus holds the entries, and what they have done between them.
 type corpus struct {
 	all     []*entry
 	reached []*entry // those that got past the guards
+	records []*record
 
 	// counts has, for each counter, a bit for each range of counts that has been
 	// seen. Runs that reached the conclusion have a set of their own.
@@ -35,32 +51,44 @@ func (c *corpus) noteTaken(w *watcher) (first bool) {
 
 // offer adds the input of the last run, if that run was new in how often it did
 // something or in how near it came to turning a comparison.
-func (c *corpus) offer(w *watcher, input *node, work int64, reached bool) (added bool) {
+func (c *corpus) offer(w *watcher, input *node, work int64, reached bool) bool {
 	set := 0
 	if reached {
 		set = 1
 	}
-	added = len(c.all) == 0 || reached && len(c.reached) == 0
+	added := len(c.all) == 0 || reached && len(c.reached) == 0
 	for _, i := range w.hit {
 		if bit := uint64(1) << countRange(w.hits[i]); c.counts[i][set]&bit == 0 {
 			c.counts[i][set] |= bit
 			added = true
 		}
 	}
+	var e *entry
+	enter := func() *entry {
+		if e == nil {
+			e = &entry{input: input, work: work}
+			if c.all = append(c.all, e); reached {
+				c.reached = append(c.reached, e)
+			}
+		}
+		return e
+	}
+	if added {
+		enter()
+	}
 	for _, compared := range w.compared {
 		for side, nearness := range compared.nearness {
-			if nearness < compared.nearest[side] {
-				compared.nearest[side], added = nearness, true
+			switch best := &compared.nearest[set][side]; {
+			case math.IsInf(nearness, 1):
+			case *best == nil:
+				*best = &record{nearness, enter()}
+				c.records = append(c.records, *best)
+			case (*best).beatenBy(nearness, input):
+				**best = record{nearness, enter()}
 			}
 		}
 	}
-	if added {
-		e := &entry{input: input, work: work}
-		if c.all = append(c.all, e); reached {
-			c.reached = append(c.reached, e)
-		}
-	}
-	return added
+	return e != nil
 }
 
 // countRange tells small counts apart, and large ones by their length in bits.
@@ -73,8 +101,11 @@ func countRange(n int32) int {
 }
 
 // pick returns an entry to work on. It favours the latest, those past the
-// guards, and those that have had the least work.
+// guards, those that hold a record, and those that have had the least work.
 func (c *corpus) pick(g *generator) *entry {
+	if len(c.records) > 0 && g.oneIn(4) {
+		return choose(g, c.records...).holder
+	}
 	from := c.all
 	if len(c.reached) > 0 && g.oneIn(2) {
 		from = c.reached

@@ -80,6 +80,13 @@ func (g *generator) input() *node {
 			kids[i] = g.arrange(kids[i])
 		}
 	}
+	// What is looked for in a list or a tree should often be there.
+	if len(kids) > 1 && g.oneIn(2) {
+		i, j := g.IntN(len(kids)), g.IntN(len(kids))
+		if part := g.borrow(kids[i].shape, kids[j]); part != nil && part != kids[j] {
+			kids[i] = part
+		}
+	}
 	return g.build(g.root, 0, kids)
 }
 

@@ -34,6 +34,7 @@ const maxCalls = 32
 // build returns the node with the given parts. It keeps kids.
 func (sp *space) build(s *shape, ctor int, kids []*node) *node {
 	n := &node{shape: s, ctor: ctor, kids: kids, size: 1}
+	sp.built += int64(1 + len(kids))
 	for _, kid := range kids {
 		n.size += kid.size
 	}

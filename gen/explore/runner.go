@@ -10,7 +10,7 @@ import (
 
 // Work is counted in units of fuel, never in time, so that it is repeatable.
 const (
-	workPerNode = 12 // building an input
+	workPerNode = 10 // building an input
 	workPerCase = 60 // all else around a run
 )
 
@@ -46,13 +46,14 @@ type outcome struct {
 // run evaluates the property on the input root. The error is no verdict on it.
 func (r *runner) run(ctx context.Context, root *node, fuel int64, detectLoops bool) (o outcome, err error) {
 	r.watcher.reset(2 * fuel)
-	r.calls = r.calls[:0]
+	building := workPerNode*r.built + int64(root.size)
+	r.calls, r.built = r.calls[:0], 0
 	r.observed.Fuel, r.observed.DetectLoops = fuel, detectLoops
 	defer func() {
 		if cause := recover(); cause != nil && cause != (tooCostly{}) {
 			panic(cause)
 		}
-		o.work = workPerCase + workPerNode*int64(root.size) + r.observed.Spent() + min(r.watcher.work, 2*fuel)
+		o.work = workPerCase + building + r.observed.Spent() + min(r.watcher.work, 2*fuel)
 	}()
 	holds, err := r.observed.Run(ctx, r.program, root.value.Fields()...)
 	switch {

@@ -108,14 +108,17 @@ func (g *generator) rat() eval.Value {
 }
 
 func (g *generator) float() float64 {
+	sign := float64(g.mostlyPositive())
+	if g.oneIn(10) {
+		return math.Copysign(choose(g, 0, 0, math.Inf(1), math.NaN()), sign)
+	}
 	if g.palette < extremes || g.oneIn(5) {
 		return approximate(g.rat())
 	}
-	sign := float64(g.mostlyPositive())
 	switch g.IntN(5) {
 	case 0:
 		const leastNormal = 0x1p-1022
-		return sign * choose(g, 0, math.Inf(1), math.NaN(), math.MaxFloat64, math.SmallestNonzeroFloat64, leastNormal, 1<<53, 1<<63, 0x1p-52, 0.1)
+		return sign * choose(g, math.MaxFloat64, math.SmallestNonzeroFloat64, leastNormal, 1<<53, 1<<63, 0x1p-52, 0.1)
 	case 1:
 		return sign * math.Pow10(g.IntN(632)-323)
 	case 2:

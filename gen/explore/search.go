@@ -80,7 +80,8 @@ func runSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options, 
 	for _, arm := range r.bodyArms {
 		s.taken = append(s.taken, s.corpus.taken[arm])
 	}
-	return &s.Result, s.err
+	result := s.Result // a pointer into s would keep the whole corpus alive
+	return &result, s.err
 }
 
 // A search is one call of Search.
@@ -139,15 +140,22 @@ func (s *search) explore() {
 func (s *search) tryRandom() {
 	g, b := s.g, s.budget
 	generous := s.Cases <= warmUp/4 || !g.tame() && g.oneIn(32)
-	if len(s.corpus.all) == 0 || g.oneIn(3) {
+	var parent *entry
+	if len(s.corpus.all) > 0 && !g.oneIn(3) {
+		parent = s.corpus.pick(g)
+	}
+	if parent == nil || g.tame() && parent.work > 2*incomePerCase {
 		input := g.input()
 		s.try(input, b.fuel(b.random, input, nil, generous), &b.random)
 		return
 	}
-	parent := s.corpus.pick(g)
 	input := parent.input
 	for range choose(g, 1, 1, 1, 2, 2, 4) {
-		if mutant := g.mutate(input, choose(g, s.corpus.all...).input); mutant.size <= maxNodes {
+		donor := parent
+		if !g.tame() {
+			donor = choose(g, s.corpus.all...)
+		}
+		if mutant := g.mutate(input, donor.input); mutant.size <= maxNodes {
 			input = mutant
 		}
 	}

@@ -75,7 +75,10 @@ type space struct {
 	root   *shape // a record with a field for each binder
 	shapes []*shape
 	byKey  map[string]*shape
-	calls  []call // to function inputs, since the list was last emptied
+
+	// Since the last run began:
+	calls []call // to function inputs
+	built int64  // the parts that have been put together, which is work
 }
 
 func newSpace(defs o1.Defs, binders []o1.Type) (*space, error) {

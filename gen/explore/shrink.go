@@ -67,6 +67,10 @@ func (r *runner) shrink(ctx context.Context, input *node, work int64) *Failure {
 	}
 	for before := (*node)(nil); before != s.best && s.left > 0; {
 		before = s.best
+		// Two long lists that must stay equally long would use up the work one by one.
+		if s.zip(longRun); s.best != before {
+			continue
+		}
 		if s.part(s.best, func(n *node) *node { return n }); s.best == before {
 			s.together()
 		}
@@ -78,6 +82,9 @@ func (r *runner) shrink(ctx context.Context, input *node, work int64) *Failure {
 	shrunk.Minimal = s.left > 0
 	return shrunk
 }
+
+// longRun is the shortest run that is dropped from two lists before all else.
+const longRun = 16
 
 // loopFuel is enough to see most loops, which burn whatever they are given.
 const loopFuel = 20_000

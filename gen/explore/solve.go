@@ -9,45 +9,44 @@ type point struct{ at, gap *big.Rat }
 // Bounds on solve.
 const (
 	maxSteps    = 96
-	maxSetbacks = 3
+	maxSetbacks = 3 // steps that come no nearer
+	maxRetreats = 8 // from positions that have no gap
 )
 
-// solve looks for the position at which the gap closes, starting from two
-// points, and returns the best that it finds, or nil. measure returns nil where
-// there is no gap to read, and snap where there is no position.
+// solve looks for the position at which the gap closes, and returns the best
+// point that it finds. It starts from a, and from b, whose gap may be nil.
+// measure returns nil where there is no gap to read, and snap where there is no
+// position. crossed says that the root is at the point, or about next to it.
 //
 // It follows the line through the last two points, which ends at once if the gap
 // is linear. Once it has a point on each side, every other step halves the
 // interval, so that any monotonic gap is closed too.
-func solve(a, b point, snap, measure func(*big.Rat) *big.Rat) *big.Rat {
-	if a.gap == nil || b.gap == nil || a.gap.Cmp(b.gap) == 0 {
-		return nil
+func solve(a, b point, snap, measure func(*big.Rat) *big.Rat) (best point, crossed bool) {
+	if b.gap == nil || a.gap.Cmp(b.gap) == 0 {
+		return a, false
 	}
 	var s bracket
 	s.add(a)
 	s.add(b)
-	for step, setbacks := 0, 0; step < maxSteps && setbacks < maxSetbacks && s.best.gap.Sign() != 0; step++ {
+	retreats := 0
+	for step, setbacks := 0, 0; step < maxSteps && setbacks < maxSetbacks; step++ {
 		next := s.next(a, b, step%2 == 1, snap)
-		if next == nil {
-			break
+		if next == nil || s.best.gap.Sign() == 0 {
+			return s.best, true
 		}
 		gap := measure(next)
-		for ; gap == nil && setbacks < maxSetbacks; setbacks++ {
+		for ; gap == nil; gap = measure(next) {
 			// It overshot into another path, or out of range.
-			if next = snap(halfway(s.best.at, next)); next != nil {
-				gap = measure(next)
-			} else {
-				return s.best.at
+			next = snap(add(s.best.at, quo(sub(next, s.best.at), whole(2<<retreats))))
+			if retreats++; retreats > maxRetreats || next == nil || next.Cmp(s.best.at) == 0 {
+				return s.best, false
 			}
-		}
-		if gap == nil {
-			break
 		}
 		if a, b = b, (point{next, gap}); !s.add(b) {
 			setbacks++
 		}
 	}
-	return s.best.at
+	return s.best, s.best.gap.Sign() == 0
 }
 
 // A bracket holds the best points that are known on each side of zero.

@@ -8,7 +8,7 @@ import (
 // together shrinks parts that must change at once. It stops at its first success.
 func (s *shrinker) together() {
 	root := s.best
-	for _, pass := range []func(){s.copies, s.zip, func() { s.slide(1) }, func() { s.slide(-1) }, s.transfer} {
+	for _, pass := range []func(){s.copies, func() { s.zip(1) }, func() { s.slide(1) }, func() { s.slide(-1) }, s.transfer} {
 		if s.best == root && s.left > 0 {
 			pass()
 		}
@@ -47,8 +47,8 @@ func (s *shrinker) partners(suits func(*node) bool) (found []int) {
 	return found
 }
 
-// zip drops the same run from two lists, which may have to be equally long.
-func (s *shrinker) zip() {
+// zip drops the same run, of at least some length, from two lists, which may have to be equally long.
+func (s *shrinker) zip(shortest int) {
 	root := s.best
 	lists := s.partners(func(n *node) bool { return n.shape.form == listForm && len(n.kids) > 0 })
 	for i, first := range lists {
@@ -59,7 +59,7 @@ func (s *shrinker) zip() {
 				continue
 			}
 			without := func(n *node, from, to int) *node { return s.withKids(n, slices.Concat(n.kids[:from], n.kids[to:])) }
-			for run := (len(a.kids) + 1) / 2; run > 0; run /= 2 {
+			for run := (len(a.kids) + 1) / 2; run >= shortest; run /= 2 {
 				for to := len(a.kids); to >= run && s.left > 0; to -= run {
 					if s.accept(s.replace(s.replace(root, second, without(b, to-run, to)), first, without(a, to-run, to))) {
 						return

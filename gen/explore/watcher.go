@@ -41,10 +41,19 @@ type fork struct {
 type condition struct {
 	operands int
 	favour   uint64  // the operands that, as last evaluated, favour its being true
-	tally    counter // one for each number of them
+	states   counter // the first of them
 }
 
-// maxOperands is how many operands of one condition are tallied.
+// state tells every combination of a few operands apart, and for more counts
+// those in favour.
+func (c *condition) state() counter {
+	if uint64(1)<<c.operands <= maxOperands {
+		return c.states + counter(c.favour)
+	}
+	return c.states + counter(bits.OnesCount64(c.favour))
+}
+
+// maxOperands is how many operands of one condition are watched.
 const maxOperands = 32
 
 // A comparison is a primitive whose outcome turns where two values meet. For a
@@ -56,8 +65,9 @@ type comparison struct {
 	whole    pair       // the last unequal data, which lasts until the next run
 	nearness [2]float64 // how near this run came from below and from above; less is nearer
 
-	nearest [2]float64 // the same over all runs
-	aimedAt int        // how often the search has tried to turn it
+	// Over all runs:
+	nearest [2][2]*record // by whether the run reached the conclusion, and by side
+	aimedAt int           // how often the search has tried to turn it
 }
 
 // A pair holds the two sides of a comparison or, if they are data, their
@@ -76,7 +86,9 @@ func (w *watcher) newCounters(n int) counter {
 	return counter(len(w.hits) - n)
 }
 
-func (w *watcher) newCondition() *condition { return &condition{tally: w.newCounters(maxOperands + 1)} }
+func (w *watcher) newCondition() *condition {
+	return &condition{states: w.newCounters(maxOperands + 1)}
+}
 
 func (w *watcher) watchFork(t o1.Term, f fork) {
 	if m, ok := t.(*o1.Match); ok {
@@ -97,7 +109,7 @@ func (w *watcher) watchOperand(t *o1.If, c *condition, negated bool) {
 
 func (w *watcher) watchPrim(p *o1.Prim) {
 	if compares(p.Op) || divides(p.Op) {
-		w.prims[p] = &comparison{outcomes: w.newCounters(3), nearest: [2]float64{math.Inf(1), math.Inf(1)}}
+		w.prims[p] = &comparison{outcomes: w.newCounters(3)}
 	}
 }
 
@@ -138,7 +150,7 @@ func (w *watcher) Branch(t o1.Term, arm int) {
 			c.favour |= 1 << f.place
 		}
 		if f.place == c.operands-1 {
-			w.count(c.tally + counter(bits.OnesCount64(c.favour)))
+			w.count(c.state())
 		}
 	}
 }
