@@ -10,7 +10,7 @@ import (
 )
 
 // shortSearch is the number of cases that Prove explores before it spends solver
-// time. It costs about as much as one easy attempt.
+// time. Most bugs that a search finds at all fall well within it.
 const shortSearch = 500
 
 // unexplored reports whether property i has neither a proof nor a counterexample.

@@ -55,7 +55,8 @@ func (s *shape) sizable() bool {
 
 func (g *generator) sizeKnob(root *node, at int) *knob {
 	n := root.part(at)
-	size, resize := 1, func(int) *node { return nil }
+	size := 1
+	var resize func(int) *node
 	if n.shape.form == listForm {
 		g.restyle()
 		elements := g.resizer(n.shape, n.kids)
