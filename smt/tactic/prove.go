@@ -22,8 +22,8 @@ type budget struct {
 }
 
 var budgets = map[smt.Effort]budget{
-	smt.Quick:  {proof: 10e6, refutation: 3e6, rlimit: 50_000, questions: 3},
-	smt.Normal: {proof: 40e6, refutation: 15e6, rlimit: 250_000, questions: 8},
+	smt.Quick:  {proof: 8e6, refutation: 1.5e6, rlimit: 50_000, questions: 3},
+	smt.Normal: {proof: 40e6, refutation: 12e6, rlimit: 250_000, questions: 8},
 	smt.Full:   {proof: 1200e6, refutation: 600e6, rlimit: 4_000_000, questions: 30},
 }
 
@@ -63,7 +63,7 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 	if err != nil {
 		return Result{}, err
 	}
-	r.meter = work.New(ctx, 2*(r.budget.proof+r.budget.refutation))
+	r.meter = work.New(ctx, 2*r.budget.proof+10*r.budget.refutation)
 	r.machine = trial.NewMachine(r.w, r.meter, r.claim.Body)
 	r.prover = search.New(r.w, r.meter, r.machine, r.claim.Body, known, func(script string) bool {
 		return r.ask(ctx, script).Finding == smt.Unsat

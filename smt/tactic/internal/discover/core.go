@@ -27,7 +27,7 @@ func (e *Explorer) core(c clause) clause {
 	}
 	tests := 0
 	for n := 1; n <= min(maxMembers, len(c)-1); n++ {
-		for set := uint(1); set < 1<<min(len(c), 14) && tests < maxTests; set++ {
+		for set := uint(1); set < 1<<min(len(c), maxLiterals) && tests < maxTests; set++ {
 			if bits.OnesCount(set) != n || slices.ContainsFunc(witnesses, func(w uint) bool { return w&set == set }) {
 				continue
 			}
@@ -47,7 +47,7 @@ func (e *Explorer) core(c clause) clause {
 			}
 			witnesses = append(witnesses, set|e.satisfied(c, in))
 		}
-		e.meter.Spend(1 << min(len(c), 14) / 8)
+		e.meter.Spend(1 << min(len(c), maxLiterals) / 8)
 	}
 	return e.prune(c)
 }

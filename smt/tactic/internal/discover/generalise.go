@@ -12,7 +12,13 @@ import (
 // the negation of what was to be shown.
 type clause []*logic.Term
 
+// maxLiterals bounds how much of a stuck goal is generalised.
+const maxLiterals = 14
+
 func (e *Explorer) formula(c clause) *logic.Term {
+	if c = e.inline(c); len(c) == 0 {
+		return e.w.False
+	}
 	return e.w.Implies(e.w.And(c[1:]...), e.w.Not(c[0]))
 }
 
@@ -24,7 +30,6 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
 		if c == nil {
 			return
 		}
-		c = e.inline(c)
 		guess := e.conjecture(e.formula(c), max(extra+len(c)+symbols(c)*2/3-3, 0))
 		if !slices.ContainsFunc(found, func(other Conjecture) bool { return other.Formula == guess.Formula }) {
 			found = append(found, guess)
@@ -62,11 +67,11 @@ func symbols(c clause) int {
 	}, c...))
 }
 
-// inline removes the conditions of c that only give a term a name.
+// inline removes the members of c that only give a term a name.
 func (e *Explorer) inline(c clause) clause {
 	for i, t := range c {
 		for side, v := range t.Args {
-			if i > 0 && t.Op == logic.Eq && v.Op == logic.Var && !logic.Occurs(v, t.Args[1-side]) {
+			if t.Op == logic.Eq && v.Op == logic.Var && !logic.Occurs(v, t.Args[1-side]) {
 				return e.inline(e.w.SubstAll(slices.Delete(slices.Clone(c), i, i+1), []*logic.Term{v}, t.Args[1-side:]))
 			}
 		}
@@ -74,22 +79,25 @@ func (e *Explorer) inline(c clause) clause {
 	return c
 }
 
-// readings returns the ways of stating a stuck goal as a clause.
-func (e *Explorer) readings(stuck []rewrite.Literal) []clause {
-	const maxLiterals, maxSize = 14, 200
+// arrange returns the literals worth generalising, with the conclusion first.
+// That is the last of the goal's own.
+func arrange(stuck []rewrite.Literal) []rewrite.Literal {
+	const maxSize = 200
 	stuck = slices.DeleteFunc(slices.Clone(stuck), func(l rewrite.Literal) bool { return l.Binds() || l.Term.Size > maxSize })
-	if len(stuck) == 0 {
-		return nil
-	}
-	// The conclusion comes last among the goal's own literals.
-	last := 0
-	for i, l := range stuck {
+	for i, l := range slices.Backward(stuck) {
 		if l.Source == rewrite.FromGoal {
-			last = i
+			stuck = slices.Concat(stuck[i:i+1], stuck[:i], stuck[i+1:])
+			break
 		}
 	}
-	stuck = slices.Concat(stuck[last:last+1], stuck[:last], stuck[last+1:])
-	stuck = stuck[:min(len(stuck), maxLiterals)]
+	return stuck[:min(len(stuck), maxLiterals)]
+}
+
+// readings returns the ways of stating a stuck goal as a clause.
+func (e *Explorer) readings(stuck []rewrite.Literal) []clause {
+	if stuck = arrange(stuck); len(stuck) == 0 {
+		return nil
+	}
 	var whole, unpacked clause
 	for _, l := range stuck {
 		whole = append(whole, l.Term)

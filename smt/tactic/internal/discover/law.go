@@ -73,7 +73,7 @@ func (s *lawSearch) equalTerms() bool {
 	}
 	for _, en := range others[:min(len(others), 3)] {
 		if en.term.Size <= s.pattern.Size+2 {
-			s.propose(s.w.Eq(s.pattern, en.term), 2+2*len(s.found)+max(int(en.term.Size-s.pattern.Size), 0))
+			s.propose(s.w.Eq(s.pattern, en.term), 1+2*len(s.found)+3*max(int(en.term.Size-s.pattern.Size), 0))
 		}
 	}
 	return false

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/smt/tactic/internal/logic"
+	"github.com/oath/oath/smt/tactic/internal/rewrite"
 	"github.com/oath/oath/smt/tactic/internal/trial"
 )
 
@@ -26,9 +27,18 @@ type cut struct {
 	weight int
 }
 
-// Patterns returns the tops of the calls in ts: what a law would have to match
-// to simplify them.
-func (e *Explorer) Patterns(ts []*logic.Term) []Pattern {
+// Patterns returns the tops of the calls in a stuck goal: what a law would have
+// to match to simplify them. For the sorts that are sized, it adds their sizes.
+func (e *Explorer) Patterns(stuck []rewrite.Literal, sized map[*logic.Sort]bool) []Pattern {
+	var ts []*logic.Term
+	for _, l := range stuck {
+		if !l.Binds() {
+			ts = append(ts, l.Term)
+		}
+	}
+	if stuck = arrange(stuck); len(stuck) > 0 {
+		ts = append(ts, e.conclusions(stuck)...)
+	}
 	var patterns []Pattern
 	add := func(t *logic.Term, weight int) {
 		t = Canonical(e.w, t)
@@ -49,6 +59,9 @@ func (e *Explorer) Patterns(ts []*logic.Term) []Pattern {
 			}
 			repeats := 0
 			apart := e.apart(t, &repeats)
+			if sized[t.Sort] && c.weight == 1 {
+				add(e.w.SizeOf(apart), 1)
+			}
 			add(apart, c.weight)
 			add(t, c.weight+min(repeats, 1))
 		}

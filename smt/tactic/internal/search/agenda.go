@@ -20,6 +20,7 @@ type task struct {
 	runs    int
 	learnt  int  // the prover's count at the last run
 	helped  bool // a conjecture that it led to has been proven since
+	special bool // it was guessed from test values alone, and no goal asked for it
 	closed  bool // it is proven, or false
 	visited int
 }
@@ -88,7 +89,9 @@ func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
 		p.meter.Within(ideaSteps, func() {
 			for _, c := range t.guess() {
 				if c.Formula.Op != logic.Bool {
-					g.link(t, g.conjecture(c.Formula), c.Cost)
+					guess := g.conjecture(c.Formula)
+					guess.special = t.special && (guess.special || guess.parents == nil)
+					g.link(t, guess, c.Cost)
 				}
 			}
 		})
@@ -157,6 +160,9 @@ func (g *agenda) try(t *task) {
 		return
 	}
 	t.closed, g.proven[t.formula] = true, out.step
+	if t.special && out.step.Measure == nil && t.formula.Op == logic.Ite {
+		return // only a special case of what is known
+	}
 	before := g.learnt
 	g.learn(out.step)
 	for _, idea := range t.parents {
@@ -169,15 +175,14 @@ func (g *agenda) try(t *task) {
 // plan links a conjecture to the ideas that its stuck goals suggest.
 func (g *agenda) plan(t *task, goals []stuck) {
 	for _, s := range goals {
-		terms := branch{literals: s.literals}.open()
-		whole := g.w.And(terms...)
+		whole := g.w.And(branch{literals: s.literals}.open()...)
 		if t != g.root && g.machine.Column(whole).True != 0 {
 			t.closed = true // the cases have led testing to a counterexample
 			return
 		}
 		cost := lemmaCost + max(s.scheme, 0)
 		g.link(t, g.idea(ideaKey{whole, -1}, g.generaliser(s.literals)), cost+generalCost)
-		for _, pattern := range g.explorer.Patterns(terms) {
+		for _, pattern := range g.explorer.Patterns(s.literals, g.sized) {
 			for kind, search := range lawSearches {
 				idea := g.idea(ideaKey{pattern.Term, kind}, func() []discover.Conjecture {
 					return g.explorer.Laws(pattern.Term, search.weight, search.partial)
@@ -194,7 +199,7 @@ func (g *agenda) generaliser(literals []rewrite.Literal) func() []discover.Conje
 
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
 	if g.ideas[key] == nil {
-		g.ideas[key] = &task{guess: guess}
+		g.ideas[key] = &task{guess: guess, special: key.kind >= 0}
 	}
 	return g.ideas[key]
 }

@@ -34,7 +34,7 @@ type attempt struct {
 const (
 	attemptSteps = 500_000
 	attemptNodes = 400
-	finishNodes  = 60 // for closing one case with lemmas and guesses
+	finishNodes  = 48 // for closing one case with lemmas and guesses
 	maxStuck     = 3
 )
 
@@ -118,6 +118,9 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 	}
 	outer := a.nodes
 	a.nodes, b.finishing, b.rounds = a.effort*finishNodes, true, 0
+	if len(a.stuck) > 0 {
+		a.nodes = finishNodes / 4 // the attempt has failed, and only gathers cases
+	}
 	why, ok := a.finish(b, calls)
 	a.nodes = outer
 	if !ok {

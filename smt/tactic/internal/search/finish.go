@@ -29,7 +29,7 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 		return nil, false
 	}
 	points := a.guesses(calls)
-	points = points[:min(len(points), maxGuesses-b.guesses)]
+	points = points[:min(len(points), max(2-b.guesses, 1))]
 	b.guesses, b.rounds = b.guesses+1, 1
 	for _, point := range points {
 		if why, ok := a.split(b, point); ok {
@@ -63,7 +63,7 @@ func (a *attempt) divisions(b branch) []rewrite.Literal {
 // guesses returns the case analyses that would let some call unfold, where
 // that call has something to work on.
 func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
-	var likely, others []*logic.Term
+	var likely, others, sized []*logic.Term
 	for _, call := range calls {
 		o := a.rules.Obstacle(call)
 		switch {
@@ -76,10 +76,12 @@ func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
 			likely, others = append(likely, root), append(others, o.On)
 		case o.On.Sort == a.w.Bool || slices.ContainsFunc(call.Args, func(t *logic.Term) bool { return t.Op == logic.Ctor }):
 			others = append(others, o.On)
+		case call.IsSize() && o.On.Op == logic.Var:
+			sized = append(sized, o.On)
 		}
 	}
 	var points []*logic.Term
-	for _, t := range append(likely, others...) {
+	for _, t := range slices.Concat(likely, others, sized) {
 		if t != nil && !slices.Contains(points, t) {
 			points = append(points, t)
 		}
@@ -94,7 +96,9 @@ func (a *attempt) nonlinear(b branch) *rewrite.Why {
 	var formulas []*logic.Term
 	var why *rewrite.Why
 	for _, l := range b.literals {
-		if atom := w.Not(l.Term); !l.Binds() && check.IsArithmetic(l.Term) && check.IsArithmetic(atom) {
+		// An equation that is solved for an opaque term constrains nothing else.
+		from, _ := l.Rewrites()
+		if atom := w.Not(l.Term); (from == nil || check.IsArithmetic(from)) && check.IsArithmetic(l.Term) && check.IsArithmetic(atom) {
 			formulas, why = append(formulas, l.Term), rewrite.Join(why, l.Why)
 		}
 	}

@@ -57,6 +57,10 @@ func (p *Prover) learn(step *check.Step) {
 	}
 	l := newLemma(step, normal)
 	l.rule = p.rules.AddRule(step, normal)
+	conditions, _ := rewrite.Implication(p.w, normal)
+	for _, size := range logic.Collect((*logic.Term).IsSize, conditions...) {
+		p.sized[size.Args[0].Sort] = true
+	}
 	var outdated []*lemma
 	p.lemmas = slices.DeleteFunc(p.lemmas, func(old *lemma) bool {
 		if l.rule == nil || len(l.rule.Conditions) > 0 || !slices.ContainsFunc(old.triggers, func(t *logic.Term) bool {

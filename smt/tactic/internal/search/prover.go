@@ -24,18 +24,28 @@ type Prover struct {
 	w       *logic.World
 	meter   *work.Meter
 	machine *trial.Machine
-	rules   *rewrite.Rewriter
 	goal    *logic.Term
 
 	// unsat asks the solver about a script.
 	unsat   func(script string) bool
 	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
 
+	assumed []o1.PropRef
+	knowledge
+}
+
+// knowledge is what a Prover has found out so far.
+type knowledge struct {
+	rules *rewrite.Rewriter
+	// provisional says that a termination argument was given up for lack of work.
+	provisional bool
+
 	known   []*check.Step // stored properties that are not yet in use
 	lemmas  []*lemma
 	proven  map[*logic.Term]*check.Step
 	agendas map[*logic.Term]*agenda
-	learnt  int // lemmas so far, those since replaced included
+	sized   map[*logic.Sort]bool // the sorts on whose sizes some lemma depends
+	learnt  int                  // lemmas so far, those since replaced included
 
 	// fields and origins map between a selector and the variable that names
 	// its value in a case.
@@ -45,29 +55,39 @@ type Prover struct {
 // New returns a Prover for goal, which may assume the known properties. It calls
 // unsat only for arithmetic that it cannot decide and has tested.
 func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.Term, known []o1.PropRef, unsat func(script string) bool) *Prover {
-	p := &Prover{
-		w: w, meter: meter, machine: machine, rules: rewrite.New(w, meter), goal: goal,
-		unsat: unsat, answers: map[*logic.Term]check.Rule{}, proven: map[*logic.Term]*check.Step{}, agendas: map[*logic.Term]*agenda{},
-		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
-	}
-	for _, ref := range known {
-		// A property that has no translation is merely no help.
-		if claim, err := w.Property(ref); err == nil {
-			p.known = append(p.known, &check.Step{Formula: claim.Body, Facts: []*check.Fact{{Rule: check.Known, Prop: ref}}})
-		}
-	}
+	p := &Prover{w: w, meter: meter, machine: machine, goal: goal, assumed: known, unsat: unsat, answers: map[*logic.Term]check.Rule{}}
+	p.reset()
 	return p
 }
 
+// reset forgets everything but the known properties.
+func (p *Prover) reset() {
+	p.knowledge = knowledge{
+		rules: rewrite.New(p.w, p.meter), proven: map[*logic.Term]*check.Step{},
+		agendas: map[*logic.Term]*agenda{}, sized: map[*logic.Sort]bool{},
+		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
+	}
+	for _, ref := range p.assumed {
+		// A property that has no translation is merely no help.
+		if claim, err := p.w.Property(ref); err == nil {
+			p.known = append(p.known, &check.Step{Formula: claim.Body, Facts: []*check.Fact{{Rule: check.Known, Prop: ref}}})
+		}
+	}
+}
+
 // Prove searches for about the given amount of work, and returns the steps of a
-// proof, or nil. A later call carries on from where this one stopped.
+// proof, or nil. A later call carries on from where this one stopped, unless
+// more work might give some function a better equation.
 func (p *Prover) Prove(amount int64) []*check.Step {
+	if p.provisional {
+		p.reset()
+	}
 	until := p.meter.Used() + amount
 	funcs := logic.Funcs(p.goal)
 	p.learnKnown(funcs)
 	p.learnInjectivity(funcs)
 	for _, f := range funcs {
-		if f.Body != nil && !p.rules.HasEquation(f) {
+		if f.Body != nil && !p.rules.HasEquation(f) && p.agendas[p.goal] == nil {
 			p.terminate(f, p.share(until))
 			p.learnKnown(funcs)
 		}

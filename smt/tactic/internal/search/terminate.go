@@ -20,14 +20,12 @@ func (p *Prover) terminate(f *logic.Func, until int64) {
 				continue
 			}
 			attempts++
-			p.admit(f, domain, measure, p.share(until))
-			if p.rules.HasEquation(f) {
+			limit := p.share(until)
+			if p.admit(f, domain, measure, limit); p.rules.HasEquation(f) {
 				return
 			}
+			p.provisional = p.provisional || p.meter.Used() >= limit
 		}
-	}
-	if attempts > 0 {
-		return // more work may yet prove one of those
 	}
 	var stops []*logic.Term
 	for _, site := range f.Sites {
@@ -68,7 +66,6 @@ func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term,
 		rec.Step.Facts = append(rec.Step.Facts, cite(descent, descent.Vars()).Facts()...)
 	}
 	p.rules.Admit(rec)
-	delete(p.agendas, p.goal) // it was planned without this equation
 }
 
 // terminationGuesses returns domains and measures for f, the simplest first.

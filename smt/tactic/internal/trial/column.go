@@ -80,7 +80,7 @@ func (m *Machine) Peek(t *logic.Term) *Column {
 			c.Known |= 1 << row
 			c.True |= Mask(v.N&1) << row
 		}
-		c.Values[row], c.Hash = v, mix(c.Hash+1, v.Hash)
+		c.Values[row], c.Hash = v, mix(c.Hash, v.Hash)
 	}
 	m.meter.Spend(Rows)
 	return c

@@ -24,14 +24,15 @@ func (m *Machine) Falsify(conjecture *logic.Term) *Input {
 	p := compile(conjecture, vars)
 	var found []*Value
 	tries, steps := 30, int64(4_000)
-	if conjecture.Op == logic.Ite {
+	conditional := conjecture.Op == logic.Ite || conjecture.Op == logic.Not
+	if conditional {
 		tries, steps = 80, 8_000
 		if m.Column(conjecture.Args[0]).True.Count() < Rows/3 {
 			tries, steps = 200, 16_000
 		}
 	}
 	m.meter.Within(steps, func() { found = m.random(p, vars, tries, testFuel) })
-	if found == nil && conjecture.Op == logic.Ite {
+	if found == nil && conditional {
 		m.meter.Within(steps, func() { found = m.exhaustive(p, vars, testFuel) })
 	}
 	if found == nil {
@@ -40,23 +41,24 @@ func (m *Machine) Falsify(conjecture *logic.Term) *Input {
 	return &Input{vars, found}
 }
 
-// Refute spends about the given number of steps looking for an input on which
-// a claim is false: among all small inputs, among random ones, and then by
-// following the claim's own conditions deep into large ones.
+// Refute looks for an input on which a claim is false: among all small inputs
+// and random ones, for the given number of steps, and by following the claim's
+// own conditions deep into large ones. That seldom takes long, but may take
+// several times as many steps.
 func (m *Machine) Refute(claim logic.Claim, steps int64) *Input {
 	p := compile(claim.Body, claim.Vars)
-	for _, search := range []func() []*Value{
-		func() []*Value { return m.exhaustive(p, claim.Vars, refuteFuel) },
-		func() []*Value { return m.random(p, claim.Vars, int(steps), refuteFuel) },
-		func() []*Value { return m.deep(p, claim.Vars, refuteFuel) },
-	} {
-		var found []*Value
-		m.meter.Within(steps/3, func() { found = search() })
-		if found != nil {
-			return &Input{claim.Vars, found}
-		}
+	var found []*Value
+	m.meter.Within(steps/2, func() { found = m.exhaustive(p, claim.Vars, refuteFuel) })
+	if found == nil {
+		m.meter.Within(steps/2, func() { found = m.random(p, claim.Vars, int(steps), refuteFuel) })
 	}
-	return nil
+	if found == nil {
+		m.meter.Within(steps*8, func() { found = m.deep(p, claim.Vars, refuteFuel) })
+	}
+	if found == nil {
+		return nil
+	}
+	return &Input{claim.Vars, found}
 }
 
 // random tries inputs of growing size, in which some variables are equal.

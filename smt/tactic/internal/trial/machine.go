@@ -35,7 +35,7 @@ type cachedCall struct {
 // Bounds on one run.
 const (
 	maxDepth   = 1500    // nested calls
-	maxGuesses = 80      // nested branches entered on an unknown condition
+	maxGuesses = 400     // nested branches entered on an unknown condition
 	testFuel   = 4000    // steps for one test of a conjecture
 	refuteFuel = 400_000 // steps for one test of the goal
 )
@@ -225,7 +225,7 @@ func (m *Machine) operate(t *logic.Term, args []*Value) *Value {
 func (m *Machine) call(f *logic.Func, args []*Value) *Value {
 	key := uint64(f.Index)
 	for _, a := range args {
-		key = mix(key+1, a.Hash)
+		key = mix(key, a.Hash)
 	}
 	if f.Body == nil {
 		return m.arbitrary(key, f.Result, args...)

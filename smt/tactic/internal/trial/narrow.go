@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/oath/oath/smt/tactic/internal/logic"
 )
@@ -13,9 +14,10 @@ type hole struct {
 	depth   int
 	pending *Value // what a run sees until it is chosen
 
-	scalar *Value
-	ctor   *logic.Constructor
-	fields []*hole
+	excluded []int64 // integers that it is known not to be
+	scalar   *Value
+	ctor     *logic.Constructor
+	fields   []*hole
 }
 
 // A narrowing is a depth-first search through partial inputs.
@@ -38,10 +40,15 @@ func (m *Machine) narrowing(p *program, vars []*logic.Term, fuel int) *narrowing
 }
 
 func (m *Machine) newHole(s *logic.Sort, depth int) *hole {
-	m.holes++
 	h := &hole{sort: s, depth: depth}
-	h.pending = &Value{Hash: mix(8, m.holes), hole: h, unknown: true, partial: true}
+	m.renew(h)
 	return h
+}
+
+// renew gives h an identity that no earlier run has seen.
+func (m *Machine) renew(h *hole) {
+	m.holes++
+	h.pending = &Value{Hash: mix(8, m.holes), hole: h, unknown: true, partial: true}
 }
 
 // exhaustive tries all inputs in order of size.
@@ -58,14 +65,52 @@ func (m *Machine) exhaustive(p *program, vars []*logic.Term, fuel int) []*Value 
 }
 
 // deep bounds only the depth of inputs, and that loosely. It suits claims whose
-// conditions reject most partial inputs at once, as a puzzle's do.
+// conditions reject most partial inputs at once, as a puzzle's do, and soon gives
+// up on any other: there even short lists are too many to try.
 func (m *Machine) deep(p *program, vars []*logic.Term, fuel int) []*Value {
-	n := m.narrowing(p, vars, fuel)
-	n.maxDepth, n.scalars = 100, 65
-	if n.search(1 << 20) {
-		return n.values(true)
+	const maxLength, short = 100, 5
+	for length := 0; length < maxLength && !m.meter.Spent(); length++ {
+		n := m.narrowing(p, vars, fuel)
+		n.maxDepth, n.scalars = length+12, 65
+		lists, found := false, false
+		for _, h := range n.inputs {
+			lists = n.chooseLength(h, length) || lists
+		}
+		steps, finished := m.meter.Left()*7/8, false
+		if length <= short {
+			steps /= 100
+		}
+		m.meter.Within(steps, func() { found, finished = n.search(1<<20), !m.meter.Spent() })
+		if found {
+			return n.values(true)
+		}
+		if !lists || !finished {
+			break
+		}
 	}
 	return nil
+}
+
+// chooseLength gives h a length, if it is a list. With that settled, a run sees
+// all the conditions on the elements at once.
+func (n *narrowing) chooseLength(h *hole, length int) (isList bool) {
+	s := h.sort
+	if len(s.Ctors) != 2 || !slices.Contains(s.Ctors[1-s.Base.Index].Fields, s) || Peano(s) {
+		return false
+	}
+	for range length {
+		n.choose(h, s.Ctors[1-s.Base.Index])
+		h = h.fields[slices.Index(h.ctor.Fields, s)]
+	}
+	n.choose(h, s.Base)
+	return true
+}
+
+func (n *narrowing) choose(h *hole, c *logic.Constructor) {
+	h.ctor, h.fields = c, nil
+	for _, field := range c.Fields {
+		h.fields = append(h.fields, n.newHole(field, h.depth+1))
+	}
 }
 
 // search extends the inputs by at most size, and reports whether that made the
@@ -83,25 +128,48 @@ func (n *narrowing) search(size int) bool {
 		n.cut = n.cut || cost > size
 		return cost <= size && n.search(size-cost)
 	}
-	if h.sort.Kind != logic.DataSort {
-		for i := 0; i < n.scalars && (i < 2 || h.sort.Kind != logic.BoolSort); i++ {
-			if h.scalar = n.scalar(h.sort, i); try((i + 1) / 2) {
-				return true
-			}
-		}
-		h.scalar = nil
-		return false
+	switch {
+	case result.rival != nil:
+		return n.equalOrNot(h, result.rival, try)
+	case h.sort.Kind != logic.DataSort:
+		return n.eachScalar(h, try)
 	}
+	return n.eachConstructor(h, try)
+}
+
+// equalOrNot tries the integer h as the one that a run compared it with, and
+// then as any other.
+func (n *narrowing) equalOrNot(h *hole, rival *Value, try func(cost int) bool) bool {
+	if h.scalar = rival; try(0) {
+		return true
+	}
+	before := *h
+	h.scalar, h.excluded = nil, append(slices.Clip(h.excluded), rival.N)
+	if n.renew(h); try(1) {
+		return true
+	}
+	*h = before
+	h.scalar = nil
+	return false
+}
+
+func (n *narrowing) eachScalar(h *hole, try func(cost int) bool) bool {
+	for i := 0; i < n.scalars && (i < 2 || h.sort.Kind != logic.BoolSort); i++ {
+		if h.scalar = n.scalar(h.sort, i); !slices.Contains(h.excluded, h.scalar.N) && try((i+1)/2) {
+			return true
+		}
+	}
+	h.scalar = nil
+	return false
+}
+
+func (n *narrowing) eachConstructor(h *hole, try func(cost int) bool) bool {
 	for _, constant := range []bool{true, false} {
 		for _, c := range h.sort.Ctors {
 			if constant != (len(c.Fields) == 0) || c != h.sort.Base && h.depth >= n.maxDepth {
 				continue
 			}
-			h.ctor, h.fields = c, nil
-			for _, field := range c.Fields {
-				h.fields = append(h.fields, n.newHole(field, h.depth+1))
-			}
-			if try(min(len(c.Fields), 1)) {
+			if n.choose(h, c); try(min(len(c.Fields), 1)) {
 				return true
 			}
 		}
@@ -146,6 +214,8 @@ func (n *narrowing) value(h *hole, complete bool) *Value {
 			fields = append(fields, n.value(f, complete))
 		}
 		return construct(h.ctor.Index, nil, fields)
+	case complete && len(h.excluded) > 0:
+		return n.integer(slices.Max(h.excluded) + 1)
 	case complete:
 		return n.least(h.sort)
 	}

@@ -5,6 +5,7 @@ package trial
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/oath/oath/smt/tactic/internal/logic"
 )
@@ -21,6 +22,7 @@ type Value struct {
 
 	code    *logic.Func // of a closure
 	hole    *hole       // if the value depends on an input not yet chosen
+	rival   *Value      // if it depends on whether that input, an integer, is this one
 	unknown bool        // a hole, or undefined
 	partial bool        // unknown, or with an unknown part
 }
@@ -45,7 +47,7 @@ func truth(b bool) *Value {
 }
 
 func mix(h, x uint64) uint64 {
-	h = (h ^ x) * 0x9e3779b97f4a7c15
+	h = (h*0xbf58476d1ce4e5b9 ^ x) * 0x9e3779b97f4a7c15
 	h = (h ^ h>>32) * 0xd6e8feb86659fd93
 	return h ^ h>>32
 }
@@ -80,10 +82,22 @@ func construct(tag int, code *logic.Func, args []*Value) *Value {
 	v := &cell.Value
 	v.Hash, v.N, v.code, v.Args = mix(6, uint64(tag)), int64(tag), code, append(cell.inline[:0], args...)
 	for _, a := range args {
-		v.Hash = mix(v.Hash+1, a.Hash)
+		v.Hash = mix(v.Hash, a.Hash)
 		v.partial = v.partial || a.partial
 	}
 	return v
+}
+
+// comparedWith returns whether the unknown v equals other.
+func (v *Value) comparedWith(other *Value) *Value {
+	h := v.hole
+	switch {
+	case h == nil || h.pending != v || h.sort.Kind != logic.IntSort || other.unknown:
+		return v
+	case slices.Contains(h.excluded, other.N):
+		return truth(false)
+	}
+	return &Value{Hash: mix(v.Hash, other.Hash), hole: h, rival: other, unknown: true, partial: true}
 }
 
 // equal compares two values as far as they are known.
@@ -92,9 +106,9 @@ func (m *Machine) equal(a, b *Value) *Value {
 	case !a.partial && !b.partial:
 		return truth(a.Hash == b.Hash)
 	case a.unknown:
-		return a
+		return a.comparedWith(b)
 	case b.unknown:
-		return b
+		return b.comparedWith(a)
 	case a.N != b.N:
 		return truth(false)
 	}
