@@ -65,16 +65,16 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 	}
 	r.meter = work.New(ctx, 2*r.budget.proof+10*r.budget.refutation)
 	r.machine = trial.NewMachine(r.w, r.meter, r.claim.Body)
-	r.prover = search.New(r.w, r.meter, r.machine, r.claim.Body, known, func(script string) bool {
+	r.prover = search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool {
 		return r.ask(ctx, script).Finding == smt.Unsat
 	})
 
 	// Cheap tries of each kind come before the long ones.
 	for _, stage := range []func(context.Context) (Result, error){
 		r.byTesting(r.budget.refutation / 30),
+		r.byRelaxation,
 		r.bySearch(r.budget.proof / 4),
 		r.byUnrolling,
-		r.byRelaxation,
 		r.byTesting(r.budget.refutation),
 		r.bySearch(r.budget.proof * 3 / 4),
 	} {

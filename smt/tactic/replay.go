@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/oath/oath/o1"
@@ -37,15 +38,29 @@ func Replay(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef,
 	if err != nil {
 		return Result{}, badTree(err)
 	}
-	slices.SortFunc(obligations.Total, o1.ID.Compare)
-	result, err := smt.Conclude(ctx, env, solver, goal, smt.Obligations{
+	result, err := smt.Conclude(ctx, withTotals(env, obligations.Total), solver, goal, smt.Obligations{
 		Scripts: obligations.Scripts, Rlimit: obligationRlimit, Lemmas: obligations.Assumed,
 		Method: method(steps), Trusts: []string{"the extended tier's translation and proof checker"},
 	})
 	if err != nil || result.Certificate == nil {
 		return Result{Result: result}, err
 	}
-	return Result{Result: result, Tree: tree, Total: obligations.Total}, nil
+	return Result{Result: result, Tree: tree, Total: slices.SortedFunc(maps.Keys(obligations.Total), o1.ID.Compare)}, nil
+}
+
+// withTotals returns env with more functions recorded as total. That bears only
+// on whether evaluation can fault, which is asked once the obligations, and so
+// the termination arguments, have been discharged.
+func withTotals(env o1.Env, total map[o1.ID]o1.Termination) o1.Env {
+	overlay := o1.NewMemory(env)
+	for id, verdict := range total {
+		if meta, err := env.Meta(id); err == nil && !meta.Termination.Total() {
+			meta = meta.Clone()
+			meta.Termination = verdict
+			overlay.SetMeta(id, meta)
+		}
+	}
+	return overlay
 }
 
 func decode(defs o1.Defs, tree json.RawMessage) (*logic.World, []*check.Step, error) {
@@ -67,11 +82,7 @@ func badTree(err error) error {
 }
 
 // inductive reports whether s is a lemma that uses its induction hypothesis.
-func inductive(s *check.Step) bool { return uses(s, check.Hypothesis) }
-
-func uses(s *check.Step, rule check.Rule) bool {
-	return slices.ContainsFunc(s.Facts, func(f *check.Fact) bool { return f.Rule == rule })
-}
+func inductive(s *check.Step) bool { return s.Uses(check.Hypothesis) }
 
 // method reads like "induction, 2 lemmas, 1 termination argument".
 func method(steps []*check.Step) string {
@@ -79,7 +90,7 @@ func method(steps []*check.Step) string {
 	text := "simplification"
 	if inductive(steps[last]) {
 		text = "induction"
-	} else if last == 0 && uses(steps[last], check.Real) {
+	} else if last == 0 && steps[last].Uses(check.Real) {
 		text = "real relaxation"
 	}
 	count := func(noun string, test func(*check.Step) bool) {

@@ -15,8 +15,8 @@ type Result struct {
 	smt.Result
 	// Tree is the proof behind the Certificate, for [Replay] and [Lemmas].
 	Tree json.RawMessage
-	// Total are the functions that the proof shows to end on every input,
-	// where their recursion is not plainly structural.
+	// Total are the functions in the property's reach that the proof shows to
+	// end on every input, whatever SPEC §6.1 says of them.
 	Total []o1.ID
 
 	// failure is the verdict if there is neither a proof nor a witness.

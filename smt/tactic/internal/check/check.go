@@ -15,9 +15,9 @@ type Obligations struct {
 	Scripts []string
 	// Assumed are the stored properties that the proof takes as true.
 	Assumed []o1.PropRef
-	// Total are the stored functions that the proof's termination steps show
-	// to end on every input, at every type.
-	Total []o1.ID
+	// Total are the functions of the goal that end on every input and at every
+	// type, by their structure or by the proof's termination steps.
+	Total map[o1.ID]o1.Termination
 }
 
 type checker struct {
@@ -42,12 +42,19 @@ func Check(w *logic.World, goal *logic.Term, steps []*Step) (*Obligations, error
 			return nil, fmt.Errorf("step %d: %w", i, err)
 		}
 	}
-	for _, s := range steps {
+	c.Total = map[o1.ID]o1.Termination{}
+	for _, f := range logic.Funcs(goal) {
 		// A generic function can only compare the values of its type variables,
 		// and Int has a distinct value for each of any other type.
-		f := s.Terminates
-		if f != nil && c.isTotal(f) && !slices.ContainsFunc(f.TypeArgs, func(s *logic.Sort) bool { return s != w.Int }) {
-			c.Total = append(c.Total, f.ID)
+		general := !slices.ContainsFunc(f.TypeArgs, func(s *logic.Sort) bool { return s != w.Int })
+		switch {
+		case f.Kind != logic.Defined || !general || !c.isTotal(f):
+		case len(f.Sites) == 0:
+			c.Total[f.ID] = o1.Nonrecursive
+		case f.Evident():
+			c.Total[f.ID] = o1.Structural
+		default:
+			c.Total[f.ID] = o1.Measure
 		}
 	}
 	return &c.Obligations, nil

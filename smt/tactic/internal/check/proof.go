@@ -9,6 +9,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/tactic/internal/logic"
 )
@@ -60,6 +62,11 @@ type Fact struct {
 // Vars returns the variables over which s is quantified.
 func (s *Step) Vars() []*logic.Term {
 	return logic.Vars(append([]*logic.Term{s.Formula}, s.Measure...)...)
+}
+
+// Uses reports whether some fact of s comes from a rule.
+func (s *Step) Uses(rule Rule) bool {
+	return slices.ContainsFunc(s.Facts, func(f *Fact) bool { return f.Rule == rule })
 }
 
 // Lower claims that the tuple next is below now: some component falls from a

@@ -117,7 +117,7 @@ func (p *printer) term(t *logic.Term) string {
 	return p.terms[t]
 }
 
-var operators = [...]string{logic.Ite: "ite", logic.Not: "not", logic.Eq: "=", logic.Le: "<=", logic.Add: "+"}
+var operators = [...]string{logic.Ite: "ite", logic.Not: "not", logic.Eq: "=", logic.Le: "<=", logic.Add: "+", logic.Floor: "to_int"}
 
 func (p *printer) node(t *logic.Term, args []string) string {
 	switch t.Op {
@@ -144,11 +144,6 @@ func (p *printer) node(t *logic.Term, args []string) string {
 			return args[0]
 		}
 		return apply("to_real", args...)
-	case logic.Floor:
-		if p.theory == Relaxed {
-			return apply("to_real", apply("to_int", args...))
-		}
-		return apply("to_int", args...)
 	case logic.Call, logic.Closure:
 		return p.unknown(t.Fn, t, args)
 	case logic.Apply:

@@ -104,7 +104,7 @@ func (e *Explorer) repair(general clause, names, parts []*logic.Term, original c
 	if len(vars) > maxVars || e.meter.Spent() {
 		return nil
 	}
-	b := e.bank(logic.Sorts(vars), 2)
+	b := e.bank(logic.Sorts(vars), min(2, maxVars+1-len(vars)))
 	failing, context := e.satisfying(general), e.satisfying(original[1:])
 	tests := 0
 	for _, test := range b.tests() {

@@ -23,8 +23,9 @@ func (e *Explorer) formula(c clause) *logic.Term {
 }
 
 // Generalisations returns conjectures from each of which it follows that the
-// literals of a stuck goal contradict one another.
-func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
+// literals of a stuck goal contradict one another. With repair set they are
+// instead those that need a condition which the goal does not state.
+func (e *Explorer) Generalisations(stuck []rewrite.Literal, repair bool) []Conjecture {
 	var found []Conjecture
 	propose := func(c clause, extra int) {
 		if c == nil {
@@ -37,7 +38,9 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
 	}
 	seen := map[*logic.Term]bool{}
 	widen := func(core clause, extra int) {
-		core = e.inline(core)
+		if core = e.inline(core); len(core) == 0 {
+			return
+		}
 		if t := Canonical(e.w, e.formula(core)); !seen[t] {
 			seen[t] = true
 			propose(e.widest(core), 0)
@@ -45,15 +48,15 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal) []Conjecture {
 		}
 	}
 	for _, c := range e.readings(stuck) {
-		if core := e.core(c); core != nil {
-			widen(core, 3)
+		if !repair {
+			widen(e.core(c), 3)
 		}
 		for _, parts := range commonParts(c) {
 			general, names := e.replace(c, parts)
-			if core := e.core(general); core != nil {
-				widen(core, 2)
-			} else {
-				propose(e.repair(general, names, parts, c), 1)
+			if !repair {
+				widen(e.core(general), 2)
+			} else if !e.Plausible(e.formula(general)) {
+				propose(e.repair(general, names, parts, c), -2)
 			}
 		}
 	}

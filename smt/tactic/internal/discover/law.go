@@ -18,7 +18,7 @@ type lawSearch struct {
 }
 
 // Laws returns conjectures that say what a pattern equals, in terms up to a
-// weight. With partial set they may hold only under a condition, or be bounds.
+// weight. With partial set they may hold only under a condition.
 func (e *Explorer) Laws(pattern *logic.Term, weight int, partial bool) []Conjecture {
 	if e.rules.Plain(pattern) != pattern || e.machine.Column(pattern).Known.Count() < trial.Rows/2 {
 		return nil
@@ -28,9 +28,9 @@ func (e *Explorer) Laws(pattern *logic.Term, weight int, partial bool) []Conject
 		s := &lawSearch{bank: b, pattern: t, column: e.machine.Column(t), trials: 8}
 		if partial {
 			s.conditional()
-			s.bounds()
 		} else if !s.closedForm() && !s.equalTerms() && !s.connective() {
 			s.byCases()
+			s.bounds()
 		}
 		return s
 	}
@@ -73,7 +73,7 @@ func (s *lawSearch) equalTerms() bool {
 	}
 	for _, en := range others[:min(len(others), 3)] {
 		if en.term.Size <= s.pattern.Size+2 {
-			s.propose(s.w.Eq(s.pattern, en.term), 1+2*len(s.found)+3*max(int(en.term.Size-s.pattern.Size), 0))
+			s.propose(s.w.Eq(s.pattern, en.term), 3+2*len(s.found)+2*max(int(en.term.Size-s.pattern.Size), 0))
 		}
 	}
 	return false
@@ -184,21 +184,37 @@ func (s *lawSearch) valuesUnder() func(rows trial.Mask) *logic.Term {
 	}
 }
 
-// byCases proposes one value for the pattern where a condition holds and
-// another where it fails.
+// byCases proposes a value for the pattern in each of two cases or, failing
+// that, of three.
 func (s *lawSearch) byCases() {
+	const maxFirstCases = 6
 	under := s.valuesUnder()
-	for _, c := range s.usable() {
-		if c.term.Op == logic.Not || isEmptiness(c.term) {
-			continue
-		}
-		if then := under(c.column.True); then != nil {
-			otherwise := under(c.column.False())
-			if otherwise != nil && s.propose(s.w.Eq(s.pattern, s.w.Ite(c.term, then, otherwise)), 1) {
-				return
-			}
-		}
+	conditions := slices.DeleteFunc(s.usable(), func(c *entry) bool {
+		return isEmptiness(c.term) || c.term.Op == logic.Not && isEmptiness(c.term.Args[0])
+	})
+	// split calls found with each condition that settles the pattern in some of
+	// rows, its value there, and the rows left over, until that returns true.
+	split := func(rows trial.Mask, found func(c, value *logic.Term, rest trial.Mask) bool) bool {
+		return slices.ContainsFunc(conditions, func(c *entry) bool {
+			value := under(rows & c.column.True)
+			return value != nil && found(c.term, value, rows&c.column.False())
+		})
 	}
+	law := func(t *logic.Term, cost int) bool { return s.propose(s.w.Eq(s.pattern, t), cost) }
+	if split(trial.All, func(c, then *logic.Term, rest trial.Mask) bool {
+		otherwise := under(rest)
+		return otherwise != nil && law(s.w.Ite(c, then, otherwise), 1)
+	}) || s.pattern.Sort != s.w.Int {
+		return
+	}
+	tried := 0
+	split(trial.All, func(c, first *logic.Term, rest trial.Mask) bool {
+		tried++
+		return tried > maxFirstCases || split(rest, func(d, second *logic.Term, last trial.Mask) bool {
+			third := under(last)
+			return third != nil && law(s.w.Ite(c, first, s.w.Ite(d, second, third)), 2)
+		})
+	})
 }
 
 // isEmptiness reports whether t only asks if a variable is its sort's least
@@ -229,7 +245,7 @@ func (s *lawSearch) conditional() {
 
 // bounds proposes the tightest simple bound on each side of an integer pattern.
 func (s *lawSearch) bounds() {
-	if s.pattern.Sort != s.w.Int {
+	if s.pattern.Sort != s.w.Int || len(s.found) > 0 {
 		return
 	}
 	limits := []*logic.Term{s.w.Integer(1), s.w.Integer(0)}
@@ -242,7 +258,7 @@ func (s *lawSearch) bounds() {
 			if upper {
 				bound = s.w.Le(s.pattern, limit)
 			}
-			if s.machine.Column(bound).False() == 0 && s.propose(bound, 0) {
+			if s.machine.Column(bound).False() == 0 && s.propose(bound, 2) {
 				break
 			}
 		}

@@ -38,14 +38,16 @@ const (
 type Term struct {
 	Op     Op
 	Ground bool // it has no variable
-	ID     int32
-	Size   int32 // as a tree, capped at 2^30
-	Sort   *Sort
-	Args   []*Term
-	N      int64
-	Ctor   *Constructor
-	Fn     *Func
-	Value  *big.Rat
+	// Branches says that it has a conditional, a selector or an equivalence.
+	Branches bool
+	ID       int32
+	Size     int32 // as a tree, capped at 2^30
+	Sort     *Sort
+	Args     []*Term
+	N        int64
+	Ctor     *Constructor
+	Fn       *Func
+	Value    *big.Rat
 
 	next *Term // with the same hash
 }
@@ -69,10 +71,12 @@ func (w *World) intern(t Term) *Term {
 	}
 	u := &Term{
 		Op: t.Op, Sort: t.Sort, Args: slices.Clone(t.Args), N: t.N, Ctor: t.Ctor, Fn: t.Fn, Value: t.Value,
-		Ground: t.Op != Var, ID: int32(w.nterms), Size: 1, next: first,
+		Ground: t.Op != Var, Branches: t.Op == Ite || t.Op == Case || t.Op == Sel,
+		ID: int32(w.nterms), Size: 1, next: first,
 	}
 	for _, a := range u.Args {
 		u.Ground = u.Ground && a.Ground
+		u.Branches = u.Branches || a.Branches || t.Op == Eq && a.Sort == w.Bool
 		u.Size = int32(min(int64(u.Size)+int64(a.Size), 1<<30))
 	}
 	w.nterms++

@@ -30,12 +30,14 @@ func Relax(w *logic.World, meter *work.Meter, claim logic.Claim) *Relaxation {
 		!logic.Any(r.value, func(t *logic.Term) bool { return t.Op == logic.Mul }) {
 		return nil
 	}
-	// The floor of each value comes too, since an irrational one cannot be read.
-	show := slices.Clone(claim.Vars)
-	for _, v := range claim.Vars {
-		show = append(show, w.Convert(w.Convert(v)))
+	// An irrational value cannot be read, so each comes with a rational just below it.
+	show, assertions := slices.Clone(claim.Vars), []*logic.Term{r.returns, w.Not(r.value)}
+	for i, v := range claim.Vars {
+		below := w.Var(len(claim.Vars)+i, w.Int)
+		show = append(show, below)
+		assertions = append(assertions, w.Less(below, v), w.Less(w.Scale(1000, w.Sub(v, below)), w.Integer(1)))
 	}
-	return &Relaxation{check.Script(check.Relaxed, []*logic.Term{r.returns, w.Not(r.value)}, show...), claim.Vars}
+	return &Relaxation{check.Script(check.Relaxed, assertions, show...), claim.Vars}
 }
 
 // Round reads the solver's model. It returns the integer points around it, and
@@ -51,20 +53,21 @@ func (r *Relaxation) Round(reply string) (points [][]o1.Term, witness string) {
 	var texts []string
 	integral := true
 	for i := range n {
-		exact, floor := number(model[i]), number(model[n+i])
-		if floor == nil {
+		exact, below := number(model[i]), number(model[n+i])
+		if below == nil {
 			return nil, ""
 		}
+		floor := new(big.Int).Div(below.Num(), below.Denom())
 		integral = integral && exact != nil && exact.IsInt()
 		if exact != nil {
 			texts = append(texts, exact.RatString())
 		} else {
-			texts = append(texts, fmt.Sprint("an irrational just above ", floor.RatString()))
+			texts = append(texts, fmt.Sprint("an irrational near ", below.FloatString(2)))
 		}
 		var wider [][]o1.Term
 		for _, offset := range []int64{0, 1, -1, 2} {
 			for _, point := range points[:min(len(points), maxPoints-len(wider))] {
-				wider = append(wider, append(slices.Clip(point), &o1.Int{Value: new(big.Int).Add(floor.Num(), big.NewInt(offset))}))
+				wider = append(wider, append(slices.Clip(point), &o1.Int{Value: new(big.Int).Add(floor, big.NewInt(offset))}))
 			}
 		}
 		points = wider

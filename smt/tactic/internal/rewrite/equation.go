@@ -110,6 +110,19 @@ func (r *Rewriter) bySize(a, b *logic.Term) *logic.Term {
 	return r.w.Eq(gap.sides(r.w))
 }
 
+// SizeEquation returns what a = b says of the sizes of two unary numbers, with
+// what is known of those, or nil if they are of another sort.
+func (r *Rewriter) SizeEquation(a, b *logic.Term) (*logic.Term, *Why) {
+	if r.injective[a.Sort] == nil || a.Op == logic.Var {
+		return nil, nil
+	}
+	size, why := r.Normal(r.w.SizeOf(a))
+	if size == r.w.SizeOf(a) {
+		return nil, nil
+	}
+	return r.w.Eq(size, r.w.SizeOf(b)), why
+}
+
 // fromSize undoes bySize on |a| = |b| + k or |a| = k, so that a can be
 // replaced. On any other equation it returns nil.
 func (r *Rewriter) fromSize(p poly) *logic.Term {

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"github.com/oath/oath/smt/tactic/internal/check"
 	"github.com/oath/oath/smt/tactic/internal/logic"
 )
 
@@ -132,9 +133,26 @@ func (r *Rewriter) related(rows []row) (all, unequal []row, sources []*Why) {
 	for _, atom := range atoms {
 		if atom.IsSize() {
 			rows = append(rows, row{poly: polyOf(atom)})
+		} else if why := r.productOfSizes(atom); why != nil && len(sources) < 64 {
+			rows = append(rows, row{polyOf(atom), source(&Literal{Why: why})})
 		}
 	}
 	return rows, unequal, sources
+}
+
+// productOfSizes returns why atom is not negative, if it multiplies sizes.
+func (r *Rewriter) productOfSizes(atom *logic.Term) *Why {
+	if atom.Op != logic.Mul {
+		return nil
+	}
+	var signs []*logic.Term
+	for _, factor := range factors(atom) {
+		if !factor.IsSize() {
+			return nil
+		}
+		signs = append(signs, r.w.Le(r.w.Integer(0), factor))
+	}
+	return Because(check.Fact{Rule: check.Real, Term: r.w.Implies(r.w.And(signs...), r.w.Le(r.w.Integer(0), atom))})
 }
 
 // eliminate runs Fourier–Motzkin elimination on rows, which it overwrites. If

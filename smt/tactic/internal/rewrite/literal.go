@@ -71,7 +71,7 @@ func (r *Rewriter) Saturate(literals []Literal, settled int) ([]Literal, *Why, b
 			break
 		}
 		r.assume(lits, i)
-		t, why := r.simplify(lits[i].Term)
+		t, why := r.simplify(&lits[i])
 		if t == lits[i].Term && lits[i].checked > 0 {
 			lits[i].checked = changes
 			continue
@@ -98,8 +98,16 @@ func (r *Rewriter) Saturate(literals []Literal, settled int) ([]Literal, *Why, b
 }
 
 // simplify is Normal, and also turns an inequality that cannot be strict into an equation.
-func (r *Rewriter) simplify(t *logic.Term) (*logic.Term, *Why) {
+func (r *Rewriter) simplify(l *Literal) (*logic.Term, *Why) {
 	r.fuel, r.used = maxFuel, r.used[:0]
+	t := l.Term
+	if l.Source == FromCase && t.Op == logic.Eq && t.Args[1].Op == logic.Ctor && r.injective[t.Args[1].Sort] != nil {
+		// The case of a unary number must not turn into arithmetic, which no match sees.
+		if subject := r.norm(t.Args[0]); subject.Op == logic.Call {
+			t = r.w.Eq(subject, r.norm(t.Args[1]))
+			return t, Join(r.used...)
+		}
+	}
 	t = r.norm(t)
 	if t.Op == logic.Le && t.Args[0].Sort == r.w.Int && r.impossible(difference(t.Args[1], t.Args[0]).shifted(-1)) {
 		t = r.norm(r.w.Eq(t.Args[0], t.Args[1]))
@@ -146,11 +154,11 @@ func (r *Rewriter) read(l *Literal) bool {
 }
 
 func (r *Rewriter) readUnequal(l *Literal, a, b *logic.Term) {
-	if r.injective[a.Sort] != nil {
+	if a.Sort == r.w.Int {
+		l.sum, l.relation = difference(a, b), nonZero
+	} else if r.injective[a.Sort] != nil {
 		gap, why := r.Normal(r.w.Sub(r.w.SizeOf(a), r.w.SizeOf(b)))
 		l.sum, l.relation, l.sumWhy = polyOf(gap), nonZero, Join(why, r.injectivity(a, b))
-	} else if a.Sort == r.w.Int {
-		l.sum, l.relation = difference(a, b), nonZero
 	}
 }
 

@@ -83,6 +83,11 @@ func (r *Rewriter) unfold(call *logic.Term) (*logic.Term, Obstacle) {
 		}
 		break
 	}
+	for _, path := range r.matchedPaths(f, body) {
+		if test := r.norm(at(path)); test.Op != logic.Ctor {
+			return nil, obstacle(test, partway)
+		}
+	}
 	if !r.Inlined(f) && !r.consumes(f, args) {
 		// Nothing bounds the unfolding but that each call is certain to be made.
 		for _, site := range f.Sites {
@@ -93,6 +98,20 @@ func (r *Rewriter) unfold(call *logic.Term) (*logic.Term, Obstacle) {
 	}
 	r.use(Because(check.Fact{Rule: check.Unfold, Term: call}))
 	return at(body), Obstacle{}
+}
+
+// matchedPaths returns the parts of parameters that body, an arm of f, is sure
+// to match on further down.
+func (r *Rewriter) matchedPaths(f *logic.Func, body *logic.Term) (paths []*logic.Term) {
+	if !r.Inlined(f) {
+		logic.Walk(body, func(t *logic.Term) bool {
+			if t.Op == logic.Case && isPath(t.Args[0]) && t.Args[0].Sort.Recursive() {
+				paths = append(paths, t.Args[0])
+			}
+			return t.Branches && t.Op != logic.Case && t.Op != logic.Ite && t.Op != logic.Sel
+		})
+	}
+	return paths
 }
 
 func obstacle(test *logic.Term, partway bool) Obstacle {
@@ -125,26 +144,26 @@ func (r *Rewriter) consumes(f *logic.Func, args []*logic.Term) bool {
 	}
 	vars := logic.Vars(rec.Step.Measure...)
 	return len(vars) > 0 && !slices.ContainsFunc(vars, func(v *logic.Term) bool {
-		return !v.Sort.Recursive() || args[v.N].Op != logic.Ctor
+		computed := func(site logic.Site) bool {
+			return logic.Any(site.Args[v.N], func(t *logic.Term) bool { return t.Op == logic.Call || t.Op == logic.Apply })
+		}
+		return !v.Sort.Recursive() || args[v.N].Op != logic.Ctor || slices.ContainsFunc(f.Sites, computed)
 	})
 }
 
 // SplitPoint returns the first term on whose case the normal term t depends
 // openly, or nil. It is a Bool or a value of a datatype.
-func SplitPoint(t *logic.Term) *logic.Term {
-	var point *logic.Term
-	logic.Walk(t, func(u *logic.Term) bool {
-		if point != nil {
-			return false
+func SplitPoint(t *logic.Term) (point *logic.Term) {
+	for t.Branches {
+		if t.Op == logic.Ite || t.Op == logic.Case || t.Op == logic.Sel && t.Args[0].Op != logic.Ctor ||
+			t.Op == logic.Eq && t.Args[0].Sort.Kind == logic.BoolSort {
+			point, t = t.Args[0], t.Args[0]
+		} else if i := slices.IndexFunc(t.Args, func(a *logic.Term) bool { return a.Branches }); i >= 0 {
+			t = t.Args[i]
+		} else {
+			break
 		}
-		if u.Op == logic.Ite || u.Op == logic.Case || u.Op == logic.Sel && u.Args[0].Op != logic.Ctor ||
-			u.Op == logic.Eq && u.Args[0].Sort.Kind == logic.BoolSort {
-			if point = SplitPoint(u.Args[0]); point == nil {
-				point = u.Args[0]
-			}
-		}
-		return point == nil
-	})
+	}
 	if point != nil && point.Op == logic.Not {
 		return point.Args[0]
 	}

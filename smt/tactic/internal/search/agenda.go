@@ -6,7 +6,6 @@ import (
 	"github.com/oath/oath/smt/tactic/internal/check"
 	"github.com/oath/oath/smt/tactic/internal/discover"
 	"github.com/oath/oath/smt/tactic/internal/logic"
-	"github.com/oath/oath/smt/tactic/internal/rewrite"
 )
 
 // A task is a conjecture to attempt, or an idea: a way to guess conjectures.
@@ -15,14 +14,16 @@ type task struct {
 	formula *logic.Term // of a conjecture
 	guess   func() []discover.Conjecture
 
-	edges   []edge
-	parents []*task
-	runs    int
-	learnt  int  // the prover's count at the last run
-	helped  bool // a conjecture that it led to has been proven since
-	special bool // it was guessed from test values alone, and no goal asked for it
-	closed  bool // it is proven, or false
-	visited int
+	edges    []edge
+	parents  []*task
+	runs     int
+	learnt   int  // the prover's count at the last run
+	helped   bool // a conjecture that it led to has been proven since
+	special  bool // it was guessed from test values alone, and no goal asked for it
+	closed   bool // it is proven, or false
+	cutShort bool // its last attempt ran out of effort
+	efforts  int  // attempts with more effort so far
+	visited  int
 }
 
 type edge struct {
@@ -42,7 +43,7 @@ type agenda struct {
 
 type ideaKey struct {
 	term *logic.Term
-	kind int // an index of lawSearches, or -1 for generalisation
+	kind int // an index of lawSearches, or negative for generalisation
 }
 
 // The costs of an idea for a pattern, besides those of its weight.
@@ -55,14 +56,16 @@ var lawSearches = [...]struct {
 // Other costs.
 const (
 	lemmaCost   = 4 // for each level of lemmas
-	retryCost   = 5 // for each earlier failure, when only unrelated lemmas are new
-	patternCost = 2 // for each symbol after the first
 	generalCost = 3 // of generalising, which takes many tests
+	repairCost  = 4 // more, for adding conditions
 	maxCost     = 80
 )
 
-// ideaSteps bounds the work on one idea.
-const ideaSteps = 2_000_000
+// Bounds on one task.
+const (
+	ideaSteps  = 2_000_000
+	maxEfforts = 2 // each is four times the one before
+)
 
 // solve works on a goal until it is proven, no task is left, or the meter
 // passes until. A later call carries on from there.
@@ -116,8 +119,7 @@ func (g *agenda) next() *task {
 			if t.runs == 0 || t.helped {
 				return t
 			}
-			if retry := cost + retryCost*t.runs; t.formula != nil && t.learnt < g.learnt {
-				retry = min(retry, cost+6*retryCost, maxCost-1)
+			if retry := cost + g.retryCost(t); retry < maxCost {
 				ready[retry] = append(ready[retry], t)
 			}
 			for _, e := range t.edges {
@@ -131,6 +133,17 @@ func (g *agenda) next() *task {
 		}
 	}
 	return nil
+}
+
+// retryCost is the cost of running t again, when none of its own guesses has helped.
+func (g *agenda) retryCost(t *task) int {
+	switch {
+	case t.cutShort && t.efforts < maxEfforts:
+		return 3 + 9*t.efforts
+	case t.formula != nil && t.learnt < g.learnt:
+		return 5 * min(t.runs, 6)
+	}
+	return maxCost
 }
 
 func (g *agenda) conjecture(formula *logic.Term) *task {
@@ -149,18 +162,20 @@ func (g *agenda) link(from, to *task, cost int) {
 
 // try attempts a conjecture, and plans what to do if that fails.
 func (g *agenda) try(t *task) {
-	t.helped, t.learnt, t.edges = false, g.learnt, nil
 	effort := 1
-	if t == g.root {
-		effort = 4
+	if t.cutShort && !t.helped && t.efforts < maxEfforts {
+		t.efforts++
+		effort = 1 << (2 * t.efforts)
 	}
+	t.helped, t.learnt, t.edges = false, g.learnt, nil
 	out := g.attempt(t.formula, effort)
+	t.cutShort = out.cutShort
 	if out.step == nil {
 		g.plan(t, out.stuck)
 		return
 	}
 	t.closed, g.proven[t.formula] = true, out.step
-	if t.special && out.step.Measure == nil && t.formula.Op == logic.Ite {
+	if t.special && out.step.Measure == nil && (t.formula.Op == logic.Ite || !out.step.Uses(check.Unfold)) {
 		return // only a special case of what is known
 	}
 	before := g.learnt
@@ -180,21 +195,22 @@ func (g *agenda) plan(t *task, goals []stuck) {
 			t.closed = true // the cases have led testing to a counterexample
 			return
 		}
-		cost := lemmaCost + max(s.scheme, 0)
-		g.link(t, g.idea(ideaKey{whole, -1}, g.generaliser(s.literals)), cost+generalCost)
+		cost := lemmaCost + s.rank
+		for kind, repair := range []bool{false, true} {
+			idea := g.idea(ideaKey{whole, -1 - kind}, func() []discover.Conjecture {
+				return g.explorer.Generalisations(s.literals, repair)
+			})
+			g.link(t, idea, cost+s.rank+generalCost+kind*repairCost)
+		}
 		for _, pattern := range g.explorer.Patterns(s.literals, g.sized) {
 			for kind, search := range lawSearches {
 				idea := g.idea(ideaKey{pattern.Term, kind}, func() []discover.Conjecture {
 					return g.explorer.Laws(pattern.Term, search.weight, search.partial)
 				})
-				g.link(t, idea, cost+search.cost+patternCost*(pattern.Weight-1)-1)
+				g.link(t, idea, cost+search.cost+(pattern.Weight-1)*(pattern.Weight-1)-1)
 			}
 		}
 	}
-}
-
-func (g *agenda) generaliser(literals []rewrite.Literal) func() []discover.Conjecture {
-	return func() []discover.Conjecture { return g.explorer.Generalisations(literals) }
 }
 
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {

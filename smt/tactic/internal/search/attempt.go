@@ -12,30 +12,40 @@ import (
 type outcome struct {
 	step  *check.Step // if it is proven
 	stuck []stuck
+	// cutShort says that more effort might do.
+	cutShort bool
 }
 
 // A stuck goal is a case that would not close.
 type stuck struct {
 	literals []rewrite.Literal
-	scheme   int // the place of its induction among those tried, or -1 for none
+	rank     int // the place of its induction among those tried, plus its own among the cases
 }
 
 // An attempt tries to refute the negation of a conjecture by one scheme.
 type attempt struct {
 	*Prover
-	self   *lemma
-	scheme scheme
-	effort int
-	nodes  int // branches left
-	stuck  [][]rewrite.Literal
+	self     *lemma
+	scheme   scheme
+	effort   int
+	nodes    int // branches left
+	stuck    [][]rewrite.Literal
+	cutShort bool
 }
 
-// Bounds on one attempt, the first three for each unit of its effort.
+// Bounds on one attempt, for each unit of its effort.
 const (
-	attemptSteps = 500_000
-	attemptNodes = 400
-	finishNodes  = 48 // for closing one case with lemmas and guesses
-	maxStuck     = 3
+	attemptNodes = 1000
+	attemptSteps = 400_000
+	finishNodes  = 40 // for closing one case with lemmas and guesses
+	finishSteps  = 60_000
+)
+
+// Bounds at any effort.
+const (
+	maxLevel     = 40 // nested case analyses
+	maxStuck     = 3  // stuck cases gathered before an attempt stops
+	maxBranching = 3  // conditional hypotheses assumed before a case counts as stuck
 )
 
 // attempt tries to prove formula with the lemmas at hand: first with no
@@ -50,12 +60,13 @@ func (p *Prover) attempt(formula *logic.Term, effort int) (out outcome) {
 			if why, ok := a.refute(start); ok {
 				step.Facts, out.step = why.Facts(), step
 			}
+			out.cutShort = out.cutShort || a.cutShort || len(a.stuck) == 0
 		})
 		if out.step != nil {
 			return outcome{step: step}
 		}
-		for _, literals := range a.stuck {
-			out.stuck = append(out.stuck, stuck{literals, i - 1})
+		for j, literals := range a.stuck {
+			out.stuck = append(out.stuck, stuck{literals, max(i-1, 0) + j})
 		}
 	}
 	return out
@@ -92,7 +103,7 @@ func (b branch) open() []*logic.Term {
 
 // refute returns why a branch is contradictory, if it can find out.
 func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
-	if a.nodes--; a.nodes < 0 || a.meter.Spent() {
+	if a.nodes--; a.nodes < 0 || b.level > maxLevel || a.meter.Spent() {
 		return nil, false
 	}
 	literals, why, open := a.rules.Saturate(b.literals, b.settled)
@@ -100,6 +111,9 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		return why, true
 	}
 	b.literals, b.settled = literals, len(literals)
+	if more := a.fresh(&b, a.divisions(b)); len(more) > 0 {
+		return a.refute(b.with(more...))
+	}
 	if point := splitPoint(b); point != nil {
 		return a.split(b, point)
 	}
@@ -111,17 +125,35 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		return a.split(b, point)
 	}
 	if b.rounds < 2 {
-		if more := a.fresh(&b, a.hypotheses(calls)); len(more) > 0 {
+		// Each hypothesis with cases of its own multiplies the stuck goals.
+		allowed := maxBranching * (1 - b.rounds)
+		hypotheses := slices.DeleteFunc(a.hypotheses(calls), func(l rewrite.Literal) bool {
+			if t, _ := a.rules.Normal(l.Term); t.Branches && (t.Op != logic.Eq || t.Args[0].Branches || t.Args[1].Branches) {
+				allowed--
+				return allowed < 0
+			}
+			return false
+		})
+		if more := a.fresh(&b, hypotheses); len(more) > 0 {
 			b.rounds++
 			return a.refute(b.with(more...))
 		}
 	}
+	return a.lastTry(b, calls)
+}
+
+// lastTry gives a stuck branch to finish, and records it if that fails.
+func (a *attempt) lastTry(b branch, calls []*logic.Term) (why *rewrite.Why, ok bool) {
 	outer := a.nodes
-	a.nodes, b.finishing, b.rounds = a.effort*finishNodes, true, 0
+	quarters := 4 * a.effort
 	if len(a.stuck) > 0 {
-		a.nodes = finishNodes / 4 // the attempt has failed, and only gathers cases
+		quarters = 1 // the attempt has failed, and only gathers cases
 	}
-	why, ok := a.finish(b, calls)
+	a.nodes, b.finishing, b.rounds = finishNodes*quarters/4, true, 0
+	a.meter.Within(int64(finishSteps*quarters/4), func() {
+		why, ok = a.finish(b, calls)
+		a.cutShort = a.cutShort || !ok && len(a.stuck) == 0 && (a.nodes < 0 || a.meter.Spent())
+	})
 	a.nodes = outer
 	if !ok {
 		a.stuck = append(a.stuck, b.literals)
@@ -164,6 +196,12 @@ func (a *attempt) split(b branch, point *logic.Term) (*rewrite.Why, bool) {
 	var all []*rewrite.Why
 	for _, assumption := range cases {
 		child := b.with(rewrite.Literal{Term: assumption, Why: rewrite.InCase(b.level), Source: rewrite.FromCase})
+		if point.Sort != a.w.Bool {
+			a.rules.Under(b.literals)
+			if sizes, why := a.rules.SizeEquation(point, assumption.Args[1]); sizes != nil {
+				child = child.with(rewrite.Literal{Term: sizes, Why: rewrite.Join(why, rewrite.InCase(b.level)), Source: rewrite.FromCase})
+			}
+		}
 		child.level++
 		why, ok := a.refute(child)
 		switch {
@@ -171,7 +209,7 @@ func (a *attempt) split(b branch, point *logic.Term) (*rewrite.Why, bool) {
 			return why, true
 		case ok:
 			all = append(all, why)
-		case b.finishing || len(a.stuck) >= maxStuck:
+		case b.finishing || len(a.stuck) >= maxStuck || a.nodes < 0:
 			return nil, false
 		}
 	}
@@ -182,10 +220,6 @@ func (a *attempt) split(b branch, point *logic.Term) (*rewrite.Why, bool) {
 // blocks a call of the scheme, or one on a variable of the conjecture that
 // stops another call halfway.
 func (a *attempt) unfolding(b *branch, calls []*logic.Term) *logic.Term {
-	const maxLevel = 24
-	if b.level >= maxLevel {
-		return nil
-	}
 	for ; len(b.pending) > 0; b.pending = b.pending[1:] {
 		args := slices.Clone(b.pending[0].Args)
 		for i, arg := range args {

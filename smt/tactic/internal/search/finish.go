@@ -13,11 +13,7 @@ import (
 func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	const maxRounds, maxGuesses = 3, 3
 	if b.rounds < maxRounds {
-		offers := a.divisions(b)
-		if b.rounds > 0 || b.guesses > 0 {
-			offers = append(offers, a.hypotheses(calls)...)
-		}
-		if more := a.fresh(&b, append(offers, a.lemmaInstances(calls)...)); len(more) > 0 {
+		if more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...)); len(more) > 0 {
 			b.rounds++
 			return a.refute(b.with(more...))
 		}
@@ -89,6 +85,9 @@ func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
 	return points
 }
 
+// missEvery is the work after which the solver may be asked in vain once more.
+const missEvery = 8_000_000
+
 // nonlinear asks the solver whether the arithmetic of b is contradictory, if it
 // has any that the rewriter cannot decide and testing does not satisfy it.
 func (a *attempt) nonlinear(b branch) *rewrite.Why {
@@ -113,7 +112,7 @@ func (a *attempt) nonlinear(b branch) *rewrite.Why {
 		return nil
 	}
 	rule, ok := a.answers[skeleton]
-	if !ok {
+	if !ok && int64(a.misses) <= 1+a.meter.Used()/missEvery {
 		rule = a.decide(skeleton)
 		a.answers[skeleton] = rule
 	}
@@ -128,8 +127,10 @@ func (p *Prover) decide(claim *logic.Term) check.Rule {
 	if p.machine.Column(claim).False() != 0 || p.machine.Falsify(claim) != nil {
 		return ""
 	}
+	p.misses++
 	for _, rule := range []check.Rule{check.Real, check.Arithmetic} {
 		if script, err := check.SideCondition(p.w, &check.Fact{Rule: rule, Term: claim}); err == nil && p.unsat(script) {
+			p.misses--
 			return rule
 		}
 	}

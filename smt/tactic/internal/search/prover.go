@@ -21,14 +21,14 @@ import (
 
 // A Prover searches for the proof of one goal.
 type Prover struct {
-	w       *logic.World
-	meter   *work.Meter
-	machine *trial.Machine
-	goal    *logic.Term
+	w     *logic.World
+	meter *work.Meter
+	goal  *logic.Term
 
 	// unsat asks the solver about a script.
 	unsat   func(script string) bool
 	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
+	misses  int                        // how often it did
 
 	assumed []o1.PropRef
 	knowledge
@@ -36,7 +36,8 @@ type Prover struct {
 
 // knowledge is what a Prover has found out so far.
 type knowledge struct {
-	rules *rewrite.Rewriter
+	rules   *rewrite.Rewriter
+	machine *trial.Machine
 	// provisional says that a termination argument was given up for lack of work.
 	provisional bool
 
@@ -54,8 +55,8 @@ type knowledge struct {
 
 // New returns a Prover for goal, which may assume the known properties. It calls
 // unsat only for arithmetic that it cannot decide and has tested.
-func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.Term, known []o1.PropRef, unsat func(script string) bool) *Prover {
-	p := &Prover{w: w, meter: meter, machine: machine, goal: goal, assumed: known, unsat: unsat, answers: map[*logic.Term]check.Rule{}}
+func New(w *logic.World, meter *work.Meter, goal *logic.Term, known []o1.PropRef, unsat func(script string) bool) *Prover {
+	p := &Prover{w: w, meter: meter, goal: goal, assumed: known, unsat: unsat, answers: map[*logic.Term]check.Rule{}}
 	p.reset()
 	return p
 }
@@ -63,7 +64,8 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, goal *logic.
 // reset forgets everything but the known properties.
 func (p *Prover) reset() {
 	p.knowledge = knowledge{
-		rules: rewrite.New(p.w, p.meter), proven: map[*logic.Term]*check.Step{},
+		rules: rewrite.New(p.w, p.meter), machine: trial.NewMachine(p.w, p.meter, p.goal),
+		proven:  map[*logic.Term]*check.Step{},
 		agendas: map[*logic.Term]*agenda{}, sized: map[*logic.Sort]bool{},
 		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
 	}

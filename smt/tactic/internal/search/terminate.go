@@ -66,6 +66,9 @@ func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term,
 		rec.Step.Facts = append(rec.Step.Facts, cite(descent, descent.Vars()).Facts()...)
 	}
 	p.rules.Admit(rec)
+	if measure != nil && domain != p.w.True {
+		p.machine.Restrict(f, domain)
+	}
 }
 
 // terminationGuesses returns domains and measures for f, the simplest first.

@@ -15,6 +15,7 @@ type Machine struct {
 	literals []int64 // of the program, worth trying as inputs
 
 	bodies  map[*logic.Func]*program
+	domains map[*logic.Func]*program
 	columns map[*logic.Term]*Column
 	ints    [512]*Value
 	calls   []cachedCall // indexed by the low bits of the key
@@ -44,7 +45,7 @@ const (
 func NewMachine(w *logic.World, meter *work.Meter, goal *logic.Term) *Machine {
 	m := &Machine{
 		w: w, meter: meter, calls: make([]cachedCall, 1<<15),
-		bodies: map[*logic.Func]*program{}, columns: map[*logic.Term]*Column{},
+		bodies: map[*logic.Func]*program{}, domains: map[*logic.Func]*program{}, columns: map[*logic.Term]*Column{},
 	}
 	terms := []*logic.Term{goal}
 	for _, f := range logic.Funcs(goal) {
@@ -58,6 +59,11 @@ func NewMachine(w *logic.World, meter *work.Meter, goal *logic.Term) *Machine {
 		}
 	}
 	return m
+}
+
+// Restrict makes f undefined outside a domain, rather than slow to find so.
+func (m *Machine) Restrict(f *logic.Func, domain *logic.Term) {
+	m.domains[f] = compile(domain, f.Params)
 }
 
 // A program is a term compiled over its variables. A run has one slot for each
@@ -233,6 +239,9 @@ func (m *Machine) call(f *logic.Func, args []*Value) *Value {
 	cached := &m.calls[key%uint64(len(m.calls))]
 	if cached.key == key {
 		return cached.result
+	}
+	if domain := m.domains[f]; domain != nil && !m.run(domain, args).Is(true) {
+		return undefined
 	}
 	if m.depth >= maxDepth {
 		m.fuel = -1
