@@ -13,7 +13,7 @@ INSTALL := GOBIN="$(CURDIR)/bin" go install
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: mcp-client bench build solver demo test lint bless clean race dist api record-api
+.PHONY: bench-tip mcp-client bench build solver demo test lint bless clean race dist api record-api
 
 build:
 	go build -o bin/ ./cmd/...
@@ -58,6 +58,9 @@ mcp-client: build
 	npm install --prefix bin/mcp-client --no-package-lock --no-audit --no-fund @modelcontextprotocol/sdk@1.32.3 tsx@4
 	cp kernel/mcp/testdata/client.mts bin/mcp-client/
 	bin/mcp-client/node_modules/.bin/tsx bin/mcp-client/client.mts
+# TIP holds flags, such as "-suites prod,false -j 2". All 289 problems take about 20 minutes.
+bench-tip: solver
+	go run ./internal/tipbench $(TIP)
 
 # The only way that golden files change.
 bless: solver $(SERVERS)

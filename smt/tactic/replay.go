@@ -34,7 +34,7 @@ func Replay(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef,
 	if err != nil {
 		return Result{}, badTree(err)
 	}
-	obligations, err := check.Check(w, claim.Body, steps)
+	obligations, err := check.Check(w, claim, steps)
 	if err != nil {
 		return Result{}, badTree(err)
 	}
@@ -44,6 +44,9 @@ func Replay(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef,
 	})
 	if err != nil || result.Certificate == nil {
 		return Result{Result: result}, err
+	}
+	if safety := &result.Certificate.Safety; obligations.NoFault && result.Verdict() == smt.Proven && !safety.NoFault {
+		*safety = smt.Safety{NoFault: true} // package smt does not look inside lambdas
 	}
 	return Result{Result: result, Tree: tree, Total: slices.SortedFunc(maps.Keys(obligations.Total), o1.ID.Compare)}, nil
 }

@@ -18,6 +18,9 @@ type Obligations struct {
 	// Total are the functions of the goal that end on every input and at every
 	// type, by their structure or by the proof's termination steps.
 	Total map[o1.ID]o1.Termination
+	// NoFault says that evaluating the goal plainly returns: every function that
+	// it reaches ends, and none uses a partial primitive.
+	NoFault bool
 }
 
 type checker struct {
@@ -25,38 +28,28 @@ type checker struct {
 	Obligations
 	lemmas  map[*Step]bool
 	domains map[*logic.Func]*logic.Term
-	total   map[*logic.Func]bool
+	work    int
 }
+
+// maxWork bounds the size of all facts together. A short proof can cite a large
+// formula many times.
+const maxWork = 20_000_000
 
 // Check checks that steps prove goal, which must be the formula of the last.
 // The caller must see to it that the assumed properties were proven before.
-func Check(w *logic.World, goal *logic.Term, steps []*Step) (*Obligations, error) {
-	if len(steps) == 0 || steps[len(steps)-1].Terminates != nil || steps[len(steps)-1].Formula != goal {
+func Check(w *logic.World, goal logic.Claim, steps []*Step) (*Obligations, error) {
+	if len(steps) == 0 || steps[len(steps)-1].Terminates != nil || steps[len(steps)-1].Formula != goal.Body {
 		return nil, errors.New("its last step is not the property")
 	}
 	c := &checker{
-		World: w, lemmas: map[*Step]bool{}, domains: map[*logic.Func]*logic.Term{}, total: map[*logic.Func]bool{},
+		World: w, lemmas: map[*Step]bool{}, domains: map[*logic.Func]*logic.Term{},
 	}
 	for i, s := range steps {
 		if err := c.step(s); err != nil {
 			return nil, fmt.Errorf("step %d: %w", i, err)
 		}
 	}
-	c.Total = map[o1.ID]o1.Termination{}
-	for _, f := range logic.Funcs(goal) {
-		// A generic function can only compare the values of its type variables,
-		// and Int has a distinct value for each of any other type.
-		general := !slices.ContainsFunc(f.TypeArgs, func(s *logic.Sort) bool { return s != w.Int })
-		switch {
-		case f.Kind != logic.Defined || !general || !c.isTotal(f):
-		case len(f.Sites) == 0:
-			c.Total[f.ID] = o1.Nonrecursive
-		case f.Evident():
-			c.Total[f.ID] = o1.Structural
-		default:
-			c.Total[f.ID] = o1.Measure
-		}
-	}
+	c.conclude(goal)
 	return &c.Obligations, nil
 }
 
@@ -76,6 +69,9 @@ func (c *checker) step(s *Step) error {
 		fact, err := c.fact(s, f)
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.Rule, err)
+		}
+		if c.work += min(int(fact.Size), c.NumTerms()); c.work > maxWork {
+			return &o1.LimitError{What: "the expansion of a proof", Max: maxWork, Unit: "nodes"}
 		}
 		assertions = append(assertions, fact)
 	}
@@ -119,15 +115,6 @@ func (c *checker) domain(f *logic.Func) *logic.Term {
 		return c.True
 	}
 	return c.domains[f]
-}
-
-func (c *checker) isTotal(f *logic.Func) bool {
-	total, ok := c.total[f]
-	if !ok {
-		total = c.domain(f) == c.True && !slices.ContainsFunc(f.Callees, func(g *logic.Func) bool { return !c.isTotal(g) })
-		c.total[f] = total
-	}
-	return total
 }
 
 // fact returns the formula that f contributes to the step s.

@@ -182,7 +182,7 @@ func (p *printer) nonlinear(t *logic.Term, args []string) string {
 		op := map[logic.Op]string{logic.Div: "div", logic.Rem: "mod"}[t.Op]
 		exact = fmt.Sprintf("(ite (<= 0 %[1]s) (%[3]s %[1]s %[2]s) (- (%[3]s (- %[1]s) %[2]s)))", a, b, op)
 	}
-	if divisor := t.Args[1]; divisor.Op == logic.Int && divisor.N != 0 || divisor.Op == logic.Num && divisor.Value.Sign() != 0 {
+	if t.Args[1].NonZeroLiteral() {
 		return exact
 	}
 	return apply("ite", apply("=", b, p.number(new(big.Rat), t.Sort)), unknown(), exact)

@@ -34,12 +34,19 @@ type Func struct {
 	// Sites are the calls that the function makes to itself, also those under a
 	// lambda and those whose value Body does not use.
 	Sites []Site
-	// Callees are the other stored functions that it mentions, likewise.
-	Callees []*Func
+	Effects
 	// Structural is a parameter of which every site passes a proper part, or -1.
 	Structural int
 
 	value *Sort // of a Lambda's closures
+}
+
+// Effects are what evaluating a body may do, whether or not its value shows it.
+type Effects struct {
+	// Callees are the other stored functions that it mentions.
+	Callees []*Func
+	// Partial says that it divides by what may be zero, or narrows a float.
+	Partial bool
 }
 
 // A Site is a recursive call, made only where Guard holds. Its variables other

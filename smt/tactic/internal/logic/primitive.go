@@ -45,6 +45,19 @@ func (w *World) primitive(op o1.Op, args []*Term) *Term {
 	return nil
 }
 
+// partial reports whether an operator can fault, given its last operand.
+func partial(op o1.Op, last *Term) bool {
+	if last.Sort.Kind == FloatSort {
+		return op == o1.OpToRat || op == o1.OpFloor
+	}
+	return (op == o1.OpDiv || op == o1.OpMod) && !last.NonZeroLiteral()
+}
+
+// NonZeroLiteral reports whether t is a number other than zero.
+func (t *Term) NonZeroLiteral() bool {
+	return t.Op == Int && t.N != 0 || t.Op == Num && t.Value.Sign() != 0
+}
+
 func (w *World) product(a, b *Term) *Term {
 	switch {
 	case a.Op == Int:

@@ -13,6 +13,7 @@ import (
 type Claim struct {
 	Vars []*Term
 	Body *Term
+	Effects
 }
 
 // Property translates a stored property.
@@ -25,7 +26,8 @@ func (w *World) Property(ref o1.PropRef) (Claim, error) {
 		prop := def.Props[ref.Prop]
 		vars := w.Params(w.sortsOf(prop.Binders, nil))
 		fr := &frame{World: w, self: ref.Def, fresh: len(vars)}
-		return Claim{vars, fr.term(prop.Body, scope{vars, w.True})}
+		body := fr.term(prop.Body, scope{vars, w.True})
+		return Claim{vars, body, fr.Effects}
 	})
 }
 
@@ -52,6 +54,7 @@ func (w *World) instance(id o1.ID, typeArgs []*Sort) *Func {
 	f.ID, f.TypeArgs = id, typeArgs
 	fr := &frame{World: w, self: id, fn: f, typeArgs: typeArgs, fresh: len(params)}
 	f.Body = fr.term(body, scope{f.Params, w.True})
+	f.Effects = fr.Effects
 	if len(f.Sites) > 0 {
 		f.Structural = slices.IndexFunc(f.Params, func(p *Term) bool {
 			return !slices.ContainsFunc(f.Sites, func(s Site) bool { return !properPart(s.Args[p.N], p) })
@@ -69,6 +72,7 @@ func properPart(t, whole *Term) bool {
 // A frame translates one function body or property.
 type frame struct {
 	*World
+	Effects
 	self     o1.ID
 	fn       *Func // nil in a property
 	typeArgs []*Sort
@@ -121,7 +125,9 @@ func (fr *frame) term(t o1.Term, s scope) *Term {
 		c := fr.term(t.Cond, s)
 		return fr.Ite(c, fr.term(t.Then, fr.under(s, c)), fr.term(t.Else, fr.under(s, fr.Not(c))))
 	case *o1.Prim:
-		return fr.primitive(t.Op, fr.terms(t.Args, s))
+		args := fr.terms(t.Args, s)
+		fr.Partial = fr.Partial || partial(t.Op, args[len(args)-1])
+		return fr.primitive(t.Op, args)
 	case *o1.Ctor:
 		data := fr.sortOf(&o1.DataType{ID: t.Data, Args: t.TypeArgs}, fr.typeArgs)
 		return fr.Ctor(data.Ctors[t.Index], fr.terms(t.Args, s)...)
@@ -205,8 +211,8 @@ func (fr *frame) call(f *Func, args []*Term, s scope) *Term {
 	}
 	if f == fr.fn {
 		f.Sites = append(f.Sites, Site{s.guard, args})
-	} else if fr.fn != nil && !slices.Contains(fr.fn.Callees, f) {
-		fr.fn.Callees = append(fr.fn.Callees, f)
+	} else if !slices.Contains(fr.Callees, f) {
+		fr.Callees = append(fr.Callees, f)
 	}
 	return fr.Call(f, args...)
 }

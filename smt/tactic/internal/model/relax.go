@@ -9,6 +9,7 @@ import (
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/tactic/internal/check"
 	"github.com/oath/oath/smt/tactic/internal/logic"
+	"github.com/oath/oath/smt/tactic/internal/rewrite"
 	"github.com/oath/oath/smt/tactic/internal/work"
 )
 
@@ -24,7 +25,7 @@ type Relaxation struct {
 func Relax(w *logic.World, meter *work.Meter, claim logic.Claim) *Relaxation {
 	u := newUnrolling(w, meter)
 	r := u.term(&frame{done: map[site]run{}}, claim.Body, 0)
-	if u.nodes < 0 || u.cut || !check.Polynomial(r.value) ||
+	if u.nodes < 0 || u.cut || rewrite.Degree(r.value) > rewrite.MaxDegree || !check.Polynomial(r.value) ||
 		slices.ContainsFunc(claim.Vars, func(v *logic.Term) bool { return v.Sort != w.Int }) ||
 		logic.Any(r.value, func(t *logic.Term) bool { return t.Op != logic.Var && !check.IsArithmetic(t) }) ||
 		!logic.Any(r.value, func(t *logic.Term) bool { return t.Op == logic.Mul }) {

@@ -53,7 +53,7 @@ func Unroll(w *logic.World, meter *work.Meter, claim logic.Claim, depth int) (sc
 	}
 	u := newUnrolling(w, meter)
 	r := u.term(&frame{done: map[site]run{}}, claim.Body, depth)
-	if u.nodes < 0 {
+	if u.nodes < 0 || rewrite.Degree(w.And(r.returns, r.value)) > rewrite.MaxDegree/2 {
 		return "", true
 	}
 	return check.Script(check.Exact, []*logic.Term{r.returns, w.Not(r.value)}, claim.Vars...), !u.cut

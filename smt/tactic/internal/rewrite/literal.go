@@ -86,7 +86,7 @@ func (r *Rewriter) Saturate(literals []Literal, settled int) ([]Literal, *Why, b
 			replacement[j] = Literal{Term: part, Why: why, Source: lits[i].Source}
 		}
 		if len(parts) == 1 && parts[0] == t {
-			if r.read(&replacement[0]) {
+			if r.fuel > 0 && r.read(&replacement[0]) {
 				changes++
 			}
 			replacement[0].checked = changes

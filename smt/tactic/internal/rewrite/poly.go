@@ -21,16 +21,20 @@ type monomial struct {
 	k    int64
 }
 
-func polyOf(t *logic.Term) poly {
-	switch t.Op {
-	case logic.Int:
+// polyOf reads a sum of a few normal terms. Anything nested more deeply, as a
+// term can be whose normalisation was cut short, stays an atom.
+func polyOf(t *logic.Term) poly { return nestedPoly(t, 5) }
+
+func nestedPoly(t *logic.Term, depth int) poly {
+	switch {
+	case t.Op == logic.Int:
 		return poly{constant: t.N}
-	case logic.Scale:
-		return polyOf(t.Args[0]).times(t.N)
-	case logic.Add:
+	case t.Op == logic.Scale && depth > 0:
+		return nestedPoly(t.Args[0], depth-1).times(t.N)
+	case t.Op == logic.Add && depth > 0:
 		var sum poly
 		for _, a := range t.Args {
-			sum = sum.plus(1, polyOf(a))
+			sum = sum.plus(1, nestedPoly(a, depth-1))
 		}
 		return sum
 	}
@@ -174,6 +178,35 @@ func factors(atom *logic.Term) []*logic.Term {
 	}
 	return []*logic.Term{atom}
 }
+
+// Degree returns the greatest number of unknowns that t multiplies together, up
+// to a large bound. The solver's budget does not limit its work on a high one.
+func Degree(t *logic.Term) int {
+	degrees := map[*logic.Term]int{}
+	var degree func(t *logic.Term) int
+	degree = func(t *logic.Term) int {
+		d, ok := degrees[t]
+		if ok {
+			return d
+		}
+		for _, a := range t.Args {
+			if t.Op == logic.Mul || t.Op == logic.Div || t.Op == logic.Rem {
+				d = min(d+degree(a), 1<<20)
+			} else {
+				d = max(d, degree(a))
+			}
+		}
+		if t.Op == logic.Var {
+			d = 1
+		}
+		degrees[t] = d
+		return d
+	}
+	return degree(t)
+}
+
+// MaxDegree is the highest [Degree] worth putting to the solver.
+const MaxDegree = 8
 
 // quotient simplifies a quotient or remainder where its value is plain: on
 // literals, or when the dividend is within one divisor of the range of remainders.

@@ -140,6 +140,9 @@ func (r *Rewriter) step(t *logic.Term) *logic.Term {
 			return r.norm(l.to)
 		}
 	}
+	if r.fuel <= 0 {
+		return t // its operands may not be normal
+	}
 	mark := len(r.used)
 	if u := r.reduce(t); u != nil && u != t {
 		return r.norm(u)

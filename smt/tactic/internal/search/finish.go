@@ -124,7 +124,7 @@ func (a *attempt) nonlinear(b branch) *rewrite.Why {
 
 // decide returns a rule by which the solver accepts an arithmetic claim, or "".
 func (p *Prover) decide(claim *logic.Term) check.Rule {
-	if p.machine.Column(claim).False() != 0 || p.machine.Falsify(claim) != nil {
+	if rewrite.Degree(claim) > rewrite.MaxDegree || p.machine.Column(claim).False() != 0 || p.machine.Falsify(claim) != nil {
 		return ""
 	}
 	p.misses++
