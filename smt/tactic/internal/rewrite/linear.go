@@ -62,6 +62,9 @@ const maxRows = 120
 // impossible reports whether the assumptions rule out that every one of ps is
 // at least zero. If so it records the assumptions that it used.
 func (r *Rewriter) impossible(ps ...poly) bool {
+	if len(ps[0].terms) > maxRows/2 {
+		return false
+	}
 	var rows []row
 	for _, p := range ps {
 		rows = append(rows, row{poly: p})

@@ -21,6 +21,9 @@ type monomial struct {
 	k    int64
 }
 
+// maxTerms bounds the sums that are taken apart.
+const maxTerms = 200
+
 // polyOf reads a sum of a few normal terms. Anything nested more deeply, as a
 // term can be whose normalisation was cut short, stays an atom.
 func polyOf(t *logic.Term) poly { return nestedPoly(t, 5) }
@@ -31,7 +34,7 @@ func nestedPoly(t *logic.Term, depth int) poly {
 		return poly{constant: t.N}
 	case t.Op == logic.Scale && depth > 0:
 		return nestedPoly(t.Args[0], depth-1).times(t.N)
-	case t.Op == logic.Add && depth > 0:
+	case t.Op == logic.Add && depth > 0 && len(t.Args) <= maxTerms:
 		var sum poly
 		for _, a := range t.Args {
 			sum = sum.plus(1, nestedPoly(a, depth-1))
@@ -130,6 +133,8 @@ func (p poly) solved(atom *logic.Term) poly {
 // arithmetic simplifies an operation on integers whose operands are normal.
 func (r *Rewriter) arithmetic(t *logic.Term) *logic.Term {
 	a, b := t.Args[0], t.Args[len(t.Args)-1]
+	width := len(t.Args) + len(a.Args) + len(b.Args)
+	r.meter.Spend(width * width / 16)
 	var u *logic.Term
 	switch t.Op {
 	case logic.Le:
@@ -149,7 +154,7 @@ func (r *Rewriter) arithmetic(t *logic.Term) *logic.Term {
 
 // product multiplies out, unless the result would be large.
 func (r *Rewriter) product(p, q poly) *logic.Term {
-	const maxTerms, maxFactor = 300, 1 << 30
+	const maxFactor = 1 << 30
 	if len(p.terms)*len(q.terms) > maxTerms || max(p.constant, -p.constant, q.constant, -q.constant) > maxFactor {
 		return nil
 	}

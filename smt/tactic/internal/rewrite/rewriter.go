@@ -104,7 +104,7 @@ func (r *Rewriter) norm(t *logic.Term) *logic.Term {
 		r.use(r.memo[t.ID].why)
 		return r.memo[t.ID].term
 	}
-	if r.fuel--; r.fuel < 0 || r.depth >= maxDepth {
+	if r.fuel--; r.fuel < 0 || r.depth >= maxDepth || r.fuel%256 == 0 && r.meter.Spent() {
 		r.fuel = min(r.fuel, 0)
 		return t
 	}
