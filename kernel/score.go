@@ -49,6 +49,10 @@ func scoreOf(id o1.ID, meta *o1.Meta) *Score {
 	}
 }
 
+// RecordedScore returns the score in the metadata of the function id, and whether
+// it was measured under the campaign now in force (SPEC §11).
+func RecordedScore(id o1.ID, meta *o1.Meta) *Score { return scoreOf(id, meta) }
+
 // Suffix returns what follows a guarantee in get and context: nothing where no
 // score is recorded.
 func (s *Score) Suffix() string {

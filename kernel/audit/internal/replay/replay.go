@@ -1,0 +1,175 @@
+// Package replay rebuilds a dependency cone in memory, and finds out about it
+// all that the rules of an audit ask. It judges nothing.
+//
+// From a store it takes objects, which their hashes vouch for, and the journal,
+// which it verifies. The rest is advice on where to look: names for messages,
+// hints, and certificates and inputs to run again.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+)
+
+// A Profile says how much to find out. Each includes those before it.
+type Profile uint8
+
+// The profiles.
+const (
+	Tested Profile = iota
+	Total
+	Proven
+	Strict
+)
+
+// A Request says what to replay, and holds what the rules need of the options.
+type Request struct {
+	Names    []string // none for the whole store
+	Profile  Profile
+	MinScore float64
+	Signed   bool
+	Allow    []o1.Op
+
+	Effort     smt.Effort
+	Solver     smt.Solver // may be nil
+	Workers    int        // at least 1
+	OnProgress func(done, total int)
+}
+
+type run struct {
+	Facts
+	snap    *store.Snapshot
+	members map[o1.ID]*Member
+	// layers has the whole functions, each in a later layer than its callees.
+	layers [][]*Member
+
+	// spec is the empty store that the cone is replayed into. Its metadata has
+	// only what this run has found by the specification's rules. extended lies
+	// over it, and adds the proofs of the extended tier.
+	spec, extended *o1.Memory
+	compiler       *eval.Compiler
+	solver         *watchedSolver
+	// unranked is set if some termination verdict is in doubt. A proof may then
+	// lack an axiom, and its failure means nothing.
+	unranked *Doubt
+
+	progress    sync.Mutex
+	done, total int
+}
+
+// Run replays what req names in snap. What goes wrong with a definition is among
+// the facts, and so is the end of ctx; an error means that nothing was replayed.
+func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error) {
+	r := &run{
+		Facts: Facts{Request: req}, snap: snap, members: map[o1.ID]*Member{},
+		spec: o1.NewMemory(nil), solver: &watchedSolver{solver: req.Solver},
+	}
+	r.extended, r.compiler = o1.NewMemory(r.spec), eval.NewCompiler(r.spec)
+	var err error
+	if r.Targets, err = (kernel.Selection{Names: req.Names, All: len(req.Names) == 0}).Resolve(snap); err != nil {
+		return nil, err
+	}
+	if err := r.load(); err != nil {
+		return nil, err
+	}
+	if err := r.readJournal(ctx); err != nil {
+		r.Doubt = r.doubt(err)
+	}
+	for _, layer := range r.layers {
+		each(ctx, r, layer, func(m *Member) { r.examine(ctx, m) })
+	}
+	r.prove(ctx)
+	if req.Profile >= Strict {
+		r.findHazards(ctx)
+		each(ctx, r, r.props(), func(p *Prop) { r.satisfyGuard(ctx, p) })
+	}
+	if ctx.Err() != nil {
+		r.Doubt = r.doubt(ctx.Err())
+	}
+	r.SolverVersions, r.Intermediaries = r.solver.seen()
+	return &r.Facts, nil
+}
+
+// each runs work on items side by side, until ctx ends.
+func each[T any](ctx context.Context, r *run, items []T, work func(T)) {
+	r.advance(0, len(items))
+	var group errgroup.Group
+	group.SetLimit(r.Workers)
+	for _, item := range items {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				work(item)
+			}
+			r.advance(1, 0)
+			return nil
+		})
+	}
+	group.Wait()
+}
+
+func (r *run) advance(done, total int) {
+	r.progress.Lock()
+	defer r.progress.Unlock()
+	if r.done, r.total = r.done+done, r.total+total; r.OnProgress != nil {
+		r.OnProgress(r.done, r.total)
+	}
+}
+
+// props returns every property of the cone.
+func (r *run) props() (all []*Prop) {
+	for _, m := range r.Members {
+		all = append(all, m.Props...)
+	}
+	return all
+}
+
+// where returns the items that satisfy test.
+func where[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
+}
+
+// doubt returns what err leaves in doubt.
+func (r *run) doubt(err error) *Doubt {
+	_, limit := errors.AsType[*o1.LimitError](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return &Doubt{Timeout, "the time ran out"}
+	case errors.Is(err, context.Canceled):
+		return &Doubt{Aborted, "the audit was interrupted"}
+	case limit:
+		return &Doubt{Limit, err.Error()}
+	case errors.Is(err, smt.ErrNoSolver):
+		return &Doubt{NoSolver, err.Error()}
+	}
+	return &Doubt{Aborted, err.Error()}
+}
+
+// abortion returns the cause of an attempt that ended aborted with this detail.
+func (r *run) abortion(ctx context.Context, detail string) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err := r.solver.missing(); err != nil {
+		return err
+	}
+	return fmt.Errorf("the solver gave no valid answer: %s", detail)
+}
+
+// changeMeta changes what env says of a member. Nothing else may be changing it.
+func changeMeta(env *o1.Memory, m *Member, change func(*o1.Meta)) {
+	meta, _ := env.Meta(m.Hash) // load has set it
+	meta = meta.Clone()
+	change(meta)
+	env.SetMeta(m.Hash, meta)
+}
