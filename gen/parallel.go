@@ -3,6 +3,8 @@ package gen
 import (
 	"context"
 	"sync"
+
+	"github.com/oath/oath/internal/crew"
 )
 
 // A race hands out the cases of a trial in order, and keeps the outcome of the
@@ -28,8 +30,10 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 	race := &race{next: first, end: t.Cases, result: Result{Passed: t.Cases}}
 	race.workers = make([]racer, min(t.Workers, t.Cases-first))
 	var wg sync.WaitGroup
+	var panics crew.Panics
 	for i := range race.workers {
 		wg.Go(func() {
+			defer panics.Catch()
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
 			r := newRunner(p, t)
@@ -42,6 +46,7 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 		})
 	}
 	wg.Wait()
+	panics.Raise()
 	return race.result, race.err
 }
 

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oath/oath/analysis"
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -125,12 +126,14 @@ func (d *draft) mutateAll(ctx context.Context, targets []Target, progress func(d
 			order = append(order, runs[t.Hash])
 		}
 	}
+	var panics crew.Panics
 	var group errgroup.Group
 	group.SetLimit(d.k.workers)
 	var mu sync.Mutex
 	done := 0
 	for _, run := range order {
 		group.Go(func() error {
+			defer panics.Catch()
 			run() // which keeps its error for the report
 			mu.Lock()
 			defer mu.Unlock()
@@ -141,6 +144,7 @@ func (d *draft) mutateAll(ctx context.Context, targets []Target, progress func(d
 		})
 	}
 	group.Wait()
+	panics.Raise()
 	return runs
 }
 
