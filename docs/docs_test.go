@@ -1,6 +1,7 @@
 // Package docs_test runs the commands of the README and of each page here.
 //
-// A page is run from top to bottom, in one shell and an empty folder:
+// A page is run from top to bottom, in one shell and a folder that has only the
+// repository's fixtures/:
 //
 //   - A block marked file=NAME is written to that file.
 //   - In a console block, a line that starts with "$ " is a command. It must exit
@@ -145,7 +146,11 @@ func run(t *testing.T, steps []step, env []string) {
 	for i, s := range steps {
 		script += fmt.Sprintf("{ %s\n} >\"$1/%d.out\" 2>&1; echo $? >\"$1/%[2]d.exit\"\n", s.command, i)
 	}
-	testenv.Run(t, t.TempDir(), env, testenv.Program(t, "bash"), "-c", script, "bash", results)
+	dir := t.TempDir()
+	if err := os.Symlink(filepath.Join(testenv.Root(t), "fixtures"), filepath.Join(dir, "fixtures")); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Run(t, dir, env, testenv.Program(t, "bash"), "-c", script, "bash", results)
 	for i, s := range steps {
 		out := string(testenv.ReadFile(t, filepath.Join(results, fmt.Sprint(i, ".out"))))
 		if exit := strings.TrimSpace(string(testenv.ReadFile(t, filepath.Join(results, fmt.Sprint(i, ".exit"))))); exit != s.exit {
