@@ -93,8 +93,16 @@ func ReadValues(env o1.Env, objects func() ([]o1.ID, error), text string, types 
 			return nil, err
 		}
 		terms[i] = defs[0].Def.(*o1.Func).Body
+		if mentionsSelf(terms[i]) {
+			return nil, errors.New(`unknown name "<value>"`)
+		}
 	}
 	return terms, nil
+}
+
+func mentionsSelf(t o1.Term) bool {
+	_, isSelf := t.(*o1.Self)
+	return isSelf || slices.ContainsFunc(o1.Children(t), mentionsSelf)
 }
 
 // newExprWriter returns a writer for the parts of f, in a store that is as env is.
