@@ -81,3 +81,7 @@ func (k *Kernel) rederive(ctx context.Context, id o1.ID, m *o1.Meta) error {
 	}
 	return err
 }
+
+// Dir returns the store's folder, for [Fsck] and the other checks that open it
+// themselves.
+func (k *Kernel) Dir() string { return k.store.Dir() }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/o1"
 )
 
@@ -190,16 +191,20 @@ func (r *proofRun) pass(ctx context.Context, s stage, later []stage) {
 	slots := semaphore.NewWeighted(int64(r.opts.InFlight))
 	ended := make([]chan struct{}, len(r.order))
 	var all sync.WaitGroup
+	var panics crew.Panics
 	for i, j := range r.order {
 		ended[i] = make(chan struct{})
 		all.Go(func() {
 			defer close(ended[i])
+			defer panics.Catch()
 			for _, earlier := range j.after {
 				<-ended[earlier.place]
 			}
 			if due[j] && slots.Acquire(ctx, 1) == nil {
-				r.work(ctx, s, j)
-				slots.Release(1)
+				func() {
+					defer slots.Release(1)
+					r.work(ctx, s, j)
+				}()
 				r.progress(1, 0)
 			}
 			if !slices.ContainsFunc(later, func(s stage) bool { return len(r.goals(s, j)) > 0 }) {
@@ -208,6 +213,7 @@ func (r *proofRun) pass(ctx context.Context, s stage, later []stage) {
 		})
 	}
 	all.Wait()
+	panics.Raise()
 }
 
 // work runs a stage on one job, and records what came of it even if ctx ended.

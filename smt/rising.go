@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/smt/internal/smtlib"
 )
 
@@ -63,6 +64,8 @@ func (s *search) climb(ctx context.Context, r *rung, goals []int, workers int) (
 		err    error
 	}
 	early, cancel := context.WithCancel(ctx)
+	var panics crew.Panics
+	defer panics.Raise()
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer cancel()
@@ -74,11 +77,16 @@ func (s *search) climb(ctx context.Context, r *rung, goals []int, workers int) (
 			done := make(chan outcome, 1)
 			started = append(started, done)
 			running.Go(func() {
+				defer close(done)
+				defer panics.Catch()
 				result, err := s.visit(early, r, next, siblings)
 				done <- outcome{result, err}
 			})
 		}
-		o := <-started[i]
+		o, ok := <-started[i]
+		if !ok {
+			return false, nil // it panicked, which is raised once the others have ended
+		}
 		if o.err != nil {
 			return false, o.err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp"
+	"github.com/oath/oath/smt/z3"
 )
 
 func init() { register(groupShare, (*app).serveVerb) }
@@ -63,13 +64,17 @@ store. Any other key can read it, unless the registry is --private.`,
 		if err != nil {
 			return err
 		}
-		server := mcp.New(k, mcp.Options{Logger: a.logger(slog.LevelWarn), MaxSearches: a.workers})
+		server := a.server(k, a.logger(slog.LevelWarn))
 		if err := server.ServeStream(cmd.Context(), a.stdin, a.stdout, as); !errors.Is(err, context.Canceled) {
 			return err
 		}
 		return nil // a signal is how clients stop a server
 	})
 	return cmd
+}
+
+func (a *app) server(k *kernel.Kernel, log *slog.Logger) *mcp.Server {
+	return mcp.New(k, mcp.Options{Logger: log, MaxSearches: a.workers, AuditSolver: a.pool(z3.Options{Processes: a.workers})})
 }
 
 func (a *app) logger(level slog.Level) *slog.Logger {
@@ -95,7 +100,7 @@ func (a *app) serveRegistry(ctx context.Context, k *kernel.Kernel, f *registryFl
 	if f.tokens == "" && f.keys == "" {
 		log.Warn("nobody can write; give --tokens or --authorized-keys")
 	}
-	return mcp.New(k, mcp.Options{Logger: log, MaxSearches: a.workers}).ServeListener(ctx, listener, f.ListenerOptions)
+	return a.server(k, log).ServeListener(ctx, listener, f.ListenerOptions)
 }
 
 // listenAddress supplies loopback where addr names no host.

@@ -17,6 +17,8 @@ import (
 
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/audit"
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
 
@@ -63,8 +65,10 @@ type effort struct {
 // every model's tool calling takes.
 func schemaOf[In any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[smt.Effort](): {Type: "string", Enum: []any{"quick", "normal", "full"}},
-		reflect.TypeFor[[]string]():   {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[smt.Effort]():    {Type: "string", Enum: []any{"quick", "normal", "full"}},
+		reflect.TypeFor[audit.Profile](): {Type: "string", Enum: []any{"tested", "total", "proven", "strict"}},
+		reflect.TypeFor[[]o1.Op]():       {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[[]string]():      {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
 	}})
 	if err != nil {
 		panic(err) // In is one of this package's own structs

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/smt"
 )
 
 // A caller is whoever sent a message, as its transport has established. The
@@ -81,9 +82,10 @@ func (c caller) refusal() error {
 
 // A call is one use of a tool.
 type call struct {
-	ctx     context.Context
-	kernel  *kernel.Kernel
-	request *sdk.CallToolRequest
+	ctx         context.Context
+	kernel      *kernel.Kernel
+	auditSolver smt.Solver
+	request     *sdk.CallToolRequest
 	caller
 
 	reporting sync.Mutex

@@ -34,7 +34,7 @@ func newFixture(t *testing.T, solver smt.Solver, sources ...string) fixture {
 		_, err := k.Put(t.Context(), kernel.PutRequest{Sources: []kernel.Source{{Text: []byte(source)}}})
 		must(t, err)
 	}
-	return fixture{New(k, Options{MaxSearches: 1}), dir}
+	return fixture{New(k, Options{MaxSearches: 1, AuditSolver: solver}), dir}
 }
 
 // addStall adds a tool that runs until its call is cancelled, and says when it

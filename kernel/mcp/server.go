@@ -26,6 +26,7 @@ import (
 
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/smt"
 )
 
 // guide is the server's instructions: the language on one page.
@@ -41,14 +42,18 @@ type Options struct {
 	// at once; further ones wait. The default is one per CPU. Other calls have
 	// four times as many places of their own, so searches cannot starve them.
 	MaxSearches int
+	// AuditSolver is the solver of the audit tool, which believes it. Unlike the
+	// kernel's it must keep no answers. With none, an audit of proofs is incomplete.
+	AuditSolver smt.Solver
 }
 
 // A Server offers one kernel's verbs as tools. It is safe for concurrent use.
 type Server struct {
-	kernel *kernel.Kernel
-	log    *slog.Logger
-	sdk    *sdk.Server
-	tools  map[string]*tool
+	kernel      *kernel.Kernel
+	auditSolver smt.Solver
+	log         *slog.Logger
+	sdk         *sdk.Server
+	tools       map[string]*tool
 
 	// Each running call holds a place in one of these.
 	searches, others chan struct{}
@@ -60,12 +65,13 @@ func New(k *kernel.Kernel, opts Options) *Server {
 		opts.MaxSearches = runtime.GOMAXPROCS(0)
 	}
 	s := &Server{
-		kernel:   k,
-		log:      cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		sdk:      sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()}),
-		tools:    map[string]*tool{},
-		searches: make(chan struct{}, opts.MaxSearches),
-		others:   make(chan struct{}, 4*opts.MaxSearches),
+		kernel:      k,
+		auditSolver: opts.AuditSolver,
+		log:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		sdk:         sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()}),
+		tools:       map[string]*tool{},
+		searches:    make(chan struct{}, opts.MaxSearches),
+		others:      make(chan struct{}, 4*opts.MaxSearches),
 	}
 	for _, t := range slices.Concat(readingTools(), writingTools(), checkingTools(), registryTools()) {
 		s.add(t)
@@ -165,7 +171,7 @@ func (s *Server) call(ctx context.Context, t *tool, from caller, req *sdk.CallTo
 		return failure(fmt.Errorf("the call was still waiting for its turn: %w", context.Cause(ctx)))
 	}
 
-	o = t.run(&call{ctx: ctx, kernel: s.kernel, caller: from, request: req})
+	o = t.run(&call{ctx: ctx, kernel: s.kernel, auditSolver: s.auditSolver, caller: from, request: req})
 	if o.err != nil && o.err == ctx.Err() {
 		o.err = context.Cause(ctx)
 	}

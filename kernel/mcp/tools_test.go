@@ -93,6 +93,8 @@ func TestEveryTool(t *testing.T) {
 		{"verify", args{"name": "double"}, "ok: ✓ prop twice                    passed 200 cases\n", `"passed":200`},
 		{"prove", args{"name": "double", "effort": "quick"}, "proven: 1/1", `"verdict":"proven"`},
 		{"prove", args{"name": "double", "effort": "heroic"}, "failed: error: bad arguments", `"error"`},
+		{"audit", args{"name": "double", "profile": "proven"}, "PASS", `"outcome":"pass"`},
+		{"audit", args{"name": "no"}, "FAIL", `"outcome":"fail"`},
 		{"explain", args{"name": "double"}, "twice", `"certificate"`},
 		{"hint", args{"name": "quad", "prop": "zero", "lemmas": []string{"double.twice"}}, "double.twice", `"inert":false`},
 		{"mutate", args{"name": "double"}, "spec strength: 1/1 mutants killed", `"fate":"killed"`},
@@ -201,6 +203,17 @@ func TestATimeoutLeavesAProofOpen(t *testing.T) {
 	f := newFixture(t, stuckSolver{make(chan struct{}, 100), make(chan struct{}, 100)}, double)
 	answers := f.script(t, callOf(1, "prove", args{"name": "double", "timeout": 0.05}))
 	contains(t, "prove", answers[0].String(), "ok: ", " open ", "warning: the timeout ended the search")
+}
+
+type brokenSolver struct{}
+
+func (brokenSolver) Solve(context.Context, smt.Attempt) (smt.Answer, error) { panic("boom") }
+
+func TestAPanicOnAWorkerFailsOnlyItsCall(t *testing.T) {
+	f := newFixture(t, brokenSolver{}, double, quad, wanted)
+	answers := f.script(t, callOf(1, "prove", args{"all": true, "spec_only": true}), callOf(2, "ls", args{"name": "double"}))
+	contains(t, "prove", answers[0].String(), "failed: error: prove hit a bug")
+	contains(t, "ls", answers[1].String(), "tested (200 cases per property) · total")
 }
 
 func TestALocalClientChoosesItsAuthor(t *testing.T) {

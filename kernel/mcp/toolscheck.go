@@ -6,6 +6,8 @@ import (
 
 	"github.com/oath/oath/internal/render"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/audit"
+	"github.com/oath/oath/o1"
 )
 
 func checkingTools() []*tool {
@@ -16,6 +18,7 @@ func checkingTools() []*tool {
 		newTool("hint", records, "Offer the proof of one property a proven property of another function as a lemma, then prove again. With no lemmas it lists the hints.", (*call).hint),
 		newTool("mutate", records, "Score a function's properties by how many small wrong changes to its body they catch. Each survivor shows behaviour that no property pins down: add a property, or waive it if it is equivalent.", (*call).mutate).searching(),
 		newTool("waive", writes, "Record that a mutant which survived mutate is equivalent to its function, and why.", (*call).waive),
+		newTool("audit", reads, "Check some definitions, or the whole store, from scratch, trusting nothing that it records: hashes, tests, termination, the journal and, from the profile proven on, proofs. The outcome is pass, fail with findings, or incomplete, which is no pass. Use it before you call work done.", (*call).audit).searching(),
 		newTool("cross", records, "Test each of two functions of one type against the other's properties. DISAGREE shows that two readings of one brief differ.", (*call).cross),
 	}
 }
@@ -118,4 +121,22 @@ func (c *call) cross(in struct {
 }) outcome {
 	result, err := c.kernel.Cross(c.ctx, kernel.CrossRequest{A: in.Name, B: in.NameB, Record: in.Record && c.writer, Submitter: c.submitter(in.Author)})
 	return one(result, err, render.Cross)
+}
+
+func (c *call) audit(in struct {
+	filter
+	effort
+	timed
+	Profile  audit.Profile `json:"profile,omitempty" jsonschema:"the rules to apply, of which each includes those before it; the default is tested"`
+	MinScore float64       `json:"min_score,omitempty" jsonschema:"demand that properties kill this share of mutants, from 0 to 1"`
+	Signed   bool          `json:"signed,omitempty" jsonschema:"demand a signed publication of every definition"`
+	Allow    []o1.Op       `json:"allow,omitempty" jsonschema:"trusted primitives for strict to accept: hmac-sha256 or bytes-eq-ct"`
+}) outcome {
+	return in.within(c, func(ctx context.Context) outcome {
+		result, err := audit.Run(ctx, c.kernel.Dir(), audit.Options{
+			Names: in.selected().Names, Profile: in.Profile, MinScore: in.MinScore, Signed: in.Signed, Allow: in.Allow,
+			Effort: in.Effort, Solver: c.auditSolver, OnProgress: c.progress,
+		})
+		return one(result, err, render.Audit)
+	})
 }
