@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oath/oath/gen/explore"
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -159,11 +160,13 @@ func (e *exploring) plan(ctx context.Context, t Target, f *o1.Func) (p explorePl
 // run does the searches side by side. Each keeps to one goroutine, which is what
 // makes it repeatable.
 func (e *exploring) run(ctx context.Context) {
+	var panics crew.Panics
 	var group errgroup.Group
 	group.SetLimit(e.k.workers)
 	var done atomic.Int64
 	for _, s := range e.searches {
 		group.Go(func() error {
+			defer panics.Catch()
 			s.search(ctx, e.env, explore.Options{Cases: e.opts.Cases, Seed: e.opts.Seed})
 			if e.opts.Progress != nil {
 				e.opts.Progress(int(done.Add(1)), len(e.searches))
@@ -172,6 +175,7 @@ func (e *exploring) run(ctx context.Context) {
 		})
 	}
 	group.Wait()
+	panics.Raise()
 }
 
 // search tries what the evidence holds, and then searches.
