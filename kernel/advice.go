@@ -89,6 +89,16 @@ func (d *draft) warnOfTwinType(c *candidate) {
 	}
 }
 
+// hintAtWithheld explains a name that is unknown only because the same put did not
+// bind it, or the datatype whose constructor it is.
+func hintAtWithheld(refusal *syntax.Error, earlier []PutReport) {
+	for _, r := range earlier {
+		if !r.Bound() && (r.Name == refusal.Unknown || slices.Contains(r.ctors, refusal.Unknown)) {
+			refusal.Hint = fmt.Sprintf("%s is %s, so nothing can use it yet; put this again once it is bound", r.Name, r.Status)
+		}
+	}
+}
+
 // maxNamed is how many names one warning lists.
 const maxNamed = 10
 

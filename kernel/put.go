@@ -153,6 +153,7 @@ func (k *Kernel) putBatch(ctx context.Context, forms []form, by Submitter, resul
 	case len(reports) > 0 && reports[len(reports)-1].Status == journal.Rejected:
 		return len(reports), errRejected
 	case refusal != nil:
+		hintAtWithheld(refusal, result.Reports)
 		return len(reports), refusal
 	}
 	return len(reports), nil

@@ -29,6 +29,7 @@ type PutReport struct {
 	Warnings   []*syntax.Error `json:"warnings,omitempty"`
 
 	binders [][]string // by property
+	ctors   []string
 }
 
 // Bound reports whether the name now points at the definition.
@@ -38,7 +39,7 @@ func (r PutReport) Bound() bool { return r.Status == journal.Accepted || r.Statu
 func (c *candidate) report(meta *o1.Meta) PutReport {
 	r := PutReport{Name: c.Name, Hash: c.ID, Kind: journal.Kind(c.Def.Kind()), Status: journal.Accepted, Warnings: c.warnings}
 	if data, ok := c.Def.(*o1.Data); ok {
-		r.Ctors = len(data.Ctors)
+		r.Ctors, r.ctors = len(data.Ctors), c.Naming.Ctors
 		return r
 	}
 	r.Guarantee, r.Termination, r.Confinement = GuaranteeText(meta.Guarantee), meta.Termination, capabilitiesText(meta)
