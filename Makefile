@@ -40,6 +40,11 @@ lint-python:
 	ruff check --no-cache internal/reader
 	mypy --strict --cache-dir /dev/null internal/reader/reader.py
 
+# The types of the report's script. It needs Node.js.
+.PHONY: lint-script
+lint-script:
+	npx --yes --package typescript@5.9.3 tsc --project kernel/report/assets
+
 # MUTANTS holds flags, such as "-run ENV-" or "-shares 12 -turn 3".
 mutants: solver
 	go run ./internal/mutants $(MUTANTS)

@@ -39,21 +39,42 @@ func (e *UnspellableError) Error() string {
 // given by hash, and for all that those depend on, dependencies first. Each
 // definition is read back and its hash compared before it is returned.
 func Print(env o1.Env, names []string, ids ...o1.ID) (string, error) {
+	p, err := write(env, names, ids)
+	if err != nil {
+		return "", err
+	}
+	return strings.Join(p.forms, "\n"), nil
+}
+
+// Forms is [Print] on ids, with the text of each definition kept apart.
+func Forms(env o1.Env, ids ...o1.ID) (map[o1.ID]string, error) {
+	p, err := write(env, nil, ids)
+	if err != nil {
+		return nil, err
+	}
+	forms := make(map[o1.ID]string, len(p.objects))
+	for id, o := range p.objects {
+		forms[id] = o.form
+	}
+	return forms, nil
+}
+
+func write(env o1.Env, names []string, ids []o1.ID) (*program, error) {
 	roots := make([]o1.ID, len(names))
 	for i, name := range names {
 		var err error
 		if roots[i], err = env.Resolve(name); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	cone, err := o1.Cone(env, append(roots, ids...)...)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	p := &program{origin: env, store: o1.NewMemory(nil), objects: map[o1.ID]*object{}, taken: map[string]bool{}}
 	for _, id := range cone {
 		if p.objects[id], err = loadObject(env, id); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	for i, name := range names {
@@ -62,10 +83,7 @@ func Print(env o1.Env, names []string, ids ...o1.ID) (string, error) {
 	for _, id := range cone {
 		p.reserve(p.objects[id])
 	}
-	if err := p.defineAll(cone); err != nil {
-		return "", err
-	}
-	return strings.Join(p.forms, "\n"), nil
+	return p, p.defineAll(cone)
 }
 
 // An object is one definition of the cone.
@@ -74,6 +92,7 @@ type object struct {
 	def   o1.Def
 	meta  *o1.Meta
 	names []string // those that the source must bind to it; the last is its own
+	form  string   // the last that defines it
 }
 
 func loadObject(env o1.Env, id o1.ID) (*object, error) {
@@ -219,7 +238,7 @@ func (p *program) define(o *object, name string, naming o1.Naming) error {
 	if err != nil {
 		form = flat + "\n" // indentation would take it past the limit on a file
 	}
-	p.forms = append(p.forms, form)
+	p.forms, o.form = append(p.forms, form), form
 	_, err = p.store.Define(name, o.def, d.Naming)
 	return err
 }

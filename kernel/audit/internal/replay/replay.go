@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
@@ -105,9 +106,11 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 func each[T any](ctx context.Context, r *run, items []T, work func(T)) {
 	r.advance(0, len(items))
 	var group errgroup.Group
+	var panics crew.Panics
 	group.SetLimit(r.Workers)
 	for _, item := range items {
 		group.Go(func() error {
+			defer panics.Catch()
 			if ctx.Err() == nil {
 				work(item)
 			}
@@ -116,6 +119,7 @@ func each[T any](ctx context.Context, r *run, items []T, work func(T)) {
 		})
 	}
 	group.Wait()
+	panics.Raise()
 }
 
 func (r *run) advance(done, total int) {
