@@ -31,7 +31,7 @@ Only --checkpoint can show that no entries are missing at the end.`,
 			return err
 		}
 		if !list.started && !list.whole {
-			a.warnf("the journal has no entry for %s", strings.Join(names, " or "))
+			a.advise(render.NoEntries(names))
 		}
 		a.advise(render.JournalNotes(verdict))
 		a.failOnFindings(verdict)

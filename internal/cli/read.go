@@ -19,7 +19,7 @@ func (a *app) lsVerb() *cobra.Command {
 		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
 			// A listing needs no journal, so one that cannot be read is left to log.
 			if lost, _ := k.NamesLost(cmd.Context()); lost {
-				a.warnf("names.json lacks names that the journal has bound; `oath fsck --repair` restores them")
+				a.advise(render.NamesLost)
 			}
 			infos, err := k.List(kernel.Selection{Names: names, All: len(names) == 0})
 			return reportEach(a, infos, err, render.List)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
@@ -10,6 +11,16 @@ import (
 
 // EmptyLog stands in for a listing of no entries.
 const EmptyLog = "journal is empty\n"
+
+// NamesLost is the warning for kernel.Kernel.NamesLost.
+const NamesLost = "warning: names.json lacks names that the journal has bound; `oath fsck --repair` restores them\n"
+
+// NoEntries returns the warning that the journal has nothing under some names.
+func NoEntries(names []string) string {
+	var p page
+	p.line("warning: the journal has no entry for %s", strings.Join(names, " or "))
+	return p.String()
+}
 
 // Entry returns the line of one journal entry.
 func Entry(e *journal.Entry) string {

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -30,7 +29,11 @@ func readingTools() []*tool {
 
 func (c *call) ls(in filter) outcome {
 	infos, err := c.kernel.List(in.selected())
-	return each(infos, err, render.List)
+	o := each(infos, err, render.List)
+	if lost, _ := c.kernel.NamesLost(c.ctx); lost { // a journal that cannot be read is left to log
+		o.advice = render.NamesLost
+	}
+	return o
 }
 
 func (c *call) slice(in struct {
@@ -76,8 +79,8 @@ func (c *call) log(in struct {
 	Last   int  `json:"last,omitempty" jsonschema:"only this many of the latest entries"`
 	Verify bool `json:"verify,omitempty" jsonschema:"fail if the journal does not verify, rather than warn"`
 }) outcome {
-	entries := []*journal.Entry{}
-	verdict, err := c.kernel.Log(c.ctx, in.selected().Names, func(r *journal.Record) error {
+	names, entries := in.selected().Names, []*journal.Entry{}
+	verdict, err := c.kernel.Log(c.ctx, names, func(r *journal.Record) error {
 		if entries = append(entries, r.Entry); in.Last > 0 && len(entries) > in.Last {
 			entries = entries[1:]
 		}
@@ -86,14 +89,18 @@ func (c *call) log(in struct {
 	if err != nil {
 		return failure(err)
 	}
-	o := each(entries, nil, func(all []*journal.Entry) string {
-		return cmp.Or(render.Each(all, "", render.Entry), strings.TrimSuffix(render.EmptyLog, "\n"))
-	})
+	o := each(entries, nil, func(all []*journal.Entry) string { return render.Each(all, "", render.Entry) })
+	if len(entries) == 0 && len(names) == 0 {
+		o.text = strings.TrimSuffix(render.EmptyLog, "\n")
+	} else if len(entries) == 0 {
+		o.advice = render.NoEntries(names)
+	}
 	findings := render.JournalFindings(verdict)
 	if in.Verify {
-		o.advice, o.err = render.JournalNotes(verdict), errors.Join(findings...)
+		o.advice += render.JournalNotes(verdict)
+		o.err = errors.Join(findings...)
 	} else {
-		o.advice = render.Each(findings, "", func(f error) string { return "warning: " + text.Safe(f.Error()) + "\n" })
+		o.advice += render.Each(findings, "", func(f error) string { return "warning: " + text.Safe(f.Error()) + "\n" })
 	}
 	return o
 }
