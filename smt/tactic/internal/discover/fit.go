@@ -21,32 +21,63 @@ func (s *lawSearch) linearAtoms(weight int) []*entry {
 	})
 }
 
+func (s *lawSearch) times(a, b *entry) *entry {
+	t := s.w.Arith(logic.Mul, a.term, b.term)
+	return &entry{term: t, column: s.machine.Column(t)}
+}
+
+// monomials returns the products of up to three of the variables' quantities.
+func (s *lawSearch) monomials() []*entry {
+	base := s.linearAtoms(0)
+	var squares, cubes []*entry
+	for i, a := range base {
+		for j, b := range base[:i+1] {
+			square := s.times(a, b)
+			squares = append(squares, square)
+			for _, c := range base[:j+1] {
+				cubes = append(cubes, s.times(c, square))
+			}
+		}
+	}
+	return slices.Concat(base, squares, cubes)
+}
+
+// series proposes a polynomial for a multiple of an integer pattern, where the
+// variables are in some order. Sums over a range have such closed forms.
+func (s *lawSearch) series() {
+	if s.pattern.Sort != s.w.Int || len(s.found) > 0 {
+		return
+	}
+	conditions := []*entry{{term: s.w.True, column: s.machine.Column(s.w.True)}}
+	for _, c := range s.usable() {
+		if c.term.Op == logic.Le && c.weight == 1 {
+			conditions = append(conditions, c)
+		}
+	}
+	atoms := s.monomials()
+	for _, c := range conditions {
+		for _, k := range []int64{2, 6} {
+			multiple := &lawSearch{bank: s.bank, column: s.machine.Column(s.w.Scale(k, s.pattern))}
+			sum := multiple.fit(atoms, c.column.True)
+			if sum != nil && logic.Any(sum, func(t *logic.Term) bool { return t.Op == logic.Mul }) &&
+				s.propose(s.w.Implies(c.term, s.w.Eq(s.w.Scale(k, s.pattern), sum)), 1) {
+				return
+			}
+		}
+	}
+}
+
 // atomSets returns the lists of terms to which to fit the pattern, in order:
 // simple quantities, polynomials in the variables, and one call times a variable.
 func (s *lawSearch) atomSets() [][]*entry {
 	simple := s.linearAtoms(1)
-	base := slices.DeleteFunc(slices.Clone(simple), func(en *entry) bool { return en.weight > 0 })
-	times := func(a, b *entry) *entry {
-		t := s.w.Arith(logic.Mul, a.term, b.term)
-		return &entry{term: t, column: s.machine.Column(t)}
-	}
-	polynomial := slices.Clone(base)
-	var cubes []*entry
-	for i, a := range base {
-		for j, b := range base[:i+1] {
-			square := times(a, b)
-			polynomial = append(polynomial, square)
-			for _, c := range base[:j+1] {
-				cubes = append(cubes, times(c, square))
-			}
-		}
-	}
-	sets := [][]*entry{base, append(polynomial, cubes...), simple, s.linearAtoms(2)}
+	base := s.linearAtoms(0)
+	sets := [][]*entry{base, s.monomials(), simple, s.linearAtoms(2)}
 	calls := simple[len(base):min(len(simple), len(base)+16)]
 	for i, call := range calls {
 		set := append(slices.Clone(base), calls[:min(i+1, 8)]...)
 		for _, other := range slices.Concat(base, calls[:min(i+1, 4)]) {
-			set = append(set, times(other, call))
+			set = append(set, s.times(other, call))
 		}
 		sets = append(sets, set)
 	}

@@ -233,6 +233,13 @@ func (e *Explorer) replace(c clause, parts []*logic.Term) (clause, []*logic.Term
 // subterms become variables, the largest first, then variables are told apart.
 func (e *Explorer) widest(c clause) clause {
 	parts := logic.Collect(generalisable, c...)
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call }, c...) {
+		for _, a := range call.Args {
+			if a.Op == logic.Add && !slices.Contains(parts, a) {
+				parts = append(parts, a)
+			}
+		}
+	}
 	slices.SortStableFunc(parts, func(a, b *logic.Term) int { return cmp.Compare(a.Size, b.Size) })
 	for len(parts) > 0 {
 		part := parts[len(parts)-1:]

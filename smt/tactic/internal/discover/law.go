@@ -30,6 +30,7 @@ func (e *Explorer) Laws(pattern *logic.Term, weight int, partial bool) []Conject
 			s.conditional()
 		} else if !s.closedForm() && !s.equalTerms() && !s.connective() {
 			s.byCases()
+			s.series()
 			s.bounds()
 		}
 		return s
