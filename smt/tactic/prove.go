@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -78,7 +79,7 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 		r.byTesting(r.budget.refutation),
 		r.bySearch(r.budget.proof * 3 / 4),
 	} {
-		result, err := stage(ctx)
+		result, err := guard(ctx, stage)
 		if err = errors.Join(err, r.err); err != nil || result.Verdict() != smt.Open {
 			return result, err
 		}
@@ -93,6 +94,17 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 		return failed(smt.RealWitness, r.realWitness), nil
 	}
 	return Result{}, nil
+}
+
+// guard runs a stage. The search is a large body of heuristics that nothing
+// trusts, so a fault in it is reported on its one goal and ends no program.
+func guard(ctx context.Context, stage func(context.Context) (Result, error)) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = failed(smt.Aborted, fmt.Sprint("internal error in the extended tier: ", cause)), nil
+		}
+	}()
+	return stage(ctx)
 }
 
 // bySearch returns the stage that searches on for a number of steps. A proof

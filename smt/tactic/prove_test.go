@@ -199,6 +199,7 @@ func TestOnlyTheSolverProves(t *testing.T) {
 		{"unsat", answering("unsat\n"), smt.Proven},
 		{"sat", answering("sat\n"), smt.Open},
 		{"an error, then unsat", answering("(error \"line 1\")\nunsat\n"), smt.Aborted},
+		{"a panic", func() (smt.Answer, error) { panic("boom") }, smt.Aborted},
 		{"a crash", func() (smt.Answer, error) { return smt.Answer{}, errors.New("killed") }, smt.Aborted},
 	}
 	for _, tt := range tests {
