@@ -80,6 +80,7 @@ type branch struct {
 	offered  []*logic.Term // the instances assumed so far
 	pending  []*logic.Term // the scheme's calls that have yet to unfold
 
+	early     bool // the hypotheses for the scheme's recursive calls are assumed
 	finishing bool // the case is stuck, and lemmas and guesses are being tried
 	rounds    int  // of instances, since the last guess
 	guesses   int
@@ -115,6 +116,10 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		return a.refute(b.with(more...))
 	}
 	if point := splitPoint(b); point != nil {
+		if more := a.fresh(&b, a.earlyHypotheses(b)); len(more) > 0 {
+			b.early = true
+			return a.refute(b.with(more...))
+		}
 		return a.split(b, point)
 	}
 	calls := logic.Collect(isCall, b.open()...)

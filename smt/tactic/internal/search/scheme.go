@@ -63,7 +63,7 @@ type candidate struct {
 	measure *logic.Term // identifies the value of the measure
 	lower   *rewrite.Why
 	score   int
-	central bool // it follows the recursion, or one of its outer calls is in the goal
+	central bool // it follows the recursion, or one of its large outer calls is in the goal
 }
 
 // hypotheses returns the instances of the induction hypothesis that bear on the
@@ -93,14 +93,33 @@ func (a *attempt) hypotheses(calls []*logic.Term) []rewrite.Literal {
 	for _, c := range candidates {
 		if n := taken[c.measure]; len(literals) < maxHypotheses && (n == 0 || c.central && n < perMeasure) {
 			taken[c.measure]++
-			literals = append(literals, rewrite.Literal{
-				Term:   a.w.Subst(self.step.Formula, self.vars, c.args),
-				Why:    rewrite.Join(c.lower, rewrite.Because(check.Fact{Rule: check.Hypothesis, Args: c.args})),
-				Source: rewrite.FromHypothesis,
-			})
+			literals = append(literals, a.hypothesis(c))
 		}
 	}
 	return literals
+}
+
+// earlyHypotheses returns the hypotheses for the calls that a scheme makes on
+// computed arguments. Cases on those arguments could unfold the calls away.
+func (a *attempt) earlyHypotheses(b branch) (literals []rewrite.Literal) {
+	if b.early || b.finishing || !slices.ContainsFunc(a.scheme.calls, func(call *logic.Term) bool { return !call.Fn.Evident() }) {
+		return nil
+	}
+	seeds, descents := a.recursiveCalls()
+	for _, seed := range seeds {
+		if c, ok := a.candidate(seed, descents, nil); ok && slices.ContainsFunc(c.args, func(t *logic.Term) bool { return t.Branches }) {
+			literals = append(literals, a.hypothesis(c))
+		}
+	}
+	return literals
+}
+
+func (a *attempt) hypothesis(c candidate) rewrite.Literal {
+	return rewrite.Literal{
+		Term:   a.w.Subst(a.self.step.Formula, a.self.vars, c.args),
+		Why:    rewrite.Join(c.lower, rewrite.Because(check.Fact{Rule: check.Hypothesis, Args: c.args})),
+		Source: rewrite.FromHypothesis,
+	}
 }
 
 // candidate completes b with the variables' own values, and reports whether
@@ -128,7 +147,7 @@ func (a *attempt) candidate(b binding, descents map[*logic.Term]*rewrite.Why, ca
 	for _, trigger := range self.triggers {
 		if slices.Contains(calls, w.Subst(trigger, self.vars, c.args)) {
 			c.score += int(trigger.Size)
-			c.central = c.central || slices.Contains(self.outer, trigger)
+			c.central = c.central || slices.Contains(self.outer, trigger) && 2*trigger.Size > self.triggers[0].Size
 		}
 	}
 	return c, true
