@@ -57,7 +57,7 @@ func describe(snap *store.Snapshot, t Target) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	info := Info{Target: t, Kind: def.Kind(), Level: meta.Guarantee.Level, Guarantee: GuaranteeText(meta.Guarantee)}
+	info := Info{Target: t, Kind: def.Kind(), Level: meta.Guarantee.Level, Guarantee: meta.Guarantee.String()}
 	if data, ok := def.(*o1.Data); ok {
 		info.Ctors = len(data.Ctors)
 		return info, nil

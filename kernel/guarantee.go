@@ -8,9 +8,6 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// GuaranteeText returns g as reports and the journal spell it.
-func GuaranteeText(g o1.Guarantee) string { return g.String() }
-
 // TotalitySuffix returns what follows a guarantee in a one-line report.
 func TotalitySuffix(t o1.Termination) string {
 	switch {

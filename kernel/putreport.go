@@ -42,7 +42,7 @@ func (c *candidate) report(meta *o1.Meta) PutReport {
 		r.Ctors, r.ctors = len(data.Ctors), c.Naming.Ctors
 		return r
 	}
-	r.Guarantee, r.Termination, r.Confinement = GuaranteeText(meta.Guarantee), meta.Termination, capabilitiesText(meta)
+	r.Guarantee, r.Termination, r.Confinement = meta.Guarantee.String(), meta.Termination, capabilitiesText(meta)
 	r.Props, r.binders = c.tests, c.binders()
 	if meta.Guarantee.Level == o1.Falsified {
 		r.Status = journal.Falsified

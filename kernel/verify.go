@@ -100,7 +100,7 @@ func (k *Kernel) Verify(ctx context.Context, sel Selection, opts VerifyOptions) 
 		}
 		meta := stored.Clone()
 		recordTests(meta, tests)
-		v := Verification{Target: t, Level: meta.Guarantee.Level, Guarantee: GuaranteeText(meta.Guarantee), Props: tests}
+		v := Verification{Target: t, Level: meta.Guarantee.Level, Guarantee: meta.Guarantee.String(), Props: tests}
 		c := &candidate{Definition: &syntax.Definition{Name: t.Name, Def: f, ID: t.Hash, Naming: naming}, tests: tests}
 		d.adviseOnTests(ctx, c, meta)
 		if opts.Explain {

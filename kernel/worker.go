@@ -207,7 +207,7 @@ func recordProof(tx *store.Tx, result *JobResult, opts WorkerOptions) error {
 	}
 	_, err = worker.record(tx, journal.Entry{
 		Name: result.Name, Kind: journal.KindProve, Status: journal.Accepted, Hash: result.Hash.String(),
-		Guarantee: GuaranteeText(meta.Guarantee), Termination: string(meta.Termination),
+		Guarantee: meta.Guarantee.String(), Termination: string(meta.Termination),
 	})
 	return err
 }

@@ -45,6 +45,7 @@ func TestTranscripts(t *testing.T) {
 			env.Setenv("OATH_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("OATH_Z3", filepath.Join(env.WorkDir, "no-z3"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("STORES", filepath.Join(testenv.Root(t), "internal", "cli", "testdata", "stores"))
 			env.Values[testingKey{}] = env.T()
 			return nil
 		},
