@@ -142,6 +142,7 @@ func TestProveOnAFarm(t *testing.T) {
 		t.Errorf("on the farm:\n%s\nlocally:\n%s", got, want)
 	}
 	client.says(server.URL, 0, "explain", "twice")
+	client.says(server.URL+" ran the solver", 0, "audit", "twice", "--profile", "strict")
 
 	careful := newFarmUser(t, onFarm)
 	careful.run(0, "prove", source, "--recheck")
@@ -151,4 +152,5 @@ func TestProveOnAFarm(t *testing.T) {
 
 	server.Kill()
 	client.says("cannot connect", 1, "prove", source)
+	client.says("? no-solver", 2, "audit", "twice", "--profile", "proven")
 }

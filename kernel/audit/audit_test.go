@@ -155,7 +155,7 @@ func TestInterruptedAtEveryStep(t *testing.T) {
 		if s.ok(err); left > 0 && r.Outcome == audit.Pass {
 			return
 		}
-		if summary(r) != "incomplete aborted" {
+		if r.Outcome != audit.Incomplete || r.Gaps[0].Reason != audit.Aborted {
 			t.Fatalf("step %d: %+v", step, r)
 		}
 	}
