@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -35,6 +33,7 @@ func (c *candidate) warn(at o1.Term, format string, args ...any) *syntax.Error {
 func (d *draft) advise(ctx context.Context, c *candidate, meta *o1.Meta) error {
 	if _, ok := c.Def.(*o1.Data); ok {
 		d.warnOfTwinType(c)
+		d.warnOfSwappedConstructors(c)
 		return nil
 	}
 	d.adviseOnTests(ctx, c, meta)
@@ -89,6 +88,25 @@ func (d *draft) warnOfTwinType(c *candidate) {
 	}
 }
 
+// warnOfSwappedConstructors notices a datatype that is put again with constructors
+// of one shape in another order. Its hash stays, so no caller is left on an old
+// version, and yet each now reads as if it had been written with the other names.
+func (d *draft) warnOfSwappedConstructors(c *candidate) {
+	stored, err := d.env.Meta(c.ID)
+	if err != nil || !slices.Contains(stored.AllNames(), c.Name) {
+		return
+	}
+	before, now := stored.Naming(c.Name).Ctors, c.Naming.Ctors
+	for i, was := range before[:min(len(before), len(now))] {
+		if was != now[i] && slices.Contains(now, was) {
+			c.warn(nil, "%s keeps its hash (#%s), because it has the same shape in this order; where a stored definition said %s, it now means %s",
+				c.Name, c.ID.Short(), was, now[i],
+			).Hint = fmt.Sprintf("`oath update` has no old version to go by; put the source of the users of %s again, or put it in the earlier order", c.Name)
+			return
+		}
+	}
+}
+
 // hintAtWithheld explains a name that is unknown only because the same put did not
 // bind it, or the datatype whose constructor it is.
 func hintAtWithheld(refusal *syntax.Error, earlier []PutReport) {
@@ -97,54 +115,4 @@ func hintAtWithheld(refusal *syntax.Error, earlier []PutReport) {
 			refusal.Hint = fmt.Sprintf("%s is %s, so nothing can use it yet; put this again once it is bound", r.Name, r.Status)
 		}
 	}
-}
-
-// maxNamed is how many names one warning lists.
-const maxNamed = 10
-
-// warnOfOldCallers adds a warning to each report of a repointed name whose old
-// version others still use. It runs after the commit, so that callers which the
-// same put has moved are not named.
-func (k *Kernel) warnOfOldCallers(reports []PutReport) {
-	snapshot := sync.OnceValues(k.Snapshot)
-	for i, r := range reports {
-		if r.Prev.IsZero() {
-			continue
-		}
-		snap, err := snapshot()
-		var callers []string
-		if err == nil {
-			callers, err = oldCallers(snap, r.Name, r.Prev)
-		}
-		w := &syntax.Error{Name: r.Name}
-		switch {
-		case err != nil:
-			w.Message = fmt.Sprintf("cannot tell what still uses the old %s: %v", r.Name, err)
-		case len(callers) == 0:
-			continue
-		default:
-			if more := len(callers) - maxNamed; more > 0 {
-				callers = append(callers[:maxNamed], fmt.Sprintf("and %d more", more))
-			}
-			w.Message = fmt.Sprintf("left on the old version of %s (#%s): %s", r.Name, r.Prev.Short(), strings.Join(callers, ", "))
-			w.Hint = fmt.Sprintf("`oath update %s` rebuilds and tests them on the new one", r.Name)
-		}
-		reports[i].Warnings = append(r.Warnings, w)
-	}
-}
-
-// oldCallers returns the bound names that use old, unless name is back on it.
-func oldCallers(snap *store.Snapshot, name string, old o1.ID) ([]string, error) {
-	if now, err := snap.Resolve(name); err != nil || now == old {
-		return nil, err
-	}
-	ids, err := snap.Dependents(old)
-	var callers []string
-	for _, id := range ids {
-		if caller, bound := o1.BoundName(snap, id); bound && caller != name {
-			callers = append(callers, caller)
-		}
-	}
-	slices.Sort(callers)
-	return callers, err
 }

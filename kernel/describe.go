@@ -112,6 +112,8 @@ type Dependents struct {
 	// Dependents are in ascending order of hash, and include superseded
 	// definitions, as name@hash (SPEC §8.3).
 	Dependents []Target `json:"dependents"`
+	// Warnings name what uses an earlier version of the name instead.
+	Warnings []*syntax.Error `json:"warnings,omitempty"`
 }
 
 // Dependents finds what refers directly to each selected definition.
@@ -127,6 +129,9 @@ func (k *Kernel) Dependents(sel Selection) ([]Dependents, error) {
 				return Dependents{}, err
 			}
 			found.Dependents = append(found.Dependents, Target{Name: o1.Label(snap, id), Hash: id})
+		}
+		if stillBound(snap, t.Name, t.Hash) == nil {
+			found.Warnings = leftBehind(snap, t, o1.ID{})
 		}
 		return found, nil
 	})

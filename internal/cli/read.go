@@ -54,6 +54,7 @@ func (a *app) dependentsVerb() *cobra.Command {
 	sel := selects(cmd)
 	cmd.RunE = a.withKernel(func(_ *cobra.Command, k *kernel.Kernel, _ []string) error {
 		found, err := k.Dependents(*sel)
+		defer a.advise(render.DependentsAdvice(found))
 		return reportEach(a, found, err, render.Dependents)
 	})
 	return a.withJSON(cmd)

@@ -104,5 +104,10 @@ func Dependents(all []kernel.Dependents) string {
 	})
 }
 
+// DependentsAdvice returns the warnings that go with [Dependents].
+func DependentsAdvice(all []kernel.Dependents) string {
+	return Each(all, "", func(d kernel.Dependents) string { return Warnings(d.Warnings) })
+}
+
 // Eval returns a value and its type.
 func Eval(e *kernel.Evaluation) string { return text.Safe(e.Value+" : "+e.Type) + "\n" }

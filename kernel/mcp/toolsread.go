@@ -62,7 +62,9 @@ func (c *call) get(in struct {
 
 func (c *call) dependents(in selection) outcome {
 	found, err := c.kernel.Dependents(in.selected())
-	return each(found, err, render.Dependents)
+	o := each(found, err, render.Dependents)
+	o.advice = render.DependentsAdvice(found)
+	return o
 }
 
 func (c *call) eval(in struct {
