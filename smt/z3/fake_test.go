@@ -110,6 +110,35 @@ func TestMisbehaviourIsNeverEvidence(t *testing.T) {
 	}
 }
 
+// Such a program would otherwise hold each attempt until the wall cap.
+func TestProgramThatAwaitsTheEndOfItsInput(t *testing.T) {
+	tests := []struct {
+		name, program, want string
+		starts              int
+	}{
+		{"a wrapper that reads everything first", "in=$(cat); echo \"$in\" | {\n" + fakeZ3("1.0", saysUnsat) + "\n}", "unsat <nil>", 3},
+		{"only a version", fakeZ3("1.0", ":"), "invalid Z3 ended without an answer", 2},
+		{"no telemetry", fakeZ3("1.0", "echo unknown"), "invalid Z3 ended without an answer", 2},
+		{"no version", `echo $$ >>"$0.pids"; cat >/dev/null; echo unsat`, "invalid cannot run Z3", 2},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			path := writeProgram(t, filepath.Join(t.TempDir(), "z3"), tt.program)
+			pool := z3.NewPool(z3.Options{Path: path, WallCap: time.Minute})
+			defer pool.Close()
+			for range 2 {
+				answer, err := pool.Solve(t.Context(), trivial)
+				if got := fmt.Sprint(smt.Judge(trivial, answer).Finding, err); !strings.HasPrefix(got, tt.want) {
+					t.Errorf("got %q, want %q", got, tt.want)
+				}
+			}
+			if pids := words(path + ".pids"); len(pids) != tt.starts {
+				t.Errorf("%d starts, want %d", len(pids), tt.starts)
+			}
+		})
+	}
+}
+
 func TestVerdictOutlivesACrash(t *testing.T) {
 	pool, _ := fakePool(t, z3.Options{}, `echo unsat; kill -KILL $$`)
 	for range 2 {

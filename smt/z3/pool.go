@@ -16,10 +16,6 @@ import (
 // DefaultWallCap is the safety cap of SPEC §7.2 on the time of one attempt.
 const DefaultWallCap = 600 * time.Second
 
-// retireAfter is how long an attempt may take before its process is replaced.
-// Z3 keeps the memory of a long search, and next to one a start costs nothing.
-const retireAfter = 2 * time.Second
-
 var (
 	// ErrWallCap is the error of an attempt that ran into [Options.WallCap].
 	ErrWallCap = errors.New("the attempt reached the wall-clock cap")
@@ -53,6 +49,9 @@ type Pool struct {
 	mu      sync.Mutex
 	idle    []*process
 	version string
+	// oneShot is set for a program that reads to the end of its input before it
+	// answers, as a wrapper around Z3 may. Each attempt then gets a process.
+	oneShot bool
 }
 
 // NewPool returns a Pool. It neither looks for Z3 nor starts it.
@@ -150,16 +149,17 @@ func (p *Pool) withProcess(ctx context.Context, budget uint64, use func(context.
 	if err != nil {
 		return err
 	}
-	began := time.Now()
 	defer time.AfterFunc(opts.WallCap, func() { cancel(fmt.Errorf("%w of %v", ErrWallCap, opts.WallCap)) }).Stop()
 	err = use(ctx, proc)
-	if time.Since(began) > retireAfter {
-		proc.stop()
-	}
+	p.release(proc)
+	return err
+}
+
+// release takes back a process, and what it has shown of the program.
+func (p *Pool) release(proc *process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.idle, p.version = append(p.idle, proc), proc.version
-	return err
+	p.idle, p.version, p.oneShot = append(p.idle, proc), proc.version, p.oneShot || proc.awaitedEnd
 }
 
 // take returns an idle process, or else a new one.
@@ -170,7 +170,7 @@ func (p *Pool) take(ctx context.Context, opts Options) (*process, error) {
 	if proc := p.takeIdle(); proc != nil {
 		return proc, nil
 	}
-	proc, err := start(ctx, opts.Path, opts.MemoryMB)
+	proc, err := p.start(ctx, opts)
 	switch {
 	case err == nil:
 		return proc, nil
@@ -183,6 +183,26 @@ func (p *Pool) take(ctx context.Context, opts Options) (*process, error) {
 		return nil, fmt.Errorf("starting Z3: %w", err)
 	}
 	return nil, &UnavailableError{Path: opts.Path, Err: err}
+}
+
+// start returns a new process that is ready for an attempt.
+func (p *Pool) start(ctx context.Context, opts Options) (*process, error) {
+	p.mu.Lock()
+	version, oneShot := p.version, p.oneShot
+	p.mu.Unlock()
+	if !oneShot {
+		proc, err := start(ctx, opts.Path, opts.MemoryMB)
+		if err != nil || !proc.awaitedEnd {
+			return proc, err
+		}
+		p.release(proc)
+		version = proc.version
+	}
+	proc, err := spawn(opts.Path, opts.MemoryMB)
+	if err == nil {
+		proc.version, proc.patience = version, 0
+	}
+	return proc, err
 }
 
 // takeIdle returns the live process that ran last, if there is one.

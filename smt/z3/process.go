@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/oath/oath/internal/sexpr"
@@ -22,6 +23,12 @@ const (
 	maxStderr    = 400              // bytes kept to explain a crash
 	startTimeout = 30 * time.Second // for a new process to tell its version
 )
+
+// patience is how long an exchange may take before the process's input is
+// closed, and the process so retired. Z3 carries on with what it has been sent.
+// It keeps the memory of a long search, and next to one a start costs nothing.
+// A program that is only waiting for more input has to answer or end.
+const patience = 2 * time.Second
 
 // A CrashError reports that Z3 ended before it had answered.
 type CrashError struct {
@@ -42,8 +49,12 @@ type process struct {
 	used    bool // it has run an attempt, and needs a (reset)
 	lines   int  // how many it has been sent
 
+	patience time.Duration
+	// awaitedEnd says that the program did nothing until its input was closed.
+	awaitedEnd bool
+
 	cmd    *exec.Cmd
-	stdin  io.Writer
+	stdin  io.WriteCloser
 	stdout *os.File
 	out    *bufio.Scanner
 	stderr prefix
@@ -68,6 +79,7 @@ func start(ctx context.Context, path string, memoryMB int) (*process, error) {
 		p.stop()
 		return nil, err
 	}
+	p.awaitedEnd = !p.alive()
 	return p, nil
 }
 
@@ -95,7 +107,7 @@ func spawn(path string, memoryMB int) (*process, error) {
 	defer w.Close()
 	life, cancel := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(life, path, args...)
-	p := &process{cmd: cmd, stdout: stdout, out: bufio.NewScanner(stdout), kill: cancel, ended: make(chan struct{})}
+	p := &process{patience: patience, cmd: cmd, stdout: stdout, out: bufio.NewScanner(stdout), kill: cancel, ended: make(chan struct{})}
 	p.out.Buffer(nil, maxOutput)
 	cmd.Stdout, cmd.Stderr = w, &p.stderr
 	// Left to itself, glibc gives Z3's memory back at each reset and faults it in
@@ -186,8 +198,17 @@ func (p *process) exchange(ctx context.Context, input string, last func(line str
 	p.lines += strings.Count(input, "\n")
 	// Z3 may fill its output with errors before it has read everything. If the
 	// write fails then Z3 has ended, which the reader sees too.
-	go io.WriteString(p.stdin, input)
+	var writing sync.WaitGroup
+	writing.Go(func() { io.WriteString(p.stdin, input) })
+	hangUp := time.AfterFunc(p.patience, func() {
+		writing.Wait()
+		p.stdin.Close()
+	})
 	output, err := p.read(last)
+	if !hangUp.Stop() {
+		p.stop()
+		p.awaitedEnd = err != nil && p.cmd.ProcessState.Success()
+	}
 	if !interrupt() {
 		return "", context.Cause(ctx)
 	}
