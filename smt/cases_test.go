@@ -42,7 +42,7 @@ func TestSharedCases(t *testing.T) {
 		"record-literal-first":        "proven refuted",
 		"record-sort-collision":       "refuted",
 		"sort-name-starts-with-digit": "proven",
-		"to-float-overflow":           "open",
+		"to-float-overflow":           "refuted",
 		"uninhabited-datatype":        "refuted falsified",
 	}
 	solver := z3test.Pinned(t)

@@ -43,6 +43,13 @@ func (s *search) probe(ctx context.Context, goal int) (Result, error) {
 	return none, ctx.Err()
 }
 
+// probeMeetsHazard reports whether a probe would see a way for goal to fault. It
+// looks inside lambdas, where no proof of §7 can.
+func (s *search) probeMeetsHazard(goal int) bool {
+	_, run, err := runOnConstants(smtlib.NewUnrolled(s.env, 2), s.ref(goal), s.def.Props[goal])
+	return err == nil && len(run.Hazards) > 0
+}
+
 func probeScript(b *smtlib.Build, goal o1.PropRef, prop o1.Prop, shallow bool) (string, []*smtlib.Expr, error) {
 	binders, run, err := runOnConstants(b, goal, prop)
 	if err != nil {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/oath/oath/internal/sexpr"
 	"github.com/oath/oath/internal/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -221,5 +223,24 @@ func TestLargestBudget(t *testing.T) {
 		if got := watch.attempts[len(watch.attempts)-1].Rlimit; got != want {
 			t.Errorf("%s: %d, want %d", prop, got, want)
 		}
+	}
+}
+
+// Z3 does not count the work of a Float quotient against its budget.
+func TestUnrollingKeepsFewFloatQuotients(t *testing.T) {
+	watch := &spy{Solver: solveFunc(exhausted)}
+	env := load(t, watch, lists+`(defn f [] [(xs (List Float)) (y Float)] Float (match xs ((Nil) y) ((Cons x t) (f t (/ (/ y x) (* x x)))))
+		(prop p [(xs (List Float)) (y Float)] (not (== (f xs y) 1234.5f))))`)
+	prove(t, env, watch, "f", quick)
+	most := 0
+	for _, a := range watch.attempts {
+		circuits := map[string]bool{}
+		for _, at := range regexp.MustCompile(`\(fp\.(div|mul) `).FindAllStringIndex(a.Script, -1) {
+			circuits[must(sexpr.NewScanner(a.Script[at[0]:]).Expr()).String()] = true
+		}
+		most = max(most, len(circuits))
+	}
+	if most != 6 {
+		t.Errorf("the largest unrolling has %d products and quotients, want 6", most)
 	}
 }

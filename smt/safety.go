@@ -54,7 +54,7 @@ func CheckFaults(ctx context.Context, env o1.Env, solver Solver, goal o1.PropRef
 
 func (s *search) checkFaults(ctx context.Context, goal int) (Safety, *Witness, error) {
 	safety, translated, err := hazards(s.env, s.ref(goal))
-	if err != nil || safety.NoFault || !translated {
+	if err != nil || safety.NoFault {
 		safety.Unasked = err != nil
 		return safety, nil, err
 	}
@@ -62,8 +62,14 @@ func (s *search) checkFaults(ctx context.Context, goal int) (Safety, *Witness, e
 		return func() (Result, error) { return s.attack(ctx, smtlib.Faults, goal, s.proven, uniform(rlimit)) }
 	}
 	refute := func() (Result, error) { return s.probe(ctx, goal) }
+	var tries []func() (Result, error)
+	if translated {
+		tries = append(tries, prove(smallRlimit), refute, prove(quickRlimit))
+	} else if s.probeMeetsHazard(goal) {
+		tries = append(tries, refute)
+	}
 	unasked := false
-	for _, try := range []func() (Result, error){prove(smallRlimit), refute, prove(quickRlimit)} {
+	for _, try := range tries {
 		switch r, err := try(); {
 		case err != nil:
 			safety.Unasked = true

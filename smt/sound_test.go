@@ -43,6 +43,36 @@ func outcome(r smt.Result) string {
 	return r.Verdict().String()
 }
 
+const twice = `(defn twice [a] [(g (-> a a)) (x a)] a (g (g x)))`
+
+// The extended tier proves such properties, and leaves the second question to
+// CheckFaults.
+func TestFaultsInsideFunctionValues(t *testing.T) {
+	const program = twice + `
+(defn part [] [(k Int) (x Int)] Int (if (< 5000 k) (/ 1 (- (* 3 x) k)) 0))
+(defn make [] [(k Int)] (-> Int Int) (let (j Int (+ k 1)) (part j)))
+(defn f [] [] Int 0 (prop p [(k Int) (n Int)] (let (unused Int %s) true)))`
+	tests := []struct {
+		term   string
+		faults bool
+	}{
+		{`(twice (part k) n)`, true},
+		{`(twice (fn [(x Int)] (part k x)) n)`, true},
+		{`(make k n)`, true},
+		{`(let (g (-> Int Int Int) part) (g k n))`, true},
+		{`(twice (fn [(x Int)] (if (== (* 3 x) k) 0 (part k x))) n)`, false},
+		{`(let (g (-> Int Int) (fn [(x Int)] (/ x 0))) n)`, false},
+	}
+	solver := z3test.Pinned(t)
+	for _, tt := range tests {
+		env := load(t, solver, fmt.Sprintf(program, tt.term))
+		safety, w, err := smt.CheckFaults(t.Context(), env, solver, propRef(env, "f", "0"))
+		if err != nil || safety.NoFault || (w != nil && w.Fault != nil) != tt.faults {
+			t.Errorf("%s: %v, witness %+v, %v", tt.term, safety, w, err)
+		}
+	}
+}
+
 // Each program is about the last property of f.
 func TestOutcomes(t *testing.T) {
 	const far = `(if (== k 5000) %s true)`
@@ -70,10 +100,11 @@ func TestOutcomes(t *testing.T) {
 		{"whole rationals divide exactly", onlyFar("", `(== (/ 1/1 2/1) 0/1)`), "refuted"},
 		{"division truncates", onlyFar("(n Int)", `(== (/ (neg n) 7) (neg (/ n 7)))`), "proven"},
 		{"a constant that overflows", onlyFar("", `(== (to-float (* 1e200 1e200)) inff)`), "proven"},
-		{"a variable that overflows", onlyFar("(r Rat)", `(< (to-float r) inff)`), "open"},
+		{"a variable that overflows", onlyFar("(r Rat)", `(< (to-float r) inff)`), "refuted"},
 		{"a float model", onlyFar("(x Float)", `(not (== (neg x) 1.5e300f))`), "refuted"},
 		{"narrowing", onlyFar("", `(== (floor 1.5f) 1)`), "unsupported"},
 		{"narrowing an infinity", onlyFar("(x Float)", `(== (floor x) (floor x))`), "faults"},
+		{"narrowing what has overflowed", onlyFar("(n Int)", `(== (* 0 (floor (to-float n))) 0)`), "faults"},
 
 		// Models.
 		{"a function model", onlyFar("(g (-> Int Bool Int))", `(not (and (== (g 3 true) 8) (== (g 4 true) 9)))`), "refuted"},
@@ -100,6 +131,8 @@ func TestOutcomes(t *testing.T) {
 
 		// The fragment.
 		{"a lambda argument", `(defn ap [] [(g (-> Int Int))] Int (g 1))` + onlyFar("", `(== (ap (fn [(x Int)] x)) 1)`), "unsupported"},
+		{"a model through a lambda", twice + onlyFar("(n Int)", `(not (== (twice (fn [(x Int)] (+ x k)) n) 7))`), "refuted"},
+		{"a model through a partial call", twice + onlyFar("(n Int)", `(not (== (len (twice (cat [Int] (Cons n (Nil))) (Nil))) n))`), "refuted"},
 		{"a script past the limit", onlyFar("", strings.Repeat("(let (k Int (+ k k)) ", 40)+"(< 0 k)"+strings.Repeat(")", 40)), "unsupported"},
 	}
 	solver := z3test.Pinned(t)

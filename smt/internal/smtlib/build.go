@@ -31,8 +31,8 @@ const (
 	Faults
 	// Ranking gives the obligations of §6.1.1, which have no axioms.
 	Ranking
-	// Unrolled inlines recursive calls a few times and has no axioms, so that
-	// a solver can find inputs. Its unsat means nothing.
+	// Unrolled inlines recursive calls a few times, looks inside lambdas and has
+	// no axioms, so that a solver can find inputs. Its unsat means nothing.
 	Unrolled
 )
 
@@ -51,6 +51,9 @@ const (
 	// maxUnshared is the length past which a term gets a name of its own,
 	// where the bytes are not pinned.
 	maxUnshared = 256
+	// maxCircuits bounds the Float products and quotients of an unrolling; the
+	// rest are unknown. Z3 builds a large circuit for each, outside its budget.
+	maxCircuits = 6
 )
 
 // An UnsupportedError reports a construct outside the provable fragment.
@@ -102,6 +105,7 @@ type Build struct {
 
 	depth, steps int
 	unroll       int
+	circuits     int
 }
 
 // New returns an empty Build.

@@ -79,16 +79,18 @@ func (b *Build) application(t o1.Term, sc scope) (*Expr, error) {
 	case *o1.Self:
 		return b.call(sc.self, head.TypeArgs, args, sc)
 	case *o1.Lam:
-		params, body := o1.Params(head)
-		if len(params) != len(args) {
+		if params, _ := o1.Params(head); len(params) != len(args) && b.mode != Unrolled {
 			return nil, arityError("a lambda", len(params), len(args))
 		}
 		values, err := b.terms(args, sc)
 		if err != nil {
 			return nil, err
 		}
-		return b.term(body, sc.bind(values...))
+		return b.curried(head, values, sc)
 	case *o1.Var, *o1.Field:
+		return b.selection(head, args, sc)
+	}
+	if b.mode == Unrolled {
 		return b.selection(head, args, sc)
 	}
 	return nil, unsupported("a call of a computed function")
@@ -104,20 +106,13 @@ func arityError(what string, params, args int) error {
 	return unsupported("an over-application of %s", what)
 }
 
-// selection applies a function value, which is an array.
+// selection applies a term whose value is a function.
 func (b *Build) selection(head o1.Term, args []o1.Term, sc scope) (*Expr, error) {
 	es, err := b.terms(append([]o1.Term{head}, args...), sc)
 	if err != nil {
 		return nil, err
 	}
-	f := es[0]
-	for _, arg := range es[1:] {
-		if !f.Sort.isArray() {
-			return nil, errIllTyped()
-		}
-		f = Apply(f.Sort.parts[1], "select", f, arg)
-	}
-	return f, nil
+	return applyValue(es[0], es[1:], sc)
 }
 
 // call inlines a function that is not recursive, and declares one that is.
@@ -138,14 +133,17 @@ func (b *Build) call(callee *owner, typeArgs []o1.Type, args []o1.Term, sc scope
 	if err != nil {
 		return nil, err
 	}
-	if len(args) != len(fn.params) {
+	saturated := len(args) == len(fn.params)
+	if !saturated && b.mode != Unrolled {
 		return nil, arityError(b.label(callee.id), len(fn.params), len(args))
 	}
 	values, err := b.terms(args, sc)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if b.mode == Unrolled {
+	case !saturated:
+		return b.inline(callee, types, values, sc)
+	case b.mode == Unrolled:
 		return b.unrolled(fn, values, sc), nil
 	}
 	b.requireReturn(fn, values, sc)
@@ -154,15 +152,14 @@ func (b *Build) call(callee *owner, typeArgs []o1.Type, args []o1.Term, sc scope
 
 // inline substitutes values for the parameters of callee.
 func (b *Build) inline(callee *owner, types []*Sort, values []*Expr, sc scope) (*Expr, error) {
-	params, body := o1.Params(callee.def.Body)
-	if len(params) != len(values) {
+	if params, _ := o1.Params(callee.def.Body); len(params) != len(values) && b.mode != Unrolled {
 		return nil, arityError(b.label(callee.id), len(params), len(values))
 	}
 	if callee.weight > maxSteps && !b.groundOnly() {
 		return nil, errTooLarge()
 	}
 	sc.self, sc.types, sc.vars = callee, types, nil
-	return b.term(body, sc.bind(values...))
+	return b.curried(callee.def.Body, values, sc)
 }
 
 // An instance is a function at some type arguments.

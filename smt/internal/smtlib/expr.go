@@ -9,6 +9,8 @@ type Expr struct {
 	head string
 	args []*Expr
 	size int // of the text, in bytes
+
+	enter closure // set for a function value whose body is known
 }
 
 // Symbol returns a constant or a bound variable.

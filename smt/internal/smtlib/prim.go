@@ -120,6 +120,11 @@ func (b *Build) division(op o1.Op, args []*Expr, sc scope) *Expr {
 }
 
 func (b *Build) floatPrim(op o1.Op, args []*Expr, sc scope) (*Expr, error) {
+	if b.mode == Unrolled && (op == o1.OpMul || op == o1.OpDiv) {
+		if b.circuits++; b.circuits > maxCircuits {
+			return b.fresh(floatSort), nil
+		}
+	}
 	switch op {
 	case o1.OpAdd:
 		return Apply(floatSort, "fp.add RNE", args...), nil
@@ -142,8 +147,7 @@ func (b *Build) floatPrim(op o1.Op, args []*Expr, sc scope) (*Expr, error) {
 		return nil, unsupported("%s of a Float", op)
 	}
 	// No proof may use the value of a narrowing, but when it faults is plain.
-	sc.require(And(Not(Apply(boolSort, "fp.isNaN", args...)), Not(Apply(boolSort, "fp.isInfinite", args...))),
-		"a non-finite float narrowed")
+	sc.require(isFinite(args[0]), "a non-finite float narrowed")
 	if op == o1.OpFloor {
 		return b.uninterpreted("oath_floor", intSort, args[0]), nil
 	}
@@ -163,7 +167,24 @@ func (b *Build) toFloat(x *Expr) *Expr {
 		f, _ := v.Float64()
 		return floatLiteral(f)
 	}
-	return b.uninterpreted("oath_to_float", floatSort, x)
+	rounded := b.uninterpreted("oath_to_float", floatSort, x)
+	if b.mode == Unrolled {
+		return overflowing(x, rounded)
+	}
+	return rounded
+}
+
+// overflowing returns a guess at rounding x that is infinite just when x is past
+// every Float, so that a model which needs an infinity has an input that gives one.
+func overflowing(x, rounded *Expr) *Expr {
+	limit := ratLiteral(new(big.Rat).SetInt(new(big.Int).Lsh(big.NewInt(1), 1024)))
+	within := Apply(floatSort, "ite", isFinite(rounded), rounded, floatLiteral(0))
+	below := Apply(floatSort, "ite", Compare("<=", x, Apply(realSort, "-", limit)), floatLiteral(math.Inf(-1)), within)
+	return Apply(floatSort, "ite", Compare("<=", limit, x), floatLiteral(math.Inf(1)), below)
+}
+
+func isFinite(x *Expr) *Expr {
+	return And(Not(Apply(boolSort, "fp.isNaN", x)), Not(Apply(boolSort, "fp.isInfinite", x)))
 }
 
 // uninterpreted applies a function of one argument about which nothing is known.

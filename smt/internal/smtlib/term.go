@@ -106,6 +106,10 @@ func (b *Build) form(t o1.Term, sc scope) (*Expr, error) {
 		return b.field(t, sc)
 	case *o1.App, *o1.Ref, *o1.Self:
 		return b.application(t, sc)
+	case *o1.Lam:
+		if b.mode == Unrolled {
+			return b.lambda(t, sc)
+		}
 	}
 	return nil, unsupported("a lambda used as a value")
 }
