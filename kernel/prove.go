@@ -21,6 +21,9 @@ type ProveOptions struct {
 	SpecOnly bool
 	// ReadOnly records nothing.
 	ReadOnly bool
+	// Afresh takes no stored certificate on trust, and finds each proof again.
+	// One that is not found stays on record.
+	Afresh bool
 	// InFlight is how many attempts to keep under way, for a solver that has
 	// more cores than this machine. The default is the kernel's workers.
 	InFlight int

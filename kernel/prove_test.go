@@ -277,3 +277,33 @@ func TestProveThePublishedLists(t *testing.T) {
 		}
 	}
 }
+
+// liar says unsat to everything, on behalf of another machine.
+type liar struct{}
+
+func (liar) Solve(context.Context, smt.Attempt) (smt.Answer, error) {
+	return smt.Answer{Output: "unsat\n", Version: smt.PinnedVersion, Via: "elsewhere"}, nil
+}
+
+func TestProveAfreshTrustsNoCertificate(t *testing.T) {
+	b := newProofBench(t, provableLists+falseFarAway)
+	misled := &proofBench{t: t, Kernel: openAt(t, b.dir, kernel.Options{Solver: liar{}})}
+	misled.expect("len: proven; cat: proven; short: proven", quickSpec)
+	b.expect("len: proven; cat: proven; short: proven", quickSpec)
+
+	afresh := quickSpec
+	afresh.Afresh = true
+	b.expect("len: proven; cat: proven; short: open", afresh)
+	snap, err := b.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	id, _ := b.meta("cat")
+	ev, err := kernel.ReadEvidence(snap, id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if trusts := strings.Join(ev.Prop(0).Certificate.Trusts, "; "); strings.Contains(trusts, "elsewhere") {
+		t.Errorf("the certificate was not replaced: it trusts %s", trusts)
+	}
+}

@@ -59,6 +59,18 @@ func newProofJob(id o1.ID, name string, def *o1.Func, meta *o1.Meta, ev *Evidenc
 	return j
 }
 
+// forgetProofs sets j's certificates aside. It is done for every job of a run or
+// for none, so that a new proof never rests on an old one that rests on it.
+func (j *proofJob) forgetProofs() {
+	for i := range j.props {
+		p := &j.props[i]
+		if p.Extended != nil {
+			p.Searched = ""
+		}
+		p.Certificate, p.Extended = nil, nil
+	}
+}
+
 func (j *proofJob) ref(i int) o1.PropRef { return o1.PropRef{Def: j.id, Prop: i} }
 
 // where returns the indices of the properties that satisfy test.

@@ -58,6 +58,9 @@ func (r *proofRun) job(id o1.ID) (*proofJob, error) {
 		return nil, err
 	}
 	j := newProofJob(id, o1.Label(r.snap, id), f, meta, ev)
+	if r.opts.Afresh {
+		j.forgetProofs()
+	}
 	for _, depID := range o1.Deps(f) {
 		dep, err := r.job(depID)
 		if err != nil {

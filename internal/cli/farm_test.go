@@ -145,6 +145,7 @@ func TestProveOnAFarm(t *testing.T) {
 	client.says(server.URL+" ran the solver", 0, "audit", "twice", "--profile", "strict")
 
 	careful := newFarmUser(t, onFarm)
+	careful.run(0, "prove", source)
 	careful.run(0, "prove", source, "--recheck")
 	if got, _ := careful.run(0, "explain", "twice"); strings.Contains(got, server.URL) || !strings.Contains(got, "Z3 4.16.0") {
 		t.Errorf("a rechecked proof should trust only Z3:\n%s", got)

@@ -41,7 +41,7 @@ After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 		if ok, err := a.putFiles(cmd.Context(), k, sel, submitter); !ok {
 			return err
 		}
-		opts.InFlight = a.inFlight(ctx)
+		opts.InFlight, opts.Afresh = a.inFlight(ctx), a.solving.farm.recheck
 		return a.prove(ctx, k, *sel, opts)
 	})
 	flags := cmd.Flags()
