@@ -47,6 +47,8 @@ func (p *progress) set(done, total int) {
 // stop removes the bar.
 func (p *progress) stop() {
 	if p.bar != nil {
+		// The echo of a Ctrl-C moves the cursor, and the bar is erased from there.
+		io.WriteString(p.stderr, "\r")
 		p.bar.Abort(true)
 		p.bars.Wait()
 		p.app.stdout, p.app.stderr = p.stdout, p.stderr
