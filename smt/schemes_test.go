@@ -59,7 +59,7 @@ func TestOnlyAFunctionWithParametersIsTotal(t *testing.T) {
 	solver := z3test.Solver(t)
 	env := load(t, solver, `(defn f [] [] Int (+ 1 (f)) (prop p [] (== (f) 7)))`)
 	goal := propRef(env, "f", "0")
-	changeMeta(env, goal.Def, func(m *o1.Meta) { m.Termination = o1.Structural })
+	changeMeta(env, goal.Def, func(m *o1.Meta) { m.Termination = o1.Measure })
 	c := &smt.Certificate{Proof: smt.Proof{Strategy: smt.Strategy{Kind: smt.Direct}, Rlimit: smt.Quick.Rlimit()}}
 	if r := must(smt.Replay(t.Context(), env, solver, goal, c)); r.Certificate != nil {
 		t.Errorf("got %s with certificate %+v", r.Verdict(), r.Certificate)
@@ -73,6 +73,7 @@ func TestRanksSeesEveryCall(t *testing.T) {
 		(defn at-one [] [(g (-> Int Int))] Int (g 1))`
 	solver := z3test.Solver(t)
 	for name, body := range map[string]string{
+		"at the same point":         `(f n h)`,
 		"in an argument":            `(f (- n 1) (H (let (k Int (f n h)) (match h ((H g) g)))))`,
 		"under an opaque condition": `(if (== (at-one (fn [(x Int)] x)) 1) (f n h) (f (- n 1) h))`,
 		"in a lambda":               `(at-one (fn [(x Int)] (f n h)))`,

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/kernel/audit"
 )
 
 // tested gives the test of each rule that has no row: §10 and §13 are not
@@ -95,4 +96,13 @@ func TestEveryRuleOfTheSpecificationIsAccountedFor(t *testing.T) {
 		}
 	}
 	t.Logf("%d rules: %d have a mutant, %d a test alone, and %d a reason", len(rules), len(mutated), len(tested), len(untested))
+}
+
+func TestEveryAuditRuleHasARow(t *testing.T) {
+	rows := ourRows(t)
+	for _, rule := range audit.Rules() {
+		if len(choose(rows, regexp.MustCompile("^Audit rule "+rule.ID+"(:|$)"), 1, 0)) == 0 {
+			t.Errorf("no row is named \"Audit rule %s\"", rule.ID)
+		}
+	}
 }
