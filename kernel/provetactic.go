@@ -27,6 +27,31 @@ func (r *proofRun) unsearched(j *proofJob, i int) bool {
 		})
 }
 
+// bulky reports whether the extended tier has yet to search property i, and its
+// script is so long that even the smallest budget of SPEC §7 takes many seconds.
+func (r *proofRun) bulky(j *proofJob, i int) bool {
+	const longScript = 40 << 10
+	if !r.unsearched(j, i) {
+		return false
+	}
+	script, _ := smt.Script(r.snap, j.ref(i)) // a goal with none costs the solver nothing
+	return len(script) > longScript
+}
+
+// byRefuting is the stage that tests bulky goals hard before the solver sees them.
+func (r *proofRun) byRefuting(ctx context.Context, j *proofJob, goals []int) error {
+	for _, i := range goals {
+		result, err := tactic.Refute(ctx, r.extended, j.ref(i), r.opts.Effort)
+		if err == nil && result.Witness != nil {
+			err = r.take(j, i, result.Result, ExtendedTier)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // byTactic is the stage of the extended tier. Siblings get a quick search
 // first, so that the easy ones are lemmas for the hard.
 func (r *proofRun) byTactic(ctx context.Context, j *proofJob, goals []int) (err error) {

@@ -46,26 +46,40 @@ type run struct {
 	err         error  // from the solver, if there is none
 }
 
+func newRun(ctx context.Context, env o1.Env, goal o1.PropRef, effort smt.Effort) (r *run, err error) {
+	r = &run{env: env, goal: goal, budget: budgets[effort], w: logic.New(env)}
+	if r.claim, err = r.w.Property(goal); err != nil {
+		return nil, err
+	}
+	// Each stage has its own limit. This one only bounds what they overshoot by.
+	r.meter = work.New(ctx, 2*r.budget.proof+10*r.budget.refutation)
+	r.machine = trial.NewMachine(r.w, r.meter, r.claim.Body)
+	return r, nil
+}
+
+// untranslated is the outcome for a property whose translation failed.
+func untranslated(err error) (Result, error) {
+	if unsupported, ok := errors.AsType[*logic.UnsupportedError](err); ok {
+		return failed(smt.Unsupported, unsupported.What), nil
+	}
+	return Result{}, err
+}
+
 // Prove tries to prove or refute a property. It may assume those that env
 // records as proven, and trusts nothing else in the metadata. It records nothing.
 //
 // The verdict is Proven, Refuted or Faults if the property is decided. Otherwise
 // it is RealWitness, Unsupported, Aborted if the solver was disturbed, or Open.
 func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, effort smt.Effort) (Result, error) {
-	r := &run{env: env, solver: solver, goal: goal, budget: budgets[effort], w: logic.New(env)}
-	var err error
-	if r.claim, err = r.w.Property(goal); err != nil {
-		if unsupported, ok := errors.AsType[*logic.UnsupportedError](err); ok {
-			return failed(smt.Unsupported, unsupported.What), nil
-		}
-		return Result{}, err
+	r, err := newRun(ctx, env, goal, effort)
+	if err != nil {
+		return untranslated(err)
 	}
+	r.solver = solver
 	known, err := smt.Lemmas(env, goal)
 	if err != nil {
 		return Result{}, err
 	}
-	r.meter = work.New(ctx, 2*r.budget.proof+10*r.budget.refutation)
-	r.machine = trial.NewMachine(r.w, r.meter, r.claim.Body)
 	r.prover = search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool {
 		return r.ask(ctx, script).Finding == smt.Unsat
 	})

@@ -212,6 +212,15 @@ func TestOnlyTheSolverProves(t *testing.T) {
 	}
 }
 
+func TestRefuteNeedsNoSolver(t *testing.T) {
+	p := load(t, testdata(t, "prove", "refutation.oath")+reversal)
+	for name, want := range map[string]smt.Verdict{"refuted-by-a-puzzle": smt.Refuted, "twice": smt.Open} {
+		if r, err := tactic.Refute(t.Context(), p, p.prop(t, name), smt.Quick); err != nil || r.Verdict() != want {
+			t.Errorf("%s: got %s, error %v; want %s", name, r.Verdict(), err, want)
+		}
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	p := load(t, reversal)
 	ctx, cancel := context.WithCancel(t.Context())

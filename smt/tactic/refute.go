@@ -8,6 +8,16 @@ import (
 	"github.com/oath/oath/smt/tactic/internal/model"
 )
 
+// Refute is the part of [Prove] that needs no solver: it only tests. The verdict
+// is Refuted or Faults if that finds an input.
+func Refute(ctx context.Context, env o1.Env, goal o1.PropRef, effort smt.Effort) (Result, error) {
+	r, err := newRun(ctx, env, goal, effort)
+	if err != nil {
+		return untranslated(err)
+	}
+	return guard(ctx, r.byTesting(r.budget.refutation))
+}
+
 // confirm has the evaluator run the property on each of some inputs, until it fails.
 func (r *run) confirm(ctx context.Context, candidates ...[]o1.Term) (Result, error) {
 	for _, inputs := range candidates {
