@@ -25,6 +25,7 @@ func (r *proofRun) stages() []stage {
 	stages := []stage{{wants: r.unproved, run: r.runTests, forAll: true}}
 	if !r.opts.SpecOnly {
 		stages = append(stages, stage{wants: r.unexplored, run: r.byExploring, forAll: true})
+		stages = append(stages, stage{wants: r.bulky, run: r.byRefuting})
 	}
 	if r.opts.Effort == smt.Full {
 		everything := func(*proofJob, int) bool { return true }
