@@ -63,7 +63,7 @@ mcp-client: build
 	npm install --prefix bin/mcp-client --no-package-lock --no-audit --no-fund @modelcontextprotocol/sdk@1.32.3 tsx@4
 	cp kernel/mcp/testdata/client.mts bin/mcp-client/
 	bin/mcp-client/node_modules/.bin/tsx bin/mcp-client/client.mts
-# TIP holds flags, such as "-suites prod,false -j 2". All 289 problems take about 20 minutes.
+# TIP holds flags, such as "-suites prod,false -j 2". A problem that stays open takes its whole timeout.
 bench-tip: solver
 	go run ./internal/tipbench $(TIP)
 

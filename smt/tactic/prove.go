@@ -24,7 +24,7 @@ type budget struct {
 
 var budgets = map[smt.Effort]budget{
 	smt.Quick:  {proof: 8e6, refutation: 1.5e6, rlimit: 50_000, questions: 3},
-	smt.Normal: {proof: 40e6, refutation: 12e6, rlimit: 250_000, questions: 8},
+	smt.Normal: {proof: 25e6, refutation: 12e6, rlimit: 250_000, questions: 8},
 	smt.Full:   {proof: 1200e6, refutation: 600e6, rlimit: 4_000_000, questions: 30},
 }
 
@@ -88,10 +88,10 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 	for _, stage := range []func(context.Context) (Result, error){
 		r.byTesting(r.budget.refutation / 30),
 		r.byRelaxation,
-		r.bySearch(r.budget.proof / 4),
+		r.bySearch(r.budget.proof * 2 / 5),
 		r.byUnrolling,
 		r.byTesting(r.budget.refutation),
-		r.bySearch(r.budget.proof * 3 / 4),
+		r.bySearch(r.budget.proof * 3 / 5),
 	} {
 		result, err := guard(ctx, stage)
 		if err = errors.Join(err, r.err); err != nil || result.Verdict() != smt.Open {

@@ -1,6 +1,7 @@
 package tactic_test
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -34,6 +35,29 @@ func TestTIPSample(t *testing.T) {
 			p := loadBare(t, string(testenv.ReadFile(t, testenv.Shared(t, "tip", tt.problem+".oath"))))
 			if r := p.prove(t, solver, "holds"); r.Verdict() != tt.want {
 				t.Errorf("got %s, want %s; it needs %s", r.Verdict(), tt.want, tt.needs)
+			}
+		})
+	}
+}
+
+// BenchmarkTIP counts the verdicts of this tier alone on each suite. With no
+// timeout, the counts are the same on every machine.
+func BenchmarkTIP(b *testing.B) {
+	solver := z3test.Pinned(b)
+	for _, suite := range []string{"isaplanner", "prod", "tip2015", "false"} {
+		b.Run(suite, func(b *testing.B) {
+			files, err := filepath.Glob(filepath.Join(testenv.Shared(b, "tip", suite), "*.oath"))
+			if err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				counts := map[smt.Verdict]float64{}
+				for _, file := range files {
+					counts[loadBare(b, string(testenv.ReadFile(b, file))).prove(b, solver, "holds").Verdict()]++
+				}
+				for verdict, n := range counts {
+					b.ReportMetric(n, verdict.String())
+				}
 			}
 		})
 	}
