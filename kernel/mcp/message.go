@@ -37,7 +37,7 @@ func parseRequest(message []byte) (*jsonrpc.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fields.Method == "initialize" && !isObject(fields.Params) {
+	if fields.Method != methodCall && !isObject(fields.Params) { // some clients send [] for none
 		fields.Params = json.RawMessage("{}")
 	}
 	return &jsonrpc.Request{ID: id, Method: fields.Method, Params: fields.Params}, nil
@@ -53,7 +53,7 @@ func refuse(req *jsonrpc.Request) *jsonrpc.Response {
 	case "initialize", "server/discover", "ping", "tools/list":
 		return nil
 	case methodCall:
-		if isObject(req.Params) {
+		if isObject(req.Params) && json.Unmarshal(req.Params, new(struct{ Name string })) == nil {
 			return nil
 		}
 		return errorResponse(req.ID, jsonrpc.CodeInvalidParams, "invalid params: tools/call takes an object with a name and arguments")

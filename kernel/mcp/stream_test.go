@@ -44,6 +44,7 @@ func TestEachLineLeavesTheServerAlive(t *testing.T) {
 		{"a cancellation of nothing", `{"method":"notifications/cancelled","params":7}`, ""},
 		{"a byte order mark and CRLF", "\uFEFF" + expr("1") + "\r", "ok: 1 : Int"},
 		{"ping", `{"id":1,"method":"ping"}`, `"result":{}`},
+		{"a ping with an array for params", `{"id":1,"method":"ping","params":[]}`, `"result":{}`},
 		{"initialize", `{"id":1,"method":"initialize","params":{"protocolVersion":"2024-11-05"}}`, `"protocolVersion":"2024-11-05","serverInfo":{"name":"oath","version":"oath-kernel/0.7"}`},
 		{"a bare initialize", `{"id":1,"method":"initialize"}`, `"protocolVersion":"2025-06-18"`},
 		{"capabilities", `{"id":1,"method":"initialize"}`, `"capabilities":{"tools":{}}`},
