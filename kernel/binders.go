@@ -79,6 +79,21 @@ func (x *binderIndex) of(ref o1.PropRef) []string {
 	return propBinders(x.known[ref.Def], ref.Prop)
 }
 
+// ofAll is like of for each property of the definition id.
+func (x *binderIndex) ofAll(id o1.ID, def o1.Def) [][]string {
+	f, ok := def.(*o1.Func)
+	if !ok {
+		return nil
+	}
+	names := make([][]string, len(f.Props))
+	for i, p := range f.Props {
+		if len(p.Binders) > 0 {
+			names[i] = x.of(o1.PropRef{Def: id, Prop: i})
+		}
+	}
+	return names
+}
+
 func propBinders(props [][]string, i int) []string {
 	if i < len(props) {
 		return props[i]

@@ -234,9 +234,9 @@ func (u *updater) planUser(ctx context.Context, id o1.ID, replace map[o1.ID]repl
 			return err
 		}
 		report := m.report(meta)
-		report.Prev = id
+		report.Prev, report.binders = id, u.binders.ofAll(id, v.def)
 		this.state, this.next = rebuilt, m.ID
-		u.moves, u.result.Reports = append(u.moves, m), append(u.result.Reports, report)
+		u.moves, u.result.Reports = append(u.moves, m), append(u.result.Reports, u.shrinkUnstored(ctx, report))
 	}
 	return nil
 }
@@ -275,7 +275,10 @@ func (u *updater) commit(ctx context.Context, targets []Target, req UpdateReques
 		}
 		planned := u.result.Reports
 		if u.result.Reports = admitted; u.result.OK() && !req.DryRun {
-			return nil
+			for i := range admitted {
+				admitted[i].binders = planned[i].binders
+			}
+			return keepBinders(tx, admitted)
 		}
 		// The journal positions in admitted will not come about.
 		for i, r := range admitted {
