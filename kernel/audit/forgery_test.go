@@ -48,7 +48,7 @@ func TestProofForgedIntoEvidence(t *testing.T) {
 
 func TestForgedProofsCannotHoldEachOtherUp(t *testing.T) {
 	// Each of these follows from any other.
-	twin := `(prop again [(x Int) (y Int) (z Int)] (if (and (< 0 y) (< 0 x)) (not (== (+ (cube x) (cube y)) (cube z))) true)))`
+	twin := `(prop again [(x Int) (y Int) (z Int)] (if (and (< 0 y) (< 0 (/ x 2))) (not (== (+ (cube x) (cube y)) (cube z))) true)))`
 	s := newShop(t, strings.TrimSuffix(cubes, ")")+twin, strings.ReplaceAll(strings.Replace(cubes, "(* x (* x x))", "(* (* x x) x)", 1), "cube", "third"))
 	first, second, other := o1.PropRef{Def: s.id("cube")}, o1.PropRef{Def: s.id("cube"), Prop: 1}, o1.PropRef{Def: s.id("third")}
 	s.claimProven("cube")

@@ -33,10 +33,11 @@ const (
 	countdown = `(defn countdown [] [(n Int)] Int (if (<= n 0) 0 (countdown (- n 1))) (prop zero [(n Int)] (== (countdown n) 0)))`
 	// climb is total, but not by any measure of SPEC §6.1.1.
 	climb = `(defn climb [] [(n Int)] Int (if (< n 100) (climb (+ n 1)) n) (prop high [(n Int)] (<= 100 (climb n))))`
-	// cubes is true, and beyond any prover here.
+	// cubes is true, and beyond any prover here. Its integer quotient keeps it from
+	// being read over the reals, where it is false.
 	cubes = `(defn cube [] [(x Int)] Int (* x (* x x))
 	  (prop fermat [(x Int) (y Int) (z Int)]
-	    (if (and (< 0 x) (< 0 y)) (not (== (+ (cube x) (cube y)) (cube z))) true)))`
+	    (if (and (< 0 (/ x 2)) (< 0 y)) (not (== (+ (cube x) (cube y)) (cube z))) true)))`
 )
 
 // A shop is a store that a test fills honestly, and then tampers with.
