@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/tactic"
 )
@@ -79,14 +80,17 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 	r.publish(j)
 	results := make([]tactic.Result, len(goals))
 	var group errgroup.Group
+	var panics crew.Panics
 	group.SetLimit(r.k.workers)
 	for n, i := range goals {
 		group.Go(func() (err error) {
+			defer panics.Catch()
 			results[n], err = tactic.Prove(ctx, r.extended, r.solver, j.ref(i), effort)
 			return err
 		})
 	}
 	searchErr := group.Wait()
+	panics.Raise()
 	for n, i := range goals {
 		result := results[n]
 		if result.Certificate != nil {
