@@ -128,7 +128,7 @@ func Program(t testing.TB, name string) string {
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
-		Missing(t, "%s is not installed; `make test` installs it", name)
+		Missing(t, "%s is not installed; .ci/run installs all that the tests need", name)
 	}
 	return path
 }
