@@ -66,7 +66,7 @@ func writeCommon(dir string) error {
 		}
 		return os.WriteFile(filepath.Join(dir, name), content, 0o644)
 	}
-	for _, name := range []string{"LICENSE", "README.md"} {
+	for _, name := range []string{"LICENSE.txt", "README.md"} {
 		content, err := os.ReadFile(name)
 		if err := write(name, content, err); err != nil {
 			return err

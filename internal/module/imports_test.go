@@ -133,7 +133,8 @@ func TestTheModuleCanBePublished(t *testing.T) {
 	if mod, err := modfile.Parse("go.mod", testenv.ReadFile(t, filepath.Join(dir, "go.mod")), nil); err != nil || len(mod.Replace) > 0 {
 		t.Errorf("go.mod has a replace, or is unreadable: %v", err)
 	}
-	top := strings.Fields("kernel fixtures cmd docs internal README.md LICENSE Makefile go.mod go.sum")
+	// Plain LICENSE would collide with the package license, in a zip and on macOS.
+	top := strings.Fields("kernel fixtures cmd docs internal README.md LICENSE.txt Makefile go.mod go.sum")
 	for _, file := range sourceFiles(t) {
 		first, _, _ := strings.Cut(file, "/")
 		if _, isSection := sections[first]; !isSection && !slices.Contains(top, first) && first[0] != '.' {

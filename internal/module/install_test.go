@@ -85,8 +85,12 @@ func TestAPackageFromDist(t *testing.T) {
 func TestAnOutsideModule(t *testing.T) {
 	dir, env := t.TempDir(), append(offline(t), solverEnv(t)...)
 	write(t, filepath.Join(dir, "main.go"), testenv.ReadFile(t, filepath.Join("testdata", "outside", "main.go")))
-	write(t, filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module example.com/outside\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, testenv.Root(t)))
-	testenv.Run(t, dir, env, "go", "build", "-mod=mod", "-o", "outside", ".")
+	// It starts from our versions of the dependencies, which are those at hand.
+	for _, file := range []string{"go.mod", "go.sum"} {
+		write(t, filepath.Join(dir, file), testenv.ReadFile(t, filepath.Join(testenv.Root(t), file)))
+	}
+	testenv.Run(t, dir, env, "go", "mod", "edit", "-module", "example.com/outside", "-require", module+"@v0.0.0", "-replace", module+"="+testenv.Root(t))
+	testenv.Run(t, dir, env, "go", "build", "-o", "outside", ".")
 	want := string(testenv.ReadFile(t, filepath.Join("testdata", "outside", "output.txt")))
 	if got := testenv.Run(t, dir, env, "./outside"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
