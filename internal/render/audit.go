@@ -21,7 +21,7 @@ func Audit(r *audit.Result) string {
 	p.line("replayed: %s, %s (%d proven here), %s", counted(n.Definitions, "definition", "definitions"),
 		counted(n.Properties, "property", "properties"), n.Proven, counted(int(n.JournalEntries), "journal entry", "journal entries"))
 	if n.ProofsSkipped > 0 {
-		p.line("skipped:  %s, which --profile proven checks", counted(n.ProofsSkipped, "recorded proof", "recorded proofs"))
+		p.line("skipped:  %s, which --profile proven insists on", counted(n.ProofsSkipped, "recorded proof", "recorded proofs"))
 	}
 	for _, f := range r.Findings {
 		p.line("")

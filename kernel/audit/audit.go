@@ -110,7 +110,7 @@ func count(facts *replay.Facts) Counts {
 		for _, p := range m.Props {
 			if n.Properties++; p.Verdict == smt.Proven {
 				n.Proven++
-			} else if !p.Attempted && p.RecordedProven() {
+			} else if facts.Profile < replay.Proven && p.RecordedProven() && !p.Verdict.HasCounterexample() && len(p.BadEvidence) == 0 {
 				n.ProofsSkipped++
 			}
 		}

@@ -64,6 +64,7 @@ func TestThePublishedStore(t *testing.T) {
 func TestCertificatesAreReplayedWithNoSearch(t *testing.T) {
 	s := newShop(t, length, countdown, climb)
 	s.prove()
+	s.put(kernel.Submitter{}, double)
 	var attempts, failures atomic.Int64
 	z3 := s.solver
 	s.solver = solverFunc(func(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
@@ -73,15 +74,28 @@ func TestCertificatesAreReplayedWithNoSearch(t *testing.T) {
 		}
 		return answer, err
 	})
-	s.expect("pass", audit.Tested, "length")
+	s.expect("pass", audit.Tested, "double")
 	if attempts.Load() != 0 {
-		t.Errorf("the tested profile made %d attempts", attempts.Load())
+		t.Errorf("with no proof recorded, the tested profile made %d attempts", attempts.Load())
+	}
+	if n := s.expect("pass", audit.Tested, "length").Replayed; n.Proven != 1 || n.ProofsSkipped != 0 {
+		t.Errorf("%+v", n)
 	}
 	s.expect("pass", audit.Proven, "length", "countdown")
 	if attempts.Load() == 0 || failures.Load() != 0 {
 		t.Errorf("%d of %d attempts failed", failures.Load(), attempts.Load())
 	}
 	s.expect("pass", audit.Strict, "climb")
+}
+
+// What a stricter profile lets by, a laxer one does too.
+func TestAClaimThatOnlyTheExtendedTierBearsOut(t *testing.T) {
+	s := newShop(t, `(defn twice [] [(g (-> Int Int)) (x Int)] Int (g (g x)) (prop steps [(x Int)] (== (twice (fn [(y Int)] (+ y 1)) x) (+ x 2))))`)
+	s.claimProven("twice")
+	s.expect("pass", audit.Strict)
+	s.expect("pass", audit.Tested)
+	s.solver = nil
+	s.expect("pass", audit.Tested)
 }
 
 func TestSupersededDependency(t *testing.T) {
@@ -110,14 +124,17 @@ func TestAVerdictReachedWithNoSolverIsBettered(t *testing.T) {
 func TestIncomplete(t *testing.T) {
 	s := newShop(t, double, countdown, climb, broken, stall, `(defn both [] [(n Int)] Int (stall (countdown n)) (prop zero [] (== (both 1) 0)))`)
 	s.prove()
-	for want, solver := range map[string]smt.Solver{
-		"incomplete no-solver": nil,
-		"incomplete aborted": solverFunc(func(context.Context, smt.Attempt) (smt.Answer, error) {
+	for reason, solver := range map[audit.Reason]smt.Solver{
+		audit.NoSolver: nil,
+		audit.Aborted: solverFunc(func(context.Context, smt.Attempt) (smt.Answer, error) {
 			return smt.Answer{}, errors.New("the solver crashed")
 		}),
 	} {
 		s.solver = solver
-		s.expect("pass", audit.Tested, "double")
+		want := "incomplete " + string(reason)
+		if n := s.expect("pass", audit.Tested, "double", "climb").Replayed; n.ProofsSkipped != 2 {
+			t.Errorf("the unchecked proofs are not owned up to: %+v", n)
+		}
 		s.expect(want, audit.Tested, "countdown") // its record says measure
 		s.expect(want, audit.Total, "climb")
 		for _, name := range []string{"double", "countdown", "climb"} {
@@ -133,7 +150,7 @@ func TestTimeout(t *testing.T) {
 	defer cancel()
 	for _, profile := range []audit.Profile{audit.Tested, audit.Strict} {
 		r, err := audit.Run(ctx, s.dir, audit.Options{Profile: profile, Solver: s.solver})
-		if s.ok(err); summary(r) != "incomplete timeout" {
+		if s.ok(err); summary(r) != "incomplete "+string(audit.Timeout) {
 			t.Errorf("%s: %+v", profile, r)
 		}
 	}
@@ -171,7 +188,7 @@ func TestLimit(t *testing.T) {
 	s.ok(err)
 	object, _ := o1.Encode(huge)
 	s.edit("objects/"+id.String()+".bin", func([]byte) []byte { return object })
-	s.expect("incomplete limit", audit.Tested, id.String())
+	s.expect("incomplete "+string(audit.Limit), audit.Tested, id.String())
 }
 
 func TestResultsDoNotDependOnWorkers(t *testing.T) {

@@ -13,7 +13,14 @@ import (
 )
 
 func TestProofForgedIntoMeta(t *testing.T) {
-	s := newShop(t, rare, cubes)
+	// No test comes upon the one input at which this is false.
+	s := newShop(t, rare, cubes, `(defn hidden [] [(x Int) (y Int)] Bool (and (< 100000 (* 3 x)) (== (- (* 13 x) (* 7 y)) 1000003))
+	  (prop never [(x Int) (y Int)] (not (hidden x y))))`, list, `(defn twin [] [(key (List Int))] Bool (bytes-eq-ct key key) (prop empty [] (twin (Nil [Int]))))`)
+	s.expect("pass", audit.Tested)
+	s.claimProven("hidden")
+	s.expect("fail overclaim counterexample", audit.Tested, "hidden")
+	s.claimProven("twin")
+	s.expect("fail overclaim", audit.Tested, "twin")
 	s.claimProven("rare")
 	s.expect("fail overclaim counterexample", audit.Proven, "rare")
 	s.expect("fail overclaim counterexample", audit.Tested, "rare")
@@ -42,6 +49,7 @@ func TestProofForgedIntoEvidence(t *testing.T) {
 			s.claimProven(target)
 			s.editEvidence(target, func(ev *kernel.Evidence) { ev.Props = nil; forge(ev.Prop(0)) })
 			s.expect(want, audit.Proven, target)
+			s.expect(strings.TrimSuffix(want, " open"), audit.Tested, target)
 		}
 	}
 }
@@ -91,6 +99,7 @@ func TestZeroDivisorInACallee(t *testing.T) {
 	s.claimProven("hit")
 	s.editEvidence("hit", func(ev *kernel.Evidence) { ev.Prop(0).Certificate = directProof() })
 	s.expect("fail overclaim counterexample", audit.Proven, "hit")
+	s.expect("fail overclaim counterexample", audit.Tested, "hit")
 }
 
 func TestDivergingCallee(t *testing.T) {

@@ -37,7 +37,8 @@ type Counts struct {
 	Definitions int `json:"definitions"`
 	Properties  int `json:"properties"`
 	// Proven counts the properties that the audit proved, and ProofsSkipped the
-	// recorded proofs that its profile had no need of.
+	// recorded ones that it neither proved nor refuted, under a profile that has no
+	// need of them.
 	Proven         int   `json:"proven"`
 	ProofsSkipped  int   `json:"proofs_skipped"`
 	JournalEntries int64 `json:"journal_entries"`

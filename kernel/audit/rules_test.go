@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,7 +109,12 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 		admit: []ruleCase{{"a flipped byte outside the cone", f + rare, tampered(func(s *shop) { s.flipByte("rare") })}},
 	},
 	"damaged-journal": {
-		refuse: []ruleCase{{"a changed entry", rare + f, tampered(func(s *shop) { s.replaceInJournal("unattributed", "mallory") })}},
+		refuse: []ruleCase{
+			{"a changed entry", rare + f, tampered(func(s *shop) { s.replaceInJournal("unattributed", "mallory") })},
+			{"the chain taken out", rare + f, tampered(func(s *shop) {
+				s.edit("log.jsonl", func(raw []byte) []byte { return regexp.MustCompile(`,"chain":"\w+"`).ReplaceAll(raw, nil) })
+			})},
+		},
 		admit: []ruleCase{{"a rejection on record", f, tampered(func(s *shop) {
 			s.Put(s.t.Context(), kernel.PutRequest{Sources: []kernel.Source{{Text: []byte(`(defn f [] [] Int true)`)}}})
 		})}},
@@ -116,6 +122,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 	"unexplained-binding": {
 		refuse: []ruleCase{
 			{"a name moved by hand", f + rare, rebinding("f", "rare")},
+			{"a dependency's name moved out of the cone", fOnDouble + rare, rebinding("double", "rare")},
 			{"a name never put", rare, rebinding("f", "rare")},
 			{"a journal cut short", rare + f, tampered(func(s *shop) {
 				s.edit("log.jsonl", func(raw []byte) []byte { return raw[:slices.Index(raw, '\n')+1] })
@@ -140,6 +147,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"total", strings.ReplaceAll(stall, "stall", "f"), withMeta(func(m *o1.Meta) { m.Termination = o1.Structural })},
 			{"confined", `(defn f [] [(g (-> Int Int))] {run (-> Int Int)} {run g})`, withMeta(func(m *o1.Meta) { m.Confinement = []o1.Confinement{o1.Confined} })},
 			{"more kills", weakSquare, scored(func(m *o1.Meta) { m.MutantsKilled = m.MutantsTotal })},
+			{"more kills, under no campaign", weakSquare, scored(func(m *o1.Meta) { m.MutantsKilled, m.MutantsTotal, m.MutationCampaign = 99, 99, "" })},
 			{"a witness that misses the guard", guardedByFlag, witnessed(false)},
 			{"a counterexample that is none", guardedByFlag, tampered(func(s *shop) {
 				s.editEvidence("f", func(ev *kernel.Evidence) {
@@ -150,6 +158,9 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 		admit: []ruleCase{
 			{"a record that claims less", f, withMeta(func(m *o1.Meta) { m.Guarantee, m.Termination = o1.Guarantee{Level: o1.Asserted}, o1.Unknown })},
 			{"a true score", weakSquare, scored(func(*o1.Meta) {})},
+			{"a true score from another campaign", weakSquare, scored(func(m *o1.Meta) {
+				m.MutantsKilled, m.MutantsTotal, m.MutationCampaign = 3*m.MutantsKilled, 3*m.MutantsTotal, ""
+			})},
 			{"a witness that meets the guard", guardedByFlag, witnessed(true)},
 		},
 	},
@@ -226,8 +237,14 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 		refuse: []ruleCase{
 			{"a property about something else", `(defn f [] [(x Int)] Int x (prop truism [(x Int)] (== (+ x 0) x)))`, nil},
 			{"equal to itself", `(defn f [] [(x Int)] Int x (prop truism [(x Int)] (== (f x) (f x))))`, nil},
+			{"called and ignored", `(defn f [] [(x Int)] Int x (prop truism [(x Int)] (let (y Int (f x)) true)))`, nil},
+			{"the excluded middle", `(defn f [a] [(x a)] Bool true (prop truism [(x Int)] (or (f x) (not (f x)))))`, nil},
+			{"a constant", `(defn f [] [] Int 7 (prop truism [] (<= f (+ f 1))))`, nil},
 		},
-		admit: []ruleCase{{"by a caller's property", fOnInc, nil}},
+		admit: []ruleCase{
+			{"by a caller's property", fOnInc, nil},
+			{"beside a tautology", `(defn f [] [] Int 7 (prop truism [] (<= f (+ f 1))) (prop positive [] (< 0 f)))`, nil},
+		},
 	},
 	"vacuous-guard": {
 		refuse: []ruleCase{{"a contradiction", `(defn f [] [(x Int)] Int x (prop never [(x Int)] (if (< x x) (== (f x) 7) true)))`, nil}},

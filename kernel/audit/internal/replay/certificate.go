@@ -53,7 +53,7 @@ func (r *run) ready(c *certificate) bool {
 }
 
 // replayReady replays certificates as their lemmas are proven. It returns those
-// that still wait, and those that were replayed and proved nothing.
+// that still wait, and those that failed, whose properties it marks as needed.
 func (r *run) replayReady(ctx context.Context, pending []*certificate) (waiting, failed []*certificate) {
 	for ctx.Err() == nil {
 		wave := where(pending, r.ready)
@@ -68,8 +68,8 @@ func (r *run) replayReady(ctx context.Context, pending []*certificate) (waiting,
 				continue
 			}
 			r.take(ctx, c.prop, c.outcome)
-			if c.outcome.Certificate == nil {
-				failed = append(failed, c)
+			if r.failed(c) {
+				failed, c.prop.needed = append(failed, c), true
 			}
 		}
 	}
@@ -113,13 +113,21 @@ func (r *run) blameWaiting(waiting []*certificate) {
 	}
 }
 
-// blameFailed finds fault with a certificate that proved nothing on the solver
-// that it names. A script holds names, and a budget that sufficed under one set
-// may not under another, so it is let be if the property was proven anew.
-func (r *run) blameFailed(c *certificate) {
+// failed reports whether c was replayed, undisturbed and on the solver that it
+// names, and proved nothing.
+func (r *run) failed(c *certificate) bool {
 	versions, _ := r.solver.seen()
 	undisturbed := r.unranked == nil && c.outcome.err == nil && c.outcome.Verdict() != smt.Aborted
-	if c.prop.Proof == nil && undisturbed && !slices.ContainsFunc(versions, func(v string) bool { return v != c.Solver }) {
-		c.prop.BadEvidence = append(c.prop.BadEvidence, fmt.Sprintf("its certificate (%.80s) does not replay", c.Method))
+	return c.outcome.Certificate == nil && undisturbed && !slices.ContainsFunc(versions, func(v string) bool { return v != c.Solver })
+}
+
+// blameFailed finds fault with the certificates that failed. A script holds names,
+// and a budget that sufficed under one set may not under another, so one is let be
+// if its property was proven anew.
+func (r *run) blameFailed(failed []*certificate) {
+	for _, c := range failed {
+		if c.prop.Proof == nil {
+			c.prop.BadEvidence = append(c.prop.BadEvidence, fmt.Sprintf("its certificate (%.80s) does not replay", c.Method))
+		}
 	}
 }

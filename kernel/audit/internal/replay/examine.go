@@ -7,11 +7,9 @@ import (
 	"fmt"
 
 	"github.com/oath/oath/analysis"
-	"github.com/oath/oath/campaign"
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/gen/explore"
-	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -121,21 +119,11 @@ func describe(ctx context.Context, env o1.Env, ref o1.PropRef, w *smt.Witness, n
 	return cmp.Or(d.String(), noInput)
 }
 
-// mutate measures a score where one is asked for or claimed. One that is
-// recorded under another campaign claims nothing about this one (SPEC §11).
+// mutate measures a score where one is asked for or claimed.
 func (r *run) mutate(ctx context.Context, m *Member) (err error) {
-	if r.MinScore > 0 || m.RecordedScore() != nil {
+	if r.MinScore > 0 || m.Record.MutantsTotal > 0 {
 		m.Mutants, err = analysis.Mutate(ctx, r.compiler, m.Hash, 1)
 		m.Scored = err == nil
 	}
 	return err
-}
-
-// RecordedScore returns the score that the store claims for m under the campaign
-// now in force, or nil.
-func (m *Member) RecordedScore() *kernel.Score {
-	if score := kernel.RecordedScore(m.Hash, m.Record); score.Status == campaign.Measured {
-		return score
-	}
-	return nil
 }

@@ -109,10 +109,8 @@ type Prop struct {
 	Verdict smt.Verdict
 	// Detail is the counterexample, or else the cause of the verdict.
 	Detail string
-	// Attempted is set if proving it was part of the replay, and Doubt if that
-	// left it open or aborted.
-	Attempted bool
-	Doubt     *Doubt
+	// Doubt is set if the work on it was cut short.
+	Doubt *Doubt
 	// Proof is set if it was proven, be it only where evaluation returns.
 	Proof *smt.Certificate
 	// BadEvidence says what of the stored evidence on it does not hold up.
@@ -122,7 +120,12 @@ type Prop struct {
 	// the search for something was cut short.
 	Vacuous    bool
 	GuardDoubt *Doubt
+	// Tautology is set if it holds whatever the functions in it do, and
+	// TautologyDoubt if that could not be asked.
+	Tautology      bool
+	TautologyDoubt *Doubt
 
+	needed    bool // its proof is worth the whole effort
 	bySpec    bool // Proof follows SPEC §7
 	unasked   bool // whether it can fault
 	witnessed bool // a stored witness gets past its guard
@@ -157,7 +160,8 @@ type Binding struct {
 	Name string
 	// Hash is what names.json has, and zero if it lacks the name.
 	Hash o1.ID
-	// Member is nil unless Hash is in the cone.
+	// Member is the definition of the cone that the name is bound to or, failing
+	// that, was left at by the journal. It may be nil.
 	Member *Member
 
 	// Journaled has the hashes that the journal may have left the name at. There
@@ -167,3 +171,6 @@ type Binding struct {
 	// Signed is set if a key has published Hash under this name since it last moved.
 	Signed bool
 }
+
+// Last returns the latest of the hashes that the journal may have left b at.
+func (b *Binding) Last() o1.ID { return b.Journaled[len(b.Journaled)-1] }

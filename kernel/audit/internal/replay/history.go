@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -11,14 +12,22 @@ import (
 )
 
 // readJournal verifies the whole journal, since its chain is one, and folds the
-// history of the members' names. An audit of the whole store follows every name,
-// so that one cannot be hidden by dropping it from names.json.
+// history of every name. It keeps those that names.json or the journal has in the
+// cone. An audit of the whole store keeps them all, so that one cannot be hidden by
+// dropping it from names.json.
 func (r *run) readJournal(ctx context.Context) error {
 	bindings := map[string]*Binding{}
+	binding := func(name string) *Binding {
+		if bindings[name] == nil {
+			b := &Binding{Name: strings.Clone(name), Journaled: []o1.ID{{}}}
+			b.Hash, _ = r.snap.Resolve(name) // it fails only for a name that is not bound
+			bindings[b.Name] = b
+		}
+		return bindings[name]
+	}
 	names, _ := r.spec.Names() // a Memory over nothing has no lookup to fail
 	for _, name := range names {
-		id, _ := r.spec.Resolve(name)
-		bindings[name] = &Binding{Name: name, Hash: id, Member: r.members[id], Journaled: []o1.ID{{}}}
+		binding(name)
 	}
 	lines, err := r.snap.Journal()
 	if err != nil {
@@ -32,25 +41,21 @@ func (r *run) readJournal(ctx context.Context) error {
 			return err
 		}
 		report.Add(record)
-		e := record.Entry
-		if e == nil || !e.Binds() && !mayBind(e) {
-			continue
+		if e := record.Entry; e != nil && (e.Binds() || mayBind(e)) {
+			r.fold(record, binding(e.Name))
 		}
-		if bindings[e.Name] == nil && len(r.Names) == 0 {
-			name := strings.Clone(e.Name)
-			bindings[name] = &Binding{Name: name, Journaled: []o1.ID{{}}}
-		}
-		r.fold(record, bindings[e.Name])
 	}
 	r.Journal = report
 	for _, name := range slices.Sorted(maps.Keys(bindings)) {
-		r.Bindings = append(r.Bindings, bindings[name])
+		b := bindings[name]
+		if b.Member = cmp.Or(r.members[b.Hash], r.members[b.Last()]); b.Member != nil || len(r.Names) == 0 {
+			r.Bindings = append(r.Bindings, b)
+		}
 	}
 	return nil
 }
 
-// fold takes in an entry that binds its name, or may have. b is nil for a name
-// that is not followed.
+// fold takes in an entry that binds the name b, or may have.
 func (r *run) fold(record *journal.Record, b *Binding) {
 	e := record.Entry
 	id, err := o1.ParseID(e.Hash)
@@ -61,9 +66,6 @@ func (r *run) fold(record *journal.Record, b *Binding) {
 	signed := m != nil && record.Statement != nil && len(record.Findings) == 0 && e.Publication() != nil
 	if signed {
 		m.Signed = true
-	}
-	if b == nil {
-		return
 	}
 	if !mayBind(e) {
 		b.Journaled, b.Signed = nil, b.Signed && id == b.Hash
@@ -78,6 +80,6 @@ func (r *run) fold(record *journal.Record, b *Binding) {
 // worker and its migration move names without recording a transition, and its
 // import is journaled alike whether or not it does.
 func mayBind(e *journal.Entry) bool {
-	return e.Transition == "" && (e.Kind == journal.KindPut && e.Status == journal.Accepted ||
-		e.Status == "migrated" || e.Binds() && strings.HasPrefix(e.Context, "import:"))
+	unrecorded := e.Kind == journal.KindPut && e.Status == journal.Accepted || e.Status == "migrated"
+	return unrecorded && e.Transition == "" || e.Binds() && e.ForeignImport()
 }

@@ -86,6 +86,8 @@ func (r *run) unreadable(m *Member, file string, err error) {
 	}
 	if damage, ok := errors.AsType[*store.DamageError](err); ok {
 		err = damage.Err
+	} else if errors.Is(err, o1.ErrNotFound) {
+		err = errors.New("the file is missing")
 	}
 	m.Damage = append(m.Damage, Damage{file, err})
 }

@@ -5,14 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/tactic"
 )
 
-// prove replays the certificates that the profile needs, and searches for the
-// proofs that have none.
+// prove replays the recorded proofs, and searches for those that the profile needs
+// and that have no certificate.
 //
 // Work that runs side by side only reads the replayed store, and its outcomes
 // are taken in afterwards, in order. So no result depends on the workers.
@@ -20,50 +19,42 @@ func (r *run) prove(ctx context.Context) {
 	for _, m := range r.Members {
 		r.unranked = cmp.Or(r.unranked, m.Termination.Doubt)
 	}
-	goals := r.goals()
+	r.markNeeded()
+	goals := where(r.props(), func(p *Prop) bool { return p.needed || p.RecordedProven() })
 	var pending []*certificate
-	var uncertified []*Prop
-	for _, p := range goals {
-		p.Attempted = true
-		if certificates := p.certificates(); len(certificates) == 0 {
-			uncertified = append(uncertified, p)
-		} else if !p.False() {
-			pending = append(pending, certificates...)
-		}
+	for _, p := range where(goals, undecided) {
+		pending = append(pending, p.certificates()...)
 	}
 	pending, failed := r.replayReady(ctx, pending)
-	r.search(ctx, uncertified)
+	r.decide(ctx, where(goals, uncertified))
 	pending, failedLater := r.replayReady(ctx, pending)
-	r.search(ctx, where(goals, func(p *Prop) bool { return len(p.certificates()) > 0 }))
+	r.decide(ctx, slices.DeleteFunc(slices.Clone(goals), uncertified))
 	if ctx.Err() == nil {
 		r.blameWaiting(pending)
-		for _, c := range slices.Concat(failed, failedLater) {
-			r.blameFailed(c)
-		}
+		r.blameFailed(slices.Concat(failed, failedLater))
 	} else {
-		for _, p := range where(goals, undecided) {
+		for _, p := range where(where(goals, needed), undecided) {
 			r.doubtArguments(p.Owner, r.doubt(ctx.Err()))
 		}
 	}
 	each(ctx, r, where(goals, func(p *Prop) bool { return p.unasked }), func(p *Prop) { r.askFaults(ctx, p) })
 	r.proveAroundTrusted(ctx, goals)
 	r.spreadArguments(ctx)
-
-	// A recorded proof that the profile has no need of still gets a brief attack.
-	skipped := where(r.props(), func(p *Prop) bool { return !p.Attempted && p.RecordedProven() })
-	r.explore(ctx, skipped, casesOnSkipped, func(w *smt.Witness) bool { return w.Fault == nil })
 }
 
-// goals returns the properties to prove. Short of Proven, a proof is needed only
+// markNeeded marks the properties to prove. Short of Proven, a proof is needed only
 // for a termination argument that it may hold, or as a lemma of such a proof.
-func (r *run) goals() []*Prop {
-	needed := map[*Member]bool{}
+func (r *run) markNeeded() {
+	seen := map[*Member]bool{}
 	var need func(*Member)
 	need = func(m *Member) {
-		if m == nil || needed[m] {
+		if m == nil || seen[m] {
 			return
 		}
-		needed[m] = true
+		seen[m] = true
+		for _, p := range m.Props {
+			p.needed = true
+		}
 		for _, dep := range m.deps {
 			need(dep)
 		}
@@ -76,7 +67,6 @@ func (r *run) goals() []*Prop {
 			need(m)
 		}
 	}
-	return where(r.props(), func(p *Prop) bool { return needed[p.Owner] })
 }
 
 // An outcome is what came of one try at a property.
@@ -98,7 +88,7 @@ func (r *run) take(ctx context.Context, p *Prop, o outcome) {
 	case verdict == smt.Aborted:
 		doubt = r.doubt(r.abortion(ctx, o.Detail))
 	}
-	if doubt != nil && o.extended && p.Stored().Extended != nil {
+	if doubt != nil && o.extended && p.needed && p.Stored().Extended != nil {
 		r.doubtArguments(p.Owner, doubt)
 	}
 	if o.Certificate != nil && !p.False() {
@@ -159,24 +149,4 @@ func (r *run) askFaults(ctx context.Context, p *Prop) {
 	}
 	p.Proof = &smt.Certificate{Proof: p.Proof.Proof, Safety: safety}
 	r.refute(ctx, p, w)
-}
-
-// The lengths of a search for a counterexample by evaluation.
-const (
-	casesOnSkipped = 300
-	casesOnOpen    = 5000
-)
-
-// explore looks for counterexamples by evaluation, and takes in those that count.
-func (r *run) explore(ctx context.Context, props []*Prop, cases int, counts func(*smt.Witness) bool) {
-	each(ctx, r, where(props, func(p *Prop) bool { return !p.Verdict.HasCounterexample() }), func(p *Prop) {
-		// A search that fails has found nothing, which is all that one that ends can show.
-		result, err := explore.Search(ctx, r.spec, p.ref(), explore.Options{Cases: cases})
-		if err != nil || result.Failure == nil {
-			return
-		}
-		if w := (&smt.Witness{Inputs: result.Failure.Inputs, Fault: result.Failure.Fault}); counts(w) {
-			r.refute(ctx, p, w)
-		}
-	})
 }

@@ -93,6 +93,7 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 	r.prove(ctx)
 	if req.Profile >= Strict {
 		r.findHazards(ctx)
+		r.findTautologies(ctx)
 		each(ctx, r, r.props(), func(p *Prop) { r.satisfyGuard(ctx, p) })
 	}
 	if ctx.Err() != nil {

@@ -5,9 +5,29 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/tactic"
 )
+
+// The lengths of a search for a counterexample by evaluation.
+const (
+	casesOnClaimed = 300
+	casesOnOpen    = 5000
+)
+
+// decide works on the goals that no certificate has settled. A recorded proof that
+// the profile does not need gets a brief attack, and the whole search only if that
+// speaks against it.
+func (r *run) decide(ctx context.Context, goals []*Prop) {
+	claimed := slices.DeleteFunc(slices.Clone(goals), needed)
+	r.sweep(ctx, where(claimed, uncertified), r.bySpec(smt.Quick))
+	r.explore(ctx, claimed, casesOnClaimed)
+	for _, p := range claimed {
+		p.needed = p.Verdict == smt.Unsupported
+	}
+	r.search(ctx, where(goals, needed))
+}
 
 // search tries to decide goals, from the cheapest way to the dearest, as
 // `oath prove` would with nothing recorded.
@@ -17,7 +37,7 @@ func (r *run) search(ctx context.Context, goals []*Prop) {
 		first = smt.Full
 	}
 	r.sweep(ctx, goals, r.bySpec(first))
-	r.explore(ctx, where(goals, undecided), casesOnOpen, func(*smt.Witness) bool { return true })
+	r.explore(ctx, goals, casesOnOpen)
 	if r.Effort != smt.Quick {
 		r.sweep(ctx, goals, r.byTactic(smt.Quick)) // the easy siblings are lemmas for the hard
 	}
@@ -27,7 +47,19 @@ func (r *run) search(ctx context.Context, goals []*Prop) {
 	}
 }
 
-func undecided(p *Prop) bool { return p.Proof == nil && !p.False() }
+func undecided(p *Prop) bool   { return p.Proof == nil && !p.False() }
+func uncertified(p *Prop) bool { return len(p.certificates()) == 0 }
+func needed(p *Prop) bool      { return p.needed }
+
+// explore looks for counterexamples to the undecided goals, by evaluation.
+func (r *run) explore(ctx context.Context, goals []*Prop, cases int) {
+	each(ctx, r, where(goals, func(p *Prop) bool { return undecided(p) && p.Verdict != smt.Faults }), func(p *Prop) {
+		// A search that fails has found nothing, which is all that one that ends can show.
+		if result, err := explore.Search(ctx, r.spec, p.ref(), explore.Options{Cases: cases}); err == nil && result.Failure != nil {
+			r.refute(ctx, p, &smt.Witness{Inputs: result.Failure.Inputs, Fault: result.Failure.Fault})
+		}
+	})
+}
 
 // A method works on some properties of one function, and changes nothing.
 type method func(ctx context.Context, m *Member, goals []*Prop) map[int]outcome

@@ -39,17 +39,16 @@ func (r *run) proveAroundTrusted(ctx context.Context, goals []*Prop) {
 }
 
 // withoutTrusted returns the copy. Wherever it returns, bytes-eq-ct is ==. Of
-// hmac-sha256 all that is assumed is that it is a function, as is any that is not
-// known to terminate (SPEC §7).
+// hmac-sha256 all that is assumed is that it is a function.
 func (r *run) withoutTrusted() o1.Env {
 	element := o1.TypeVar(0)
 	list, _ := o1.Hash(&o1.Data{TypeVars: 1, Ctors: [][]o1.Type{{}, {element, &o1.RecType{Args: []o1.Type{element}}}}})
 	bytes := &o1.DataType{ID: list, Args: []o1.Type{o1.IntType}}
 	env := o1.NewMemory(r.spec)
-	unknown, _ := env.Define("some function of bytes", &o1.Func{ // both hashes are of well-formed constants
+	unknown, _ := env.Define("some function of bytes", opaque(&o1.Func{ // both hashes are of well-formed constants
 		Type: o1.Arrow([]o1.Type{bytes, bytes}, bytes),
-		Body: &o1.Lam{Param: bytes, Body: &o1.Lam{Param: bytes, Body: o1.Apply(&o1.Self{}, &o1.Var{Index: 1}, &o1.Var{})}},
-	}, o1.Naming{})
+		Body: &o1.Lam{Param: bytes, Body: &o1.Lam{Param: bytes, Body: &o1.Var{}}},
+	}), o1.Naming{})
 
 	var replace func(o1.Term) o1.Term
 	replace = func(t o1.Term) o1.Term {

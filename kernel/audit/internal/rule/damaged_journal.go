@@ -6,7 +6,7 @@ import (
 
 var damagedJournal = Rule{
 	ID:      "damaged-journal",
-	Refuses: "A journal that does not verify, at whatever entry.",
+	Refuses: "A journal that does not verify, at whatever entry, or that no chain protects.",
 	check: func(facts *replay.Facts, j *judge) {
 		if facts.Journal == nil {
 			return
@@ -16,6 +16,10 @@ var damagedJournal = Rule{
 		}
 		if n := facts.Journal.Omitted; n > 0 {
 			j.refuse(Place{File: "log.jsonl"}, "and %d more", n)
+		}
+		// SPEC §8 allows old entries with no chain, which the first chained one seals.
+		if n := facts.Journal.Entries; n > 0 && facts.Journal.Unchained == n {
+			j.refuse(Place{File: "log.jsonl"}, "no entry has a chain, so any of them may have been changed")
 		}
 	},
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/oath/oath/analysis"
+	"github.com/oath/oath/campaign"
 	"github.com/oath/oath/gen"
+	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit/internal/replay"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -70,10 +72,20 @@ func claimedAnalyses(m *replay.Member, j *judge) {
 	}
 }
 
+// claimedScore holds a score to its counts. One from another campaign may have had
+// other mutants, and may count waivers as kills (SPEC §11), so only its share matters.
 func claimedScore(m *replay.Member, j *judge) {
-	score, killed := m.RecordedScore(), analysis.Killed(m.Mutants)
-	if score != nil && m.Scored && (score.Killed > killed || score.Total != len(m.Mutants)) {
-		j.refuse(member(m), "its score is recorded as %d/%d, but is %d/%d", score.Killed, score.Total, killed, len(m.Mutants))
+	score, killed, total := kernel.RecordedScore(m.Hash, m.Record), analysis.Killed(m.Mutants), len(m.Mutants)
+	var inflated bool
+	switch {
+	case !m.Scored:
+	case score.Status == campaign.Measured:
+		inflated = score.Killed > killed || score.Total != total
+	case score.Status == campaign.Stale:
+		inflated = total == 0 || float64(score.Killed)/float64(score.Total) > float64(min(killed+score.Waived, total))/float64(total)
+	}
+	if inflated {
+		j.refuse(member(m), "its score is recorded as %d/%d, but is %d/%d", score.Killed, score.Total, killed, total)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 var unconstrained = Rule{
 	ID:      "unconstrained",
 	Profile: replay.Strict,
-	Refuses: "A function that no property calls, directly or through other functions.",
+	Refuses: "A function that no property but a tautology calls, directly or through other functions.",
 	check: func(facts *replay.Facts, j *judge) {
 		constrained := o1.RefSet{}
 		// A function comes before all that it mentions, so one pass will do.
@@ -19,8 +19,13 @@ var unconstrained = Rule{
 			if m.Func == nil {
 				continue
 			}
-			for _, p := range m.Func.Props {
-				addSubjects(constrained, m.Hash, p.Body)
+			for _, p := range m.Props {
+				if p.TautologyDoubt != nil {
+					j.doubt(prop(p), p.TautologyDoubt)
+				}
+				if !p.Tautology {
+					addSubjects(constrained, m.Hash, m.Func.Props[p.Index].Body)
+				}
 			}
 			if constrained[m.Hash] {
 				constrained.AddTerm(m.Func.Body)

@@ -20,7 +20,7 @@ var unexplainedBinding = Rule{
 		for _, b := range facts.Bindings {
 			if !slices.Contains(b.Journaled, b.Hash) {
 				j.refuse(Place{Member: b.Member, File: "names.json"}, "%s is %s, but the journal leaves it %s",
-					b.Name, state(b.Hash), state(b.Journaled[len(b.Journaled)-1]))
+					b.Name, state(b.Hash), state(b.Last()))
 			}
 		}
 	},

@@ -1,0 +1,47 @@
+package replay
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+)
+
+// findTautologies marks the properties that hold whatever the functions in them do:
+// those that can be proved directly with no function's body to go by.
+func (r *run) findTautologies(ctx context.Context) {
+	env := o1.NewMemory(r.spec)
+	for _, m := range slices.Concat(r.layers...) {
+		env.SetDef(m.Hash, opaque(m.Func))
+		changeMeta(env, m, func(meta *o1.Meta) { meta.Termination, meta.ProvenProps = o1.Unknown, nil })
+	}
+	direct := &smt.Certificate{Proof: smt.Proof{Strategy: smt.Strategy{Kind: smt.Direct}, Rlimit: smt.Quick.Rlimit()}}
+	each(ctx, r, where(r.props(), func(p *Prop) bool { return !p.False() }), func(p *Prop) {
+		result, err := smt.Replay(ctx, env, r.solver, p.ref(), direct)
+		if err == nil && result.Verdict() == smt.Aborted {
+			err = r.abortion(ctx, result.Detail)
+		}
+		if p.Tautology = result.Certificate != nil; err != nil {
+			p.TautologyDoubt = r.doubt(err)
+		}
+	})
+}
+
+// opaque returns f with a body that only calls itself. All that SPEC §7 assumes of
+// one that is not known to terminate is that it is a function.
+func opaque(f *o1.Func) *o1.Func {
+	self := &o1.Self{}
+	for i := range f.TypeVars {
+		self.TypeArgs = append(self.TypeArgs, o1.TypeVar(i))
+	}
+	params, _ := o1.Params(f.Body)
+	body := o1.Term(self)
+	for i := range params {
+		body = &o1.App{Fn: body, Arg: &o1.Var{Index: len(params) - 1 - i}}
+	}
+	for _, t := range slices.Backward(params) {
+		body = &o1.Lam{Param: t, Body: body}
+	}
+	return &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: body, Props: f.Props}
+}
