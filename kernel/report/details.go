@@ -112,6 +112,21 @@ func (r *Report) readProjections(k *kernel.Kernel, snap *store.Snapshot) error {
 	return nil
 }
 
+// readProofs finds the tested functions that have a proof of every property.
+func (r *Report) readProofs(snap *store.Snapshot) error {
+	for _, n := range r.nodes {
+		if n.Level != level(o1.Tested) {
+			continue
+		}
+		verdicts, err := kernel.Verdicts(snap, kernel.Target{Name: n.Name, Hash: n.Hash})
+		if err != nil {
+			return err
+		}
+		n.allProven = !slices.ContainsFunc(verdicts, func(v kernel.PropVerdict) bool { return v.Verdict != smt.Proven })
+	}
+	return nil
+}
+
 func (r *Report) readDetails(ctx context.Context, k *kernel.Kernel, snap *store.Snapshot) error {
 	ids := make([]o1.ID, len(r.nodes))
 	for i, n := range r.nodes {

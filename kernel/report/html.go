@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
@@ -49,6 +50,9 @@ type tally struct {
 // WriteHTML writes the report as one page. Its Content-Security-Policy lets it
 // run its own script and style, and load nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
+	if r.graphOnly {
+		return errors.New("the report was built with GraphOnly, and so has no page")
+	}
 	t, err := template.New("page").Funcs(template.FuncMap{"safe": text.Safe}).Parse(pageTemplate)
 	if err != nil {
 		return err

@@ -20,6 +20,8 @@ type Report struct {
 	names  []string // those asked for; none for the whole store
 	nodes  []*node  // each after its dependencies
 	byHash map[o1.ID]*node
+
+	graphOnly bool
 }
 
 // A level is a guarantee level as the report shows it: a counterexample of any
@@ -52,8 +54,17 @@ type node struct {
 
 	// WeakestLink is set on the one weakest function of the whole report.
 	WeakestLink bool `json:"-"`
+	allProven   bool // by either tier, though its level counts only SPEC §7's proofs
 	index       int
 	users       []*node
+}
+
+// strength ranks n among the links of a chain.
+func (n *node) strength() int {
+	if n.allProven {
+		return level(o1.Proven).strength()
+	}
+	return n.Level.strength()
 }
 
 // ErrEmpty reports a selection with nothing in it.
@@ -61,7 +72,8 @@ var ErrEmpty = errors.New("the store has no names, so there is nothing to report
 
 // Options configure [Build].
 type Options struct {
-	// GraphOnly leaves out all that [Report.WriteDOT] has no use for.
+	// GraphOnly leaves out all that [Report.WriteDOT] has no use for. Such a
+	// report has no page.
 	GraphOnly bool
 }
 
@@ -78,7 +90,7 @@ func Build(ctx context.Context, k *kernel.Kernel, sel kernel.Selection, opts Opt
 	} else if len(targets) == 0 {
 		return nil, ErrEmpty
 	}
-	r := &Report{byHash: map[o1.ID]*node{}}
+	r := &Report{byHash: map[o1.ID]*node{}, graphOnly: opts.GraphOnly}
 	if !sel.All {
 		for _, t := range targets {
 			r.names = append(r.names, t.Name)
@@ -90,11 +102,17 @@ func Build(ctx context.Context, k *kernel.Kernel, sel kernel.Selection, opts Opt
 	if err := r.readProjections(k, snap); err != nil {
 		return nil, err
 	}
+	if err := r.readProofs(snap); err != nil {
+		return nil, err
+	}
 	r.findWeakest()
 	if opts.GraphOnly {
 		return r, nil
 	}
-	return r, r.readDetails(ctx, k, snap)
+	if err := r.readDetails(ctx, k, snap); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // readGraph makes a node of each definition in the cone of targets.
@@ -128,19 +146,19 @@ func (r *Report) readGraph(env o1.Env, targets []kernel.Target) error {
 
 // findWeakest gives each node its weakest link, and marks that of the report: of
 // the functions at the lowest level, the one that most others use. Where every
-// function is proven there is none.
+// function is proven, by either tier, there is none.
 func (r *Report) findWeakest() {
 	weakest := r.nodes[0]
 	for _, n := range r.nodes {
 		n.Weakest = n.index
 		for _, dep := range n.Deps {
-			if below := r.nodes[r.nodes[dep].Weakest]; below.Level.strength() < r.nodes[n.Weakest].Level.strength() {
+			if below := r.nodes[r.nodes[dep].Weakest]; below.strength() < r.nodes[n.Weakest].strength() {
 				n.Weakest = below.index
 			}
 		}
-		if n.Level.strength() < weakest.Level.strength() || n.Level == weakest.Level && len(n.users) > len(weakest.users) {
+		if n.strength() < weakest.strength() || n.strength() == weakest.strength() && len(n.users) > len(weakest.users) {
 			weakest = n
 		}
 	}
-	weakest.WeakestLink = weakest.Level.strength() < level(o1.Proven).strength()
+	weakest.WeakestLink = weakest.strength() < level(o1.Proven).strength()
 }

@@ -5,14 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/oath/oath/internal/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/report"
+	"github.com/oath/oath/smt"
 )
 
 func ok(t testing.TB, err error) {
@@ -51,6 +54,19 @@ func writePage(t testing.TB, k *kernel.Kernel, names ...string) string {
 	return path
 }
 
+// graph returns the DOT form of a report on one name.
+func graph(t *testing.T, k *kernel.Kernel, name string) string {
+	t.Helper()
+	r, err := report.Build(t.Context(), k, kernel.Named(name), report.Options{GraphOnly: true})
+	ok(t, err)
+	if r.WriteHTML(io.Discard) == nil {
+		t.Error("a page was written with no details")
+	}
+	var dot strings.Builder
+	ok(t, r.WriteDOT(&dot))
+	return dot.String()
+}
+
 // thousand is the source of 1,000 functions, each of which calls two before it.
 func thousand() string {
 	var src strings.Builder
@@ -75,14 +91,25 @@ func BenchmarkThousand(b *testing.B) {
 func TestDOT(t *testing.T) {
 	k := open(t, kernel.Options{})
 	put(t, k, kernel.Submitter{}, `(defn a\N&lt [] [] Int 1) (defn user [] [] Int a\N&lt (prop one [] (== user 1))) (defn a\N&lt [] [] Int 2)`)
-	r, err := report.Build(t.Context(), k, kernel.Named("user"), report.Options{GraphOnly: true})
-	ok(t, err)
-	var dot strings.Builder
-	ok(t, r.WriteDOT(&dot))
+	dot := graph(t, k, "user")
 	for _, want := range []string{`n0 [label="a\\N&amp;lt@`, `\n○ asserted, weakest link"`, "n1 -> n0;"} {
-		if !strings.Contains(dot.String(), want) {
-			t.Errorf("%s is not in\n%s", want, &dot)
+		if !strings.Contains(dot, want) {
+			t.Errorf("%s is not in\n%s", want, dot)
 		}
+	}
+}
+
+func TestAnExtendedProofIsNoWeakLink(t *testing.T) {
+	k := open(t, kernel.Options{Solver: z3test.Pinned(t)})
+	put(t, k, kernel.Submitter{}, `(defn climb [] [(n Int)] Int (if (< n 100) (climb (+ n 1)) n) (prop high [(n Int)] (<= 100 (climb n))))
+		(defn user [] [(n Int)] Int (climb n) (prop top [] (== (user 100) 100)))`)
+	_, err := k.Prove(t.Context(), kernel.Named("climb"), kernel.ProveOptions{Effort: smt.Quick})
+	ok(t, err)
+	if dot := graph(t, k, "user"); !strings.Contains(dot, `climb\n◐ tested"`) || !strings.Contains(dot, `user\n◐ tested, weakest link`) {
+		t.Error(dot)
+	}
+	if dot := graph(t, k, "climb"); strings.Contains(dot, "weakest") {
+		t.Error(dot)
 	}
 }
 
