@@ -22,13 +22,14 @@ type checkFlags struct {
 func (a *app) checkVerb() *cobra.Command {
 	var f checkFlags
 	cmd := &cobra.Command{
-		Use:   "oath-conform SUITE",
+		Use:   "oath-conform [SUITE]",
 		Short: "Check a kernel against a conformance suite",
 		Long: "Oath-conform puts a suite's sources through a kernel, and reports on each of the\n" +
-			"five points of SPEC §10. It exits 1 if anything differs, or nothing was checked.",
-		Example: "  oath-conform fixtures/suite\n  oath-conform fixtures/suite --kernel ./oathrs --junit > report.xml",
-		Args:    takes(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd, args[0], f) },
+			"five points of SPEC §10. With no folder it takes its own suite. It exits 1 if\n" +
+			"anything differs, or nothing was checked.",
+		Example: "  oath-conform --kernel ./oathrs\n  oath-conform my-suite --junit > report.xml",
+		Args:    takes(0, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd, args, f) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.kernel, "kernel", "", "the `command` of another kernel to check instead of this one")
@@ -39,7 +40,7 @@ func (a *app) checkVerb() *cobra.Command {
 	return cmd
 }
 
-func (a *app) check(cmd *cobra.Command, dir string, f checkFlags) error {
+func (a *app) check(cmd *cobra.Command, args []string, f checkFlags) error {
 	if a.json && f.junit {
 		return errors.New("choose one of --json and --junit")
 	}
@@ -47,13 +48,9 @@ func (a *app) check(cmd *cobra.Command, dir string, f checkFlags) error {
 	if err := opts.Effort.UnmarshalText([]byte(f.effort)); err != nil {
 		return err
 	}
-	fsys, err := folder(dir)
+	suite, err := readSuite(args)
 	if err != nil {
 		return err
-	}
-	suite, err := fixtures.ReadSuite(fsys)
-	if err != nil {
-		return fmt.Errorf("%s: %w", dir, err)
 	}
 
 	var k fixtures.Kernel
@@ -83,4 +80,20 @@ func (a *app) check(cmd *cobra.Command, dir string, f checkFlags) error {
 		return err
 	}
 	return errReported
+}
+
+// readSuite reads the folder that args name, or else our own suite.
+func readSuite(args []string) (*fixtures.Suite, error) {
+	if len(args) == 0 {
+		return fixtures.OwnSuite()
+	}
+	fsys, err := folder(args[0])
+	if err != nil {
+		return nil, err
+	}
+	suite, err := fixtures.ReadSuite(fsys)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", args[0], err)
+	}
+	return suite, nil
 }

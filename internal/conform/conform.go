@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -62,10 +63,10 @@ func atLeast(least, n int, flag string) error {
 	return nil
 }
 
-// takes requires n arguments, and otherwise shows the usage.
-func takes(n int) cobra.PositionalArgs {
+// takes requires one of these numbers of arguments, and otherwise shows the usage.
+func takes(counts ...int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != n {
+		if !slices.Contains(counts, len(args)) {
 			return fmt.Errorf("usage: %s; see --help", cmd.UseLine())
 		}
 		return nil
