@@ -19,7 +19,7 @@ import (
 )
 
 // The constants of a type with such a name are verdicts, statuses or errors.
-var outcomeType = regexp.MustCompile(`(Action|Code|Confinement|Error|Fate|Finding|Level|Outcome|Reading|Status|Termination|Transition|Verdict)$`)
+var outcomeType = regexp.MustCompile(`(Action|Code|Confinement|Error|Fate|Finding|Level|Outcome|Reading|Reason|Status|Termination|Transition|Verdict)$`)
 
 func TestEveryOutcomeIsExpectedBySomeTest(t *testing.T) {
 	for _, name := range unexpected(t, os.DirFS(testenv.Root(t))) {
@@ -33,14 +33,15 @@ func TestTheGuardNoticesEachKind(t *testing.T) {
 			type Verdict int
 			const (Good Verdict = iota; Bad; Ugly; hidden)
 			const Limit = 3
+			const Converted = Verdict(7)
 			var ErrSeen, ErrUnseen error
 			type Fault struct{}
 			func (*Fault) Error() string`)},
-		"p/p_test.go":     {Data: []byte(`package p; var _ = Good // not Ugly`)},
-		"q/q_test.go":     {Data: []byte(`package q; var _, _, _, _ = p.Bad, p.ErrSeen, other.Ugly, ErrUnseen`)},
+		"p/p_test.go":     {Data: []byte(`package p; var want, _ = Good, 0; var _ = Ugly; func f() { _ = Ugly } // not Ugly`)},
+		"q/q_test.go":     {Data: []byte(`package q; var want = []any{p.Bad, p.ErrSeen, other.Ugly, ErrUnseen}`)},
 		"internal/i/i.go": {Data: []byte(`package i; var ErrPrivate error`)},
 	})
-	if diff := cmp.Diff([]string{"p.ErrUnseen", "p.Fault", "p.Ugly"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"p.Converted", "p.ErrUnseen", "p.Fault", "p.Ugly"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -85,10 +86,25 @@ func unexpected(t *testing.T, module fs.FS) []string {
 	return slices.DeleteFunc(declared, func(name string) bool { return named[name] })
 }
 
-// noteNames adds each name in a file, qualified by its package.
+func notBlank(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return !ok || name.Name != "_"
+}
+
+func isCall(e ast.Expr) bool {
+	_, ok := e.(*ast.CallExpr)
+	return ok
+}
+
+// noteNames adds each name that a file uses, qualified by its package. To assign
+// one to _ is no use.
 func noteNames(file *ast.File, named map[string]bool) {
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.ValueSpec:
+			return slices.ContainsFunc(n.Names, func(name *ast.Ident) bool { return name.Name != "_" })
+		case *ast.AssignStmt:
+			return slices.ContainsFunc(n.Lhs, notBlank) || slices.ContainsFunc(n.Rhs, isCall)
 		case *ast.SelectorExpr:
 			if pkg, ok := n.X.(*ast.Ident); ok {
 				named[pkg.Name+"."+n.Sel.Name] = true
@@ -124,7 +140,11 @@ func values(decl *ast.GenDecl) (found []*ast.Ident) {
 			continue
 		}
 		if spec.Values != nil {
-			typ, ok := spec.Type.(*ast.Ident)
+			written := spec.Type
+			if conversion, ok := spec.Values[0].(*ast.CallExpr); ok && written == nil {
+				written = conversion.Fun
+			}
+			typ, ok := written.(*ast.Ident)
 			isOutcome = ok && outcomeType.MatchString(typ.Name)
 		}
 		for _, name := range spec.Names {
