@@ -136,47 +136,6 @@ func (g gateReport) isCalled() bool {
 	return false
 }
 
-func (g gateReport) mismatchHint() string {
-	text := g.quote(g.at)
-	_, isLiteral := g.Term.(*o1.Int)
-	switch want, got := g.Want, g.Got; {
-	case want == o1.RatType && isLiteral:
-		return fmt.Sprintf("numbers never convert by themselves; the Rat is written %s.0", text)
-	case want == o1.FloatType && g.at.Kind == Atom && !isName(g.at) && !IsSymbol(text+"f"):
-		return fmt.Sprintf("numbers never convert by themselves; the Float is written %sf", text)
-	case want == o1.RatType && (got == o1.IntType || got == o1.FloatType):
-		return fmt.Sprintf("convert it with (to-rat %s)", text)
-	case want == o1.FloatType && (got == o1.IntType || got == o1.RatType):
-		return fmt.Sprintf("convert it with (to-float %s)", text)
-	case want == o1.IntType && (got == o1.RatType || got == o1.FloatType):
-		return fmt.Sprintf("round it down with (floor %s), or convert the Int side with to-%s", text, strings.ToLower(g.show(got)))
-	case want == o1.BoolType && got == o1.IntType:
-		return fmt.Sprintf("a number is not a condition; compare it, as in (not (== %s 0))", text)
-	}
-	for missing, t := 1, g.Got; g.Want != nil; missing++ {
-		arrow, ok := t.(*o1.FunType)
-		if !ok {
-			break
-		}
-		if t = arrow.Cod; o1.EqualTypes(t, g.Want) {
-			return fmt.Sprintf("this is a function that still needs %s", count(missing, "argument"))
-		}
-	}
-	return g.versionHint(g.Want, g.Got)
-}
-
-// versionHint explains a type that is an earlier version of a redefined one.
-func (g gateReport) versionHint(ts ...o1.Type) string {
-	for _, t := range ts {
-		if data, ok := t.(*o1.DataType); ok {
-			if name, bound := o1.BoundName(g.env, data.ID); !bound && name != "" {
-				return fmt.Sprintf("%s is an earlier version of %s; run `oath update %[2]s`, or put the definitions that use it again", o1.Label(g.env, data.ID), name)
-			}
-		}
-	}
-	return ""
-}
-
 func (g gateReport) scrutineeHint() string {
 	switch g.Got.(type) {
 	case o1.Basic:
