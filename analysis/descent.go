@@ -17,8 +17,9 @@ const (
 
 // A site is one self-call. sizes[i] compares argument i with parameter i.
 type site struct {
-	call  o1.Term
-	sizes []size
+	call   o1.Term
+	sizes  []size
+	counts bool // some parameter is passed a sum, difference or quotient of itself
 }
 
 func (s site) shrinks() bool { return slices.Contains(s.sizes, smaller) }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/oath/oath/o1"
 )
@@ -69,12 +70,15 @@ func Termination(env o1.Env, f *o1.Func, ranks Ranker) (Totality, error) {
 	return result, nil
 }
 
-// blame picks the most telling of the calls that no order discharges.
+// blame picks the most telling of the calls that no order discharges. One that
+// counts an integer up or down is blamed only if no other is.
 func blame(stuck []site) Totality {
-	for _, s := range stuck {
-		if !s.shrinks() {
-			return Totality{Verdict: o1.Unknown, At: s.call,
-				Reason: "this call passes no parameter a matched part of itself"}
+	for _, mayCount := range []bool{false, true} {
+		for _, s := range stuck {
+			if !s.shrinks() && s.counts == mayCount {
+				return Totality{Verdict: o1.Unknown, At: s.call,
+					Reason: "this call passes no parameter a matched part of itself"}
+			}
 		}
 	}
 	return Totality{Verdict: o1.Unknown, At: stuck[0].call,
@@ -179,6 +183,9 @@ func (w *callWalker) record(call o1.Term, args []o1.Term) {
 	for i, arg := range args {
 		if r := w.relate(arg); r.param == i {
 			s.sizes[i] = r.size
+		}
+		if p, ok := arg.(*o1.Prim); ok && (p.Op == o1.OpAdd || p.Op == o1.OpSub || p.Op == o1.OpDiv) {
+			s.counts = s.counts || slices.ContainsFunc(p.Args, func(t o1.Term) bool { return w.relate(t) == relation{equal, i} })
 		}
 	}
 	w.sites = append(w.sites, s)

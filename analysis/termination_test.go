@@ -178,3 +178,12 @@ func TestManyParameters(t *testing.T) {
 		}
 	}
 }
+
+func TestBlamePassesOverACallThatCounts(t *testing.T) {
+	j := judge(t, `(defn year [] [(days Int) (y Int)] Int
+		(if (<= days 365) y (if (< 366 days) (year (- days 366) (+ y 1)) (year days y))))`)
+	got, err := analysis.Termination(j.env, j.f, nil)
+	if err != nil || j.text(got.At) != "(year days y)" {
+		t.Errorf("got %q, %v; want (year days y)", j.text(got.At), err)
+	}
+}
