@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax/source"
 )
@@ -32,9 +33,17 @@ func (k *Kernel) GetSource(sel Selection) (*Listing, error) {
 			unbound = append(unbound, t.Hash)
 		}
 	}
-	text, err := source.Print(snap, names, unbound...)
+	text, err := source.Print(withBinders{snap, &binderIndex{from: snap}}, names, unbound...)
 	if err != nil {
 		return nil, err
 	}
 	return &Listing{Definitions: append([]Target{}, targets...), Source: text}, nil
 }
+
+// withBinders is a snapshot that is also a [source.BinderNamer].
+type withBinders struct {
+	*store.Snapshot
+	binders *binderIndex
+}
+
+func (s withBinders) BinderNames(ref o1.PropRef) []string { return s.binders.of(ref) }

@@ -18,6 +18,8 @@ type writer struct {
 	store o1.Env
 	name  string
 
+	binderNames func(prop int) []string // may be nil
+
 	words   []string // pieces of text; that of a binder is filled in at its first use
 	problem string   // why the definition cannot be spelled
 
@@ -89,7 +91,14 @@ func (w *writer) function(f *o1.Func, naming o1.Naming) {
 	for i, prop := range f.Props {
 		w.newScope()
 		w.write(" (prop ", symbolAt(naming.Props, i, "prop"))
-		w.binders(prop.Binders, nil)
+		names = nil
+		if w.binderNames != nil {
+			given := w.binderNames(i)
+			for k := range given {
+				names = append(names, symbolAt(given, k, "x"))
+			}
+		}
+		w.binders(prop.Binders, names)
 		w.arg(prop.Body, checked)
 		w.write(")")
 	}

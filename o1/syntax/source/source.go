@@ -3,8 +3,8 @@
 //
 // The text that [Print] returns puts to the same hashes in an empty store. It
 // uses literals and leaves out type arguments wherever SPEC §1.4 and §2.1 give
-// the same object back. Only the names of parameters are stored, so other
-// variables are named after their types.
+// the same object back. Metadata has only the names of parameters, so other
+// variables are named after their types, unless the store is a [BinderNamer].
 //
 // Some objects cannot be reached by their own names: a superseded version has
 // none, a constructor's name may belong to another datatype as well, and a
@@ -33,6 +33,12 @@ type UnspellableError struct {
 
 func (e *UnspellableError) Error() string {
 	return text.Safe(fmt.Sprintf("%s (#%s) cannot be written as source: %s", e.Name, e.ID.Short(), e.Reason))
+}
+
+// A BinderNamer is an [o1.Env] that knows what the binders of a property were
+// called. [Print] and [Forms] use those names. BinderNames may return nil.
+type BinderNamer interface {
+	BinderNames(o1.PropRef) []string
 }
 
 // Print returns source for the given bound names, for any further definitions
@@ -219,6 +225,9 @@ func (p *program) define(o *object, name string, naming o1.Naming) error {
 		return err
 	}
 	w := &writer{vocabulary: vocabulary, store: p.store, name: name}
+	if namer, ok := p.origin.(BinderNamer); ok {
+		w.binderNames = func(prop int) []string { return namer.BinderNames(o1.PropRef{Def: o.id, Prop: prop}) }
+	}
 	w.def(o.def, naming)
 	if w.problem != "" {
 		return unspellable(w.problem)
