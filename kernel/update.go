@@ -224,7 +224,10 @@ func (u *updater) planUser(ctx context.Context, id o1.ID, replace map[o1.ID]repl
 		m, err := u.planVersion(ctx, v, replace)
 		if errors.As(err, new(*syntax.Error)) || errors.As(err, new(*o1.LimitError)) {
 			this.state = refused
-			u.result.Reports = append(u.result.Reports, PutReport{Name: name, Kind: journal.Kind(v.def.Kind()), Status: journal.Rejected, Error: err.Error()})
+			u.result.Reports = append(u.result.Reports, PutReport{
+				Name: name, Kind: journal.Kind(v.def.Kind()), Status: journal.Rejected,
+				Error: err.Error(), Diagnostic: u.rejection(v, replace, err),
+			})
 			continue
 		} else if err != nil {
 			return err
