@@ -111,7 +111,12 @@ func (c *stream) request(line []byte, whole bool) *jsonrpc.Request {
 // It withholds the end of input until everything is answered.
 func (c *stream) Read(context.Context) (jsonrpc.Message, error) {
 	for {
-		if req := c.turns.next(); req != nil {
+		queued, running := c.turns.load()
+		if c.ended && queued+running == 0 {
+			return nil, io.EOF
+		}
+		scripted := c.ended || queued >= maxQueued
+		if req := c.turns.next(scripted); req != nil {
 			refusal := refuse(req)
 			if refusal == nil {
 				return req, nil
@@ -119,12 +124,8 @@ func (c *stream) Read(context.Context) (jsonrpc.Message, error) {
 			c.Write(c.ctx, refusal)
 			continue
 		}
-		queued, running := c.turns.load()
-		if c.ended && queued+running == 0 {
-			return nil, io.EOF
-		}
 		requests := c.requests
-		if c.ended || queued >= maxQueued {
+		if scripted {
 			requests = nil
 		}
 		select {

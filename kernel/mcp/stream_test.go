@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -93,6 +94,22 @@ func TestAScriptRunsInOrder(t *testing.T) {
 		if got, want := answers[2*i+1].String(), fmt.Sprintf("ok: %d : Int", i); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAScriptWaitsForALongSearch(t *testing.T) {
+	for _, behind := range []int{1, 2 * maxQueued} { // the second hides the end of input
+		synctest.Test(t, func(t *testing.T) {
+			f := newFixture(t, nil)
+			f.add(newTool("slow", records, "", func(*call, struct{}) outcome {
+				time.Sleep(time.Hour)
+				return failure(errors.New("done"))
+			}))
+			lines := append([]string{callOf(1, "slow", nil)}, slices.Repeat([]string{callOf(2, "eval", args{"expr": "7"})}, behind)...)
+			if answers := f.script(t, lines...); len(answers) != len(lines) || answers[0].String() != "failed: error: done" {
+				t.Errorf("%d calls got %d answers, and the first is %s", len(lines), len(answers), answers[0])
+			}
+		})
 	}
 }
 

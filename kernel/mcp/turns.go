@@ -21,7 +21,7 @@ const (
 // put and an eval without waiting would race with itself.
 //
 // A request that outlasts patience, such as a hard proof, lets the others go by.
-// The exception is a tool that writes, which no other tool ever overtakes.
+// No tool ever overtakes one that writes, though, or any in a script.
 type turns struct {
 	tools map[string]*tool
 	// changed is signalled when next may have something new to return.
@@ -55,7 +55,9 @@ func (t *turns) change(f func()) {
 func (t *turns) add(req *jsonrpc.Request) { t.change(func() { t.queue = append(t.queue, req) }) }
 
 // next starts and returns a request whose turn has come, if there is one.
-func (t *turns) next() *jsonrpc.Request {
+// scripted says that the client has sent everything without waiting, and so wants
+// answers that do not depend on how fast the machine is.
+func (t *turns) next(scripted bool) *jsonrpc.Request {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	toolsWait := false
@@ -63,7 +65,7 @@ func (t *turns) next() *jsonrpc.Request {
 		if !running.overdue {
 			return nil
 		}
-		toolsWait = toolsWait || running.writes
+		toolsWait = toolsWait || running.writes || scripted
 	}
 	i := slices.IndexFunc(t.queue, func(req *jsonrpc.Request) bool { return !toolsWait || req.Method != methodCall })
 	if i < 0 || t.running[t.queue[i].ID] != nil { // the SDK would never answer an id that is in use
