@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -97,8 +99,8 @@ func (a *app) serveRegistry(ctx context.Context, k *kernel.Kernel, f *registryFl
 	if f.TLS == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		log.Warn("tokens and source cross the network in the clear; give --tls-cert and --tls-key")
 	}
-	if f.tokens == "" && f.keys == "" {
-		log.Warn("nobody can write; give --tokens or --authorized-keys")
+	if len(f.Keys) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(f.Tokens)), func(g mcp.Grant) bool { return g.Write }) {
+		log.Warn(`nobody can write; that takes a token with "write": true in --tokens, or a key in --authorized-keys`)
 	}
 	return a.server(k, log).ServeListener(ctx, listener, f.ListenerOptions)
 }

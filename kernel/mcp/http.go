@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -34,7 +35,11 @@ func (s *Server) Handler(access Access) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST "+wire.Path, r)
 	mux.HandleFunc("GET /healthz", s.health)
-	return http.NewCrossOriginProtection().Handler(mux)
+	origins := http.NewCrossOriginProtection()
+	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		r.turnAway(w, req, http.StatusForbidden, fmt.Errorf("a page from another origin, %.100q, may not use this registry", req.Header.Get("Origin")))
+	}))
+	return origins.Handler(mux)
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -96,7 +97,7 @@ func TestStatuses(t *testing.T) {
 		{"bad params", "POST", `{"id":1,"method":"tools/call"}`, reader, nil, 200, json, `"code":-32602`},
 		{"a body at the limit", "POST", sum + strings.Repeat(" ", maxMessage-len(sum)), reader, nil, 200, json, "3 : Int"},
 		{"and past it", "POST", sum + strings.Repeat(" ", maxMessage-len(sum)+1), reader, nil, 413, plain, "limit"},
-		{"another origin", "POST", sum, reader, headers{"Origin": "https://elsewhere.example"}, 403, plain, ""},
+		{"another origin", "POST", sum, reader, headers{"Origin": "https://elsewhere.example"}, 403, plain, "elsewhere.example"},
 		{"a name that was pointed at loopback", "POST", sum, reader, headers{"Host": "elsewhere.example"}, 403, plain, "Host"},
 	}
 	for _, tt := range tests {
@@ -107,6 +108,22 @@ func TestStatuses(t *testing.T) {
 	}
 	if status, _, reply := send(t.Context(), "GET", strings.Replace(url, "/mcp", "/healthz", 1), ""); status != 200 || reply != "ok\n" {
 		t.Errorf("health: got %d %q", status, reply)
+	}
+}
+
+func TestTheLogHasEachCallAndRefusal(t *testing.T) {
+	f := newFixture(t, nil)
+	var log strings.Builder
+	f.log = slog.New(slog.NewJSONHandler(&log, nil))
+	url, stop := f.serve(t, ListenerOptions{Access: team()})
+	ls := callOf(1, "ls", nil)
+	post(t, url, ls, bearing(readerToken))
+	post(t, url, ls, bearing(readerToken+"x"))
+	post(t, url, ls, bearing(readerToken), headers{"Origin": "https://elsewhere.example"})
+	must(t, stop())
+	contains(t, "the log", log.String(), `"msg":"call","tool":"ls"`, `"msg":"refused","status":401`, `"msg":"refused","status":403`)
+	if strings.Contains(log.String(), readerToken) {
+		t.Errorf("the log holds a token:\n%s", &log)
 	}
 }
 
