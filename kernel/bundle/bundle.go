@@ -11,6 +11,8 @@ package bundle
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/oath/oath/o1"
 )
@@ -56,15 +58,35 @@ func Pack(env o1.Env, name string, id o1.ID) (*Bundle, error) {
 		if err != nil {
 			return nil, err
 		}
-		var bound bool
-		m.Name, bound = o1.BoundName(env, member)
-		if now, err := env.Resolve(name); err == nil && now == id && member == id {
-			m.Name, bound = name, true
+		bound := slices.DeleteFunc(meta.AllNames(), func(n string) bool {
+			now, err := env.Resolve(n)
+			return err != nil || now != member
+		})
+		switch {
+		case len(bound) == 0:
+			m.Name, m.Superseded = meta.Name, true
+		case member == id && slices.Contains(bound, name):
+			m.Name = name
+		default:
+			m.Name = slices.MaxFunc(bound, func(a, b string) int { return kinship(a, name) - kinship(b, name) })
 		}
-		m.Naming, m.Superseded, m.Claim = meta.Naming(m.Name), !bound, meta.Guarantee.String()
+		m.Naming, m.Claim = meta.Naming(m.Name), meta.Guarantee.String()
 		b.Members = append(b.Members, m)
 	}
 	return b, nil
+}
+
+// kinship ranks a dependency's names for a bundle of root: those in root's
+// namespace, then those in none, then the rest. Small datatypes often share a hash,
+// and a stranger's name for one should not stand in for the author's.
+func kinship(name, root string) int {
+	switch namespace, _, inOne := strings.Cut(name, "/"); {
+	case !inOne:
+		return 1
+	case strings.HasPrefix(root, namespace+"/"):
+		return 2
+	}
+	return 0
 }
 
 // An Error reports a bundle that is damaged, oversized or not a bundle at all.

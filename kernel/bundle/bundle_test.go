@@ -50,6 +50,28 @@ func Example() {
 	// func on
 }
 
+func TestADependencyComesUnderItsNearestName(t *testing.T) {
+	for _, tt := range []struct{ names, root, want string }{
+		{"Box Crate", "f", "Crate"},
+		{"Box bob/Crate", "f", "Box"},
+		{"Box bob/Crate", "alice/f", "Box"},
+		{"alice/Box Crate bob/Crate", "alice/util/f", "alice/Box"},
+		{"bob/Box ali/Crate", "alice/f", "ali/Crate"},
+	} {
+		var src string
+		for name := range strings.FieldsSeq(tt.names) {
+			src += "(data " + name + " [] (" + name + "-of Int))"
+		}
+		b, err := bundle.Read(bytes.NewReader(packed(src + "(defn " + tt.root + " [] [(b " + tt.want + ")] Int 0)")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m := b.Members[0]; m.Name != tt.want || m.Naming.Ctors[0] != tt.want+"-of" {
+			t.Errorf("of %s, %s comes with %s %v, want %s", tt.names, tt.root, m.Name, m.Naming.Ctors, tt.want)
+		}
+	}
+}
+
 type file struct {
 	tar.Header
 	content []byte
@@ -126,6 +148,7 @@ func TestReadRefuses(t *testing.T) {
 		{"no naming", drop(naming), "it is missing"},
 		{"broken JSON", replace(naming, "{", "["), "naming.json"},
 		{"a name with a line break", replace(root, `"on"`, `"o\nn"`), "is not a name"},
+		{"a name with a damaged byte", replace(naming, "Bit", "B\xe9t"), "not valid UTF-8"},
 		{"an overlong name", replace(naming, "Bit", strings.Repeat("B", o1.MaxNameBytes+1)), "is not a name"},
 		{"a constructor too many", replace(naming, `"Off"`, `"Off", "Dim"`), "another number of names"},
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -75,6 +76,8 @@ func (c *contents) add(header *tar.Header, r io.Reader) error {
 	switch {
 	case err != nil:
 		return err
+	case !isObject && !utf8.Valid(content): // encoding/json would change a name, and say nothing
+		return errors.New("it is not valid UTF-8")
 	case header.Name == namingFile:
 		return json.Unmarshal(content, &c.namings)
 	case header.Name == rootFile:
