@@ -70,6 +70,9 @@ func newAttempt(tx *store.Tx, c *candidate, by Submitter) (a *attempt, err error
 	if c.rules == nil {
 		return nil, fmt.Errorf("%s was not prepared for admission", c.Name)
 	}
+	if err := by.validate(); err != nil {
+		return nil, err
+	}
 	a = &attempt{candidate: c, tx: tx, by: by}
 	if a.standing, err = standingOf(tx, c.Name); err != nil {
 		return nil, err

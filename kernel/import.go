@@ -33,6 +33,9 @@ type ImportRequest struct {
 	From string
 	// As is the name for the root, if not the bundle's own.
 	As string
+	// Replace lets the root take its name from another definition. Whoever sets
+	// it should know that name, which is otherwise the sender's choice.
+	Replace bool
 	Submitter
 }
 
@@ -50,9 +53,9 @@ type ImportResult struct {
 // scores are earned again afterwards.
 //
 // A member that the gate or a limit refuses is an error, journaled as a rejection,
-// and then nothing is stored. Import never moves a name. A member that is
-// falsified, whose name is taken, or that policy refuses is stored with no name,
-// and reported and journaled as blocked.
+// and then nothing is stored. A member that is falsified, whose name is taken, or
+// that policy refuses is stored with no name, and reported and journaled as
+// blocked. So no bound name moves, except as [ImportRequest.Replace] allows.
 func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
 	if req.As != "" && !syntax.IsSymbol(req.As) {
 		return nil, fmt.Errorf("%.80q is not a name", req.As)
@@ -81,14 +84,15 @@ func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, 
 	result := &ImportResult{From: req.From, Reports: []PutReport{}}
 	heirs := heirsOfNames(members)
 	err = k.store.Update(ctx, func(tx *store.Tx) error {
-		for _, c := range candidates {
+		for i, c := range candidates {
 			if stillBound(tx, c.Name, c.ID) == nil {
 				continue
 			}
 			if _, err := tx.Meta(c.ID); errors.Is(err, o1.ErrNotFound) {
 				result.Objects++
 			}
-			report, err := k.admit(tx, c, req.Submitter, func(a *attempt) error { return a.checkImport(heirs[c.Name]) })
+			replace := req.Replace && i == len(candidates)-1
+			report, err := k.admit(tx, c, req.Submitter, func(a *attempt) error { return a.checkImport(heirs[c.Name], replace) })
 			if err != nil {
 				return err
 			}
@@ -99,6 +103,7 @@ func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, 
 	if err != nil {
 		return nil, err
 	}
+	k.warnOfOldCallers(result.Reports)
 	return result, nil
 }
 
@@ -119,20 +124,28 @@ func (d *draft) examineMember(ctx context.Context, m bundle.Member) (*candidate,
 }
 
 // heirsOfNames decides which member may have each name, where a cone holds
-// several versions: the root, else one that is not superseded, else the last.
+// several versions: the root, else one that is not superseded. The reference
+// kernel's bundles do not say which that is. Then it is the one whose user comes
+// last, since a definition was written against what was current at the time.
 func heirsOfNames(members []bundle.Member) map[string]o1.ID {
 	heirs, current := map[string]o1.ID{}, map[string]bool{}
-	for i, m := range members {
-		if !m.Superseded || !current[m.Name] || i == len(members)-1 {
-			heirs[m.Name], current[m.Name] = m.ID, !m.Superseded
+	earlier := map[o1.ID]bundle.Member{}
+	for _, user := range members {
+		earlier[user.ID] = user
+		for _, dep := range o1.Deps(user.Def) {
+			if m := earlier[dep]; !m.Superseded || !current[m.Name] {
+				heirs[m.Name], current[m.Name] = m.ID, !m.Superseded
+			}
 		}
 	}
+	root := members[len(members)-1]
+	heirs[root.Name] = root.ID
 	return heirs
 }
 
-func (a *attempt) checkImport(heir o1.ID) error {
+func (a *attempt) checkImport(heir o1.ID, replace bool) error {
 	switch {
-	case !a.bound.IsZero():
+	case !a.bound.IsZero() && !replace:
 		return blocked("import: the name is taken by #%s", a.bound.Short())
 	case heir != a.ID:
 		return blocked("import: the bundle has another version of the name, #%s", heir.Short())

@@ -2,6 +2,7 @@ package kernel_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/oath/oath/journal"
@@ -41,5 +42,28 @@ func TestImportBelievesNothing(t *testing.T) {
 	}
 	if history, err := snap.History("two"); err != nil || len(history) != 1 || history[0].Status != journal.Rejected {
 		t.Errorf("journaled %v (%v)", history, err)
+	}
+}
+
+// The reference kernel marks no member as superseded.
+func TestImportPrefersTheVersionThatTheRootUses(t *testing.T) {
+	for n := range 8 { // so that the hashes come in either order
+		sender := openAt(t, t.TempDir(), kernel.Options{})
+		putText(t, sender, fmt.Sprintf(`(defn rate [] [] Int %d) (defn old [] [] Int (+ rate 0))
+			(defn rate [] [] Int 100) (defn both [] [] Int (+ old rate))`, n))
+		b, err := sender.Export("both")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range b.Members {
+			b.Members[i].Superseded = false
+		}
+		k := openAt(t, t.TempDir(), kernel.Options{})
+		if _, err := k.Import(t.Context(), kernel.ImportRequest{Bundle: b}); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := k.Eval(t.Context(), "rate"); err != nil || got.Value != "100" {
+			t.Errorf("after %d, rate is %v (%v), want 100", n, got, err)
+		}
 	}
 }

@@ -3,7 +3,8 @@ package kernel
 import (
 	"context"
 	"crypto"
-	"fmt"
+	"errors"
+	"slices"
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
@@ -54,6 +55,22 @@ func (r localRegistry) Declare(ctx context.Context, signed envelope.Signed) (*De
 type Release struct {
 	Source    Source
 	Statement *envelope.Publication
+	// Warnings name the dependencies that the registry lacks, or has in another
+	// version. It will then most likely reject the release.
+	Warnings []*syntax.Error
+
+	start syntax.Pos // of Source in its file
+}
+
+// place moves a position in r's source to where the author's file has it.
+func (r Release) place(e *syntax.Error) {
+	if e == nil || e.Line == 0 || r.start.Line == 0 {
+		return
+	}
+	if e.Line == 1 {
+		e.Col += r.start.Col - 1
+	}
+	e.File, e.Line = r.start.File, e.Line+r.start.Line-1
 }
 
 // PlanPublication returns what the given public key would sign to publish each
@@ -68,7 +85,7 @@ func (k *Kernel) PlanPublication(ctx context.Context, to Registry, sources []Sou
 		return nil, err
 	}
 	env := o1.NewMemory(snap)
-	heads := map[string]envelope.Head{}
+	heads := plannedHeads{registry: to, known: map[string]envelope.Head{}}
 	var plan []Release
 	for _, f := range parseSources(sources, new([]*syntax.Error)) {
 		if f.err != nil {
@@ -76,7 +93,14 @@ func (k *Kernel) PlanPublication(ctx context.Context, to Registry, sources []Sou
 		}
 		def, err := syntax.Elaborate(env, f.file, f.form)
 		if err != nil {
+			heads.hintAtPull(ctx, err)
 			return nil, err
+		}
+		var warnings []*syntax.Error
+		if local, ok := to.(localRegistry); !ok || local.k != k {
+			if warnings, err = heads.compareDeps(ctx, env, def); err != nil {
+				return nil, err
+			}
 		}
 		meta, err := (&candidate{Definition: def}).merge(env)
 		if err != nil {
@@ -86,19 +110,14 @@ func (k *Kernel) PlanPublication(ctx context.Context, to Registry, sources []Sou
 		env.SetMeta(def.ID, meta)
 		env.Bind(def.Name, def.ID)
 
-		head, seen := heads[def.Name]
-		if !seen {
-			if head, err = to.Head(ctx, def.Name); err != nil {
-				return nil, err
-			}
+		head, err := heads.of(ctx, def.Name)
+		if err != nil {
+			return nil, err
 		}
 		p := publication(def, head, author, license)
-		if head.Parent != p.Artifact {
-			head = envelope.Head{Parent: p.Artifact, ParentRev: head.ParentRev.Next()}
-		}
-		heads[def.Name] = head
-		source := Source{File: fmt.Sprintf("%s (%s)", f.file.Name, def.Name), Text: []byte(f.file.Source(f.form.Span))}
-		plan = append(plan, Release{Source: source, Statement: p})
+		heads.apply(p)
+		source := Source{File: f.file.Name, Text: []byte(f.file.Source(f.form.Span))}
+		plan = append(plan, Release{Source: source, Statement: p, Warnings: warnings, start: f.file.Pos(f.form.Span)})
 	}
 	return plan, nil
 }
@@ -113,7 +132,18 @@ func Publish(ctx context.Context, to Registry, key crypto.Signer, plan []Release
 			return all, err
 		}
 		result, err := to.Publish(ctx, release.Source, signed)
+		if refusal, ok := errors.AsType[*syntax.Error](err); ok {
+			release.place(refusal)
+			hintAtWithheld(refusal, all.Reports)
+		}
 		if result != nil {
+			located := slices.Clone(result.Warnings)
+			for _, r := range result.Reports {
+				located = append(append(located, r.Diagnostic), r.Warnings...)
+			}
+			for _, e := range located {
+				release.place(e)
+			}
 			all.Reports, all.Warnings = append(all.Reports, result.Reports...), append(all.Warnings, result.Warnings...)
 		}
 		if n := len(all.Reports); err != nil || n > 0 && all.Reports[n-1].Status == journal.Rejected {

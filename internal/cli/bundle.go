@@ -107,6 +107,7 @@ that is damaged in any way is refused whole, with exit code 1.`,
 		if err != nil {
 			return err
 		}
+		defer a.advise(render.ImportAdvice(result))
 		return report(a, result, render.Import)
 	})
 	return a.withJSON(cmd)

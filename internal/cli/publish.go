@@ -41,6 +41,7 @@ and is rejected if the name has moved since. The exit codes are those of put.`,
 		statements := make([]envelope.Statement, len(plan))
 		for i, release := range plan {
 			statements[i] = release.Statement
+			a.advise(render.Warnings(release.Warnings))
 		}
 		if ok, err := a.confirm(ctx, s, statements...); !ok {
 			return err

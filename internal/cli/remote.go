@@ -3,19 +3,15 @@ package cli
 import (
 	"crypto"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/oath/oath/internal/render"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp/remote"
 )
-
-func init() { register(groupShare, (*app).pullVerb) }
 
 // remoteFlag gives a verb --remote, for registryURL.
 func remoteFlag(cmd *cobra.Command) {
@@ -44,15 +40,18 @@ func tokenFlag(cmd *cobra.Command) {
 }
 
 // reader returns a client for a verb that has --token-file and --key. A flag beats
-// the environment, and a token beats a key.
-func (a *app) reader(cmd *cobra.Command) (*remote.Client, error) {
+// the environment, and a token beats a key. loaded is the verb's key if it has
+// read that already, since a pipe or a passphrase should be asked only once.
+func (a *app) reader(cmd *cobra.Command, loaded crypto.Signer) (*remote.Client, error) {
 	tokenFile, keyFile := cmd.Flag("token-file").Value.String(), cmd.Flag("key").Value.String()
 	var opts remote.Options
 	var err error
 	if tokenFile != "" {
 		opts.Token, err = text.ReadFile(tokenFile)
 	} else if opts.Token = os.Getenv("OATH_TOKEN"); opts.Token == "" || keyFile != "" {
-		opts.Key, err = a.requiredKey(keyFile)
+		if opts.Key = loaded; loaded == nil {
+			opts.Key, err = a.requiredKey(keyFile)
+		}
 	}
 	if errors.Is(err, errNoKey) {
 		err = errors.New("a registry needs a token or a key: set OATH_TOKEN, give --token-file or --key, or run `oath keygen`")
@@ -62,51 +61,4 @@ func (a *app) reader(cmd *cobra.Command) (*remote.Client, error) {
 	}
 	opts.Token = strings.TrimSpace(opts.Token)
 	return remote.New(registryURL(cmd), opts)
-}
-
-func (a *app) pullVerb() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "pull NAME... --remote URL",
-		Short: "Bring a definition and its dependencies from a registry, and check them again",
-		Long: `Pull is import from a registry, which is never trusted: every object is hashed,
-typechecked and tested here, no proof comes along, and no bound name moves. Give a
-hash in place of a name to get exactly that definition.`,
-		Example: "  oath pull alice/sort --remote http://127.0.0.1:8080",
-		Args:    atLeast(1),
-	}
-	submitter := a.submits(cmd)
-	remoteFlag(cmd)
-	tokenFlag(cmd)
-	as := cmd.Flags().String("as", "", "the `name` to give it here")
-	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, names []string) error {
-		if registryURL(cmd) == "" {
-			return errors.New("pull needs a registry: give --remote, or set OATH_REGISTRY")
-		} else if *as != "" && len(names) > 1 {
-			return errors.New("--as gives one name, so it takes one definition")
-		}
-		client, err := a.reader(cmd)
-		if err != nil {
-			return err
-		}
-		by, err := submitter()
-		if err != nil {
-			return err
-		}
-		var results []*kernel.ImportResult
-		var failures []error
-		for _, name := range names {
-			var result *kernel.ImportResult
-			b, err := client.Bundle(cmd.Context(), name)
-			if err == nil {
-				result, err = k.Import(cmd.Context(), kernel.ImportRequest{Bundle: b, From: client.URL(), As: *as, Submitter: by})
-			}
-			if err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", name, err))
-			} else {
-				results = append(results, result)
-			}
-		}
-		return reportEach(a, results, errors.Join(failures...), func(all []*kernel.ImportResult) string { return render.Each(all, "", render.Import) })
-	})
-	return a.withJSON(cmd)
 }

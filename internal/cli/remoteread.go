@@ -24,10 +24,16 @@ type query struct {
 // is nil for a verb that has no remote form.
 func operands(verb string) func(args []string) map[string]any {
 	switch verb {
-	case "ls", "get", "context", "dependents", "explain", "find", "license", "outdated":
+	case "ls", "get", "dependents", "explain", "find", "license", "outdated":
+		return named
+	case "context":
 		return func(names []string) map[string]any { return map[string]any{"names": names} }
 	case "log":
-		return func(names []string) map[string]any { return map[string]any{"names": names, "verify": true} }
+		return func(names []string) map[string]any {
+			arguments := named(names)
+			arguments["verify"] = true
+			return arguments
+		}
 	case "eval":
 		return func(args []string) map[string]any { return map[string]any{"expr": args[0]} }
 	case "authority":
@@ -38,6 +44,15 @@ func operands(verb string) func(args []string) map[string]any {
 		}
 	}
 	return nil
+}
+
+// named gives the first name apart from the rest, since the reference kernel's
+// tools know only that argument.
+func named(names []string) map[string]any {
+	if len(names) == 0 {
+		return map[string]any{}
+	}
+	return map[string]any{"name": names[0], "names": names[1:]}
 }
 
 // offerRemote lets a reading verb ask a registry in place of the local store. The
@@ -79,7 +94,6 @@ func (a *app) addFlag(q *query, flag *pflag.Flag) error {
 			return err
 		}
 		q.tool += "_" + flag.Name
-		delete(q.arguments, "names")
 		if q.arguments["source"], err = text.Decode(sources[0].Text); err != nil {
 			return fmt.Errorf("%s: %w", value, err)
 		}
@@ -91,7 +105,7 @@ func (a *app) addFlag(q *query, flag *pflag.Flag) error {
 
 // askRegistry runs a query, and prints the reply as the verb would have.
 func (a *app) askRegistry(cmd *cobra.Command, q query) error {
-	client, err := a.reader(cmd)
+	client, err := a.reader(cmd, nil)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -100,5 +101,27 @@ func TestBundlesCrossToTheReferenceKernel(t *testing.T) {
 	there(reference, "import", ours)
 	if a, b := here("oath", "ls"), there(reference, "ls"); a != b || !strings.Contains(a, "q-drop") {
 		t.Errorf("ours lists\n%s\nand theirs\n%s", a, b)
+	}
+}
+
+// The reference kernel's tools know "name" alone, and answer in text alone.
+func TestReadingAnotherKernelsRegistry(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var call struct {
+			Params struct {
+				Name      string
+				Arguments struct{ Name string }
+			}
+		}
+		json.NewDecoder(r.Body).Decode(&call)
+		fmt.Fprintf(w, `{"result":{"content":[{"text":"%s of %s"}]}}`, call.Params.Name, call.Params.Arguments.Name)
+	}))
+	defer server.Close()
+	t.Setenv("OATH_TOKEN", "reader-0123456789")
+	_, run := inFolder(t, false)
+	for _, verb := range []string{"get", "dependents", "find", "log"} {
+		if got, want := run("oath", verb, "sort", "--remote", server.URL), verb+" of sort\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

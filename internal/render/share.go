@@ -52,17 +52,29 @@ func findMark(level o1.Level) (mark o1.Level, caveat string) {
 	return level, ""
 }
 
-// Import sums up an import, and says why any member got no name.
+// Import sums up an import, and reports each member that got no name or moved one.
 func Import(r *kernel.ImportResult) string {
-	var unbound, p page
+	var notable []kernel.PutReport
 	bound := 0
 	for _, report := range r.Reports {
 		if report.Bound() {
 			bound++
-		} else {
-			unbound.WriteString(Put([]kernel.PutReport{report}))
+		}
+		if !report.Bound() || !report.Prev.IsZero() {
+			notable = append(notable, report)
 		}
 	}
+	var p page
 	p.line("imported %d objects (%d names bound) from %s — each was checked and tested here; `oath prove` earns its proofs again", r.Objects, bound, r.From)
-	return p.String() + unbound.String()
+	return p.String() + Put(notable)
+}
+
+// ImportAdvice returns the warnings about the members that got a name.
+func ImportAdvice(r *kernel.ImportResult) (advice string) {
+	for _, report := range r.Reports {
+		if report.Bound() {
+			advice += Warnings(report.Warnings)
+		}
+	}
+	return advice
 }

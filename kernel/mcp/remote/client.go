@@ -20,13 +20,16 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 )
 
 const (
@@ -81,7 +84,10 @@ type Reply struct {
 }
 
 // A ToolError reports that the registry ran a tool, and that it failed.
-type ToolError struct{ Message string }
+type ToolError struct {
+	Message    string
+	diagnostic *syntax.Error // if the fault lies in the caller's source
+}
 
 func (e *ToolError) Error() string { return e.Message }
 
@@ -121,6 +127,9 @@ func (c *Client) Call(ctx context.Context, tool string, arguments map[string]any
 }
 
 func (c *Client) request(ctx context.Context, tool string, arguments map[string]any) (*http.Request, error) {
+	if err := checkText(arguments); err != nil {
+		return nil, err
+	}
 	params := map[string]any{"name": tool, "arguments": arguments, "_meta": wire.Stamp{Time: time.Now().UTC(), Nonce: rand.Text()}}
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
@@ -146,6 +155,21 @@ func (c *Client) request(ctx context.Context, tool string, arguments map[string]
 	req.Header.Set(wire.PubkeyHeader, pubkey)
 	req.Header.Set(wire.SignatureHeader, signature)
 	return req, err
+}
+
+// checkText refuses an argument that encoding/json would change in silence, by
+// putting U+FFFD for each byte that is not UTF-8.
+func checkText(arguments map[string]any) error {
+	for name, value := range arguments {
+		texts, _ := value.([]string)
+		if text, ok := value.(string); ok {
+			texts = []string{text}
+		}
+		if slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) }) {
+			return fmt.Errorf("the argument %q is not valid UTF-8", name)
+		}
+	}
+	return nil
 }
 
 func statusError(resp *http.Response) error {
@@ -183,7 +207,7 @@ func parseReply(body []byte) (Reply, error) {
 		failure := wire.Failure{Error: reply.Text}
 		_ = json.Unmarshal(reply.JSON, &failure)
 		reply.Text, reply.JSON = failure.Text, failure.Partial
-		err = &ToolError{strings.TrimSuffix(strings.TrimPrefix(failure.Error, "error: "), "\n")}
+		err = &ToolError{strings.TrimSuffix(strings.TrimPrefix(failure.Error, "error: "), "\n"), failure.Diagnostic}
 	}
 	var members map[string]json.RawMessage
 	if json.Unmarshal(reply.JSON, &members) == nil && len(members) == 1 && members["results"] != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +52,9 @@ func (c *Client) Authority(ctx context.Context, subject string) (*kernel.Authori
 // Publish puts the source of one definition under its signed publication.
 func (c *Client) Publish(ctx context.Context, source kernel.Source, signed envelope.Signed) (*kernel.PutResult, error) {
 	reply, err := c.Call(ctx, "put", map[string]any{"source": string(source.Text), "envelope": string(signed.Octets), "signature": signed.Signature})
-	if err != nil {
+	if failed, ok := errors.AsType[*ToolError](err); ok && failed.diagnostic != nil {
+		return nil, failed.diagnostic
+	} else if err != nil {
 		return nil, err
 	}
 	put, err := decode[wire.Put]("put", reply)
@@ -61,21 +64,12 @@ func (c *Client) Publish(ctx context.Context, source kernel.Source, signed envel
 	if len(put.Reports) != 1 {
 		return nil, fmt.Errorf("the registry reported on %d definitions, and was sent one", len(put.Reports))
 	}
-	report := &put.Reports[0]
-	report.Warnings, put.Warnings = inFile(source.File, report.Warnings), inFile(source.File, put.Warnings)
-	if report.Diagnostic != nil {
-		report.Diagnostic.File = source.File
-	}
-	return &kernel.PutResult{Reports: put.Reports, Warnings: put.Warnings}, nil
+	put.Reports[0].Warnings = withoutNulls(put.Reports[0].Warnings)
+	return &kernel.PutResult{Reports: put.Reports, Warnings: withoutNulls(put.Warnings)}, nil
 }
 
-// inFile gives warnings their file, whose name the registry was not told.
-func inFile(file string, warnings []*syntax.Error) []*syntax.Error {
-	warnings = slices.DeleteFunc(warnings, func(w *syntax.Error) bool { return w == nil })
-	for _, w := range warnings {
-		w.File = file
-	}
-	return warnings
+func withoutNulls(warnings []*syntax.Error) []*syntax.Error {
+	return slices.DeleteFunc(warnings, func(w *syntax.Error) bool { return w == nil })
 }
 
 // Declare submits a signed reservation, grant or revocation.

@@ -63,6 +63,15 @@ func TestNoRedirectIsFollowed(t *testing.T) {
 	}
 }
 
+func TestBytesThatAreNoTextAreNotSent(t *testing.T) {
+	c := clientOf(t, func(http.ResponseWriter, *http.Request) { t.Error("the request was sent") })
+	for _, value := range []any{"caf\xe9", []string{"tea", "caf\xe9"}} {
+		if _, err := c.Call(t.Context(), "get", map[string]any{"names": value}); err == nil || !strings.Contains(err.Error(), "not valid UTF-8") {
+			t.Errorf("%q: got %v", value, err)
+		}
+	}
+}
+
 func TestRepliesThatAreNoResult(t *testing.T) {
 	for body, want := range map[string]string{
 		`<html>`:                     "not that of an Oath registry",
@@ -134,4 +143,11 @@ func FuzzParseReply(f *testing.F) {
 			t.Errorf("%q has the result %q", body, reply.JSON)
 		}
 	})
+}
+
+func TestAFailedToolIsAToolError(t *testing.T) {
+	_, err := parseReply([]byte(`{"result":{"content":[{"text":"error: no such name\n"}],"isError":true}}`))
+	if failed, ok := errors.AsType[*ToolError](err); !ok || failed.Message != "no such name" {
+		t.Errorf("got %#v, want a ToolError with the tool's message", err)
+	}
 }
