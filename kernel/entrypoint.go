@@ -17,8 +17,8 @@ type EntryPoint struct {
 }
 
 // EntryPoint returns the named function as a program. Besides the wrong type it
-// refuses a function that has no properties, has a known counterexample, or could
-// keep a capability.
+// refuses a function that has no properties, has a known counterexample, or has a
+// parameter that escapes (SPEC §6.2).
 func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 	snap, err := k.Snapshot()
 	if err != nil {
@@ -47,7 +47,7 @@ func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 		return nil, fmt.Errorf("%s is falsified, so it does not run as a program (%s)", t.Name, e.Guarantee)
 	case len(e.Findings) > 0:
 		return nil, fmt.Errorf("%s has a counterexample, so it does not run as a program (%v)", t.Name, e.Findings[0])
-	case len(e.Program.Needs) > 0 && !slices.Contains(meta.Confinement, o1.Confined):
+	case slices.Contains(meta.Confinement, o1.Escapes):
 		return nil, fmt.Errorf("a capability escapes from %s, so it is given none (SPEC §6.2)", t.Name)
 	}
 	e.Bundle, err = bundle.Pack(snap, t.Name, t.Hash)
