@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/o1"
@@ -128,26 +127,4 @@ func (p *Program) record(ctx context.Context, granted map[string]Capability) eva
 		})
 	}
 	return eval.NewRecordShape(p.Needs...).New(fields...)
-}
-
-// toStr returns the code points of s. A byte that is not UTF-8 is U+FFFD.
-func (p *Program) toStr(s string) eval.Value {
-	v := p.str.New(0)
-	for _, r := range slices.Backward([]rune(s)) {
-		v = p.str.New(1, eval.Int(int64(r)), v)
-	}
-	return v
-}
-
-// fromStr undoes toStr. A number that is no Unicode scalar value is U+FFFD.
-func fromStr(v eval.Value) string {
-	var b strings.Builder
-	for fields := v.Fields(); len(fields) == 2; fields = fields[1].Fields() {
-		n, ok := fields[0].Int64()
-		if !ok || n < 0 || n > utf8.MaxRune {
-			n = utf8.RuneError
-		}
-		b.WriteRune(rune(n))
-	}
-	return b.String()
 }

@@ -69,6 +69,19 @@ func TestRunNeedsItsOwnCapability(t *testing.T) {
 	}
 }
 
+func TestAnyBytesPassThroughAProgram(t *testing.T) {
+	p, err := program.Load(withMain("env"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	echo := map[string]program.Capability{"env": func(_ context.Context, arg string) (string, error) { return arg, nil }}
+	for _, arg := range []string{"", "é😀\x00", "\uFFFD", "caf\xe9", "\x80\xff", "\xf0\x9f\x98", "\xed\xb2\x80"} {
+		if got, err := p.Run(t.Context(), echo, []string{arg}); got != arg || err != nil {
+			t.Errorf("%q came out as %q (%v)", arg, got, err)
+		}
+	}
+}
+
 func TestBuildAndAttached(t *testing.T) {
 	mem, id := withMain("env")
 	b, err := bundle.Pack(mem, "main", id)

@@ -1,0 +1,47 @@
+package program
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/oath/oath/eval"
+)
+
+// strayByte plus a byte of 0x80 or more stands for that byte where it is not
+// UTF-8. The sum is a low surrogate, which no text holds, so a program can pass on
+// a Latin-1 file or filename unchanged.
+const strayByte = 0xDC00
+
+// toStr returns the code points of s.
+func (p *Program) toStr(s string) eval.Value {
+	points := make([]rune, 0, len(s))
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			r = strayByte + rune(s[0])
+		}
+		points, s = append(points, r), s[size:]
+	}
+	v := p.str.New(0)
+	for _, r := range slices.Backward(points) {
+		v = p.str.New(1, eval.Int(int64(r)), v)
+	}
+	return v
+}
+
+// fromStr undoes toStr. Any other number that is no Unicode scalar value is U+FFFD.
+func fromStr(v eval.Value) string {
+	var b strings.Builder
+	for fields := v.Fields(); len(fields) == 2; fields = fields[1].Fields() {
+		switch n, ok := fields[0].Int64(); {
+		case !ok || n < 0 || n > utf8.MaxRune:
+			b.WriteRune(utf8.RuneError)
+		case strayByte+utf8.RuneSelf <= n && n <= strayByte+0xFF:
+			b.WriteByte(byte(n))
+		default:
+			b.WriteRune(rune(n))
+		}
+	}
+	return b.String()
+}
