@@ -117,17 +117,20 @@ func author(flag string) string { return cmp.Or(flag, os.Getenv("OATH_AUTHOR")) 
 
 // open opens the store, which creates nothing.
 func (a *app) open() (*kernel.Kernel, error) {
-	solver, err := a.solver()
-	if err != nil {
-		return nil, err
-	}
 	command := "oath"
 	if a.storeDir != "" {
 		command += " --store " + text.ShellWord(a.storeDir)
 	}
-	return kernel.Open(a.store(), kernel.Options{Solver: solver, Workers: a.workers, Command: command, OnRecovery: func(r store.Recovery) {
-		a.warnf("%v", r)
-	}})
+	return a.openWith(kernel.Options{Command: command, OnRecovery: func(r store.Recovery) { a.warnf("%v", r) }})
+}
+
+// openWith opens the store with opts, and the solver and workers of this run.
+func (a *app) openWith(opts kernel.Options) (_ *kernel.Kernel, err error) {
+	if opts.Solver, err = a.solver(); err != nil {
+		return nil, err
+	}
+	opts.Workers = a.workers
+	return kernel.Open(a.store(), opts)
 }
 
 // withKernel makes the body of a verb that works on the store.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp"
 	"github.com/oath/oath/smt/z3"
@@ -53,9 +54,9 @@ store. Any other key can read it, unless the registry is --private.`,
 	for _, local := range []string{"author", "key", "license"} {
 		cmd.MarkFlagsMutuallyExclusive("http", local)
 	}
-	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if flags.Changed("http") {
-			return a.serveRegistry(cmd.Context(), k, &f)
+			return a.serveRegistry(cmd.Context(), &f)
 		}
 		for _, name := range []string{"tokens", "authorized-keys", "private", "require-nonce", "tls-cert", "call-timeout"} {
 			if flags.Changed(name) {
@@ -66,13 +67,20 @@ store. Any other key can read it, unless the registry is --private.`,
 		if err != nil {
 			return err
 		}
-		server := a.server(k, a.logger(slog.LevelWarn))
-		if err := server.ServeStream(cmd.Context(), a.stdin, a.stdout, as); !errors.Is(err, context.Canceled) {
-			return err
-		}
-		return nil // a signal is how clients stop a server
-	})
+		return a.serveStream(cmd.Context(), as)
+	}
 	return cmd
+}
+
+func (a *app) serveStream(ctx context.Context, as kernel.Submitter) error {
+	k, err := a.open()
+	if err != nil {
+		return err
+	}
+	if err := a.server(k, a.logger(slog.LevelWarn)).ServeStream(ctx, a.stdin, a.stdout, as); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil // a signal is how clients stop a server
 }
 
 func (a *app) server(k *kernel.Kernel, log *slog.Logger) *mcp.Server {
@@ -83,15 +91,21 @@ func (a *app) logger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level}))
 }
 
-func (a *app) serveRegistry(ctx context.Context, k *kernel.Kernel, f *registryFlags) error {
+func (a *app) serveRegistry(ctx context.Context, f *registryFlags) error {
 	if err := f.load(); err != nil {
+		return err
+	}
+	// The store's path is of no use to a caller, so no replay line shows it.
+	log := a.logger(slog.LevelInfo)
+	k, err := a.openWith(kernel.Options{OnRecovery: func(r store.Recovery) { log.Warn("recovered", "what", fmt.Sprint(r)) }})
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", listenAddress(f.addr))
 	if err != nil {
 		return err
 	}
-	log, scheme := a.logger(slog.LevelInfo), "https"
+	scheme := "https"
 	if f.TLS == nil {
 		scheme = "http"
 	}
