@@ -1,6 +1,6 @@
 // Dist makes the packages of a release, for `make dist`: one archive for each
-// platform with both commands, their shell completions and the licence, and a
-// file of checksums. It runs in the repository's top folder.
+// platform with both commands, their shell completions, the manual and the licence,
+// and a file of checksums. It runs in the repository's top folder.
 package main
 
 import (
@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -57,16 +58,17 @@ func release(out string, platforms []string) error {
 
 // writeCommon fills dir with the files that every platform gets.
 func writeCommon(dir string) error {
-	if err := os.MkdirAll(filepath.Join(dir, "completions"), 0o755); err != nil {
-		return err
-	}
 	write := func(name string, content []byte, err error) error {
-		if err != nil {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(dir, name), content, 0o644)
+		return os.WriteFile(path, content, 0o644)
 	}
-	for _, name := range []string{"LICENSE.txt", "README.md"} {
+	// Both patterns are well formed.
+	pages, _ := filepath.Glob("docs/*.md")
+	pictures, _ := filepath.Glob("docs/*.png")
+	for _, name := range slices.Concat([]string{"LICENSE.txt", "README.md"}, pages, pictures) {
 		content, err := os.ReadFile(name)
 		if err := write(name, content, err); err != nil {
 			return err

@@ -39,7 +39,9 @@ func doesTheMainJob(t *testing.T, bin string) {
 		{"oath prove corpus/twice.oath", "proven: 1/1"},
 		{"oath log", "accepted"},
 		{"oath fixtures fixtures", ""},
-		{"oath-conform .", ""},
+		{"oath-conform .", "no differences"},
+		{"oath-conform --skip proofs,scores", "no differences"},
+		{"oath audit --profile strict", "PASS"},
 		{"oath init", "standard library"},
 		{"oath report -o report.html", ""},
 	} {
@@ -78,7 +80,7 @@ func TestAPackageFromDist(t *testing.T) {
 		t.Errorf("SHA256SUMS is %q, want %q", got, want)
 	}
 	testenv.Run(t, out, nil, "tar", "xzf", name+".tar.gz")
-	testenv.Run(t, filepath.Join(out, name), nil, testenv.Program(t, "bash"), "-ec", "source completions/oath.bash; complete -p oath")
+	testenv.Run(t, filepath.Join(out, name), nil, testenv.Program(t, "bash"), "-ec", "source completions/oath.bash; complete -p oath; ls docs/tutorial.md")
 	doesTheMainJob(t, filepath.Join(out, name))
 }
 
