@@ -90,7 +90,7 @@ func TestCertificatesAreReplayedWithNoSearch(t *testing.T) {
 
 // What a stricter profile lets by, a laxer one does too.
 func TestAClaimThatOnlyTheExtendedTierBearsOut(t *testing.T) {
-	s := newShop(t, `(defn twice [] [(g (-> Int Int)) (x Int)] Int (g (g x)) (prop steps [(x Int)] (== (twice (fn [(y Int)] (+ y 1)) x) (+ x 2))))`)
+	s := newShop(t, twice)
 	s.claimProven("twice")
 	s.expect("pass", audit.Strict)
 	s.expect("pass", audit.Tested)
@@ -160,10 +160,19 @@ func TestTimeout(t *testing.T) {
 func TestInterruptedAtEveryStep(t *testing.T) {
 	s := newShop(t, length, countdown, climb, withBody("", "(n Int)", "(if (== n 0) 0 (/ 100 n))", "1"))
 	s.prove()
+	s.interruptAtEveryStep(audit.Strict)
+
+	s = newShop(t, twice)
+	s.claimProven("twice")
+	s.interruptAtEveryStep(audit.Tested)
+	s.interruptAtEveryStep(audit.Proven)
+}
+
+func (s *shop) interruptAtEveryStep(profile audit.Profile) {
 	for step := 1; ; step++ {
-		ctx, cancel := context.WithCancel(t.Context())
+		ctx, cancel := context.WithCancel(s.t.Context())
 		left := step
-		r, err := audit.Run(ctx, s.dir, audit.Options{Profile: audit.Strict, Solver: s.solver, Workers: 1, OnProgress: func(int, int) {
+		r, err := audit.Run(ctx, s.dir, audit.Options{Profile: profile, Solver: s.solver, Workers: 1, OnProgress: func(int, int) {
 			if left--; left == 0 {
 				cancel()
 			}
@@ -173,7 +182,7 @@ func TestInterruptedAtEveryStep(t *testing.T) {
 			return
 		}
 		if r.Outcome != audit.Incomplete || r.Gaps[0].Reason != audit.Aborted {
-			t.Fatalf("step %d: %+v", step, r)
+			s.t.Fatalf("%s, step %d: %+v", profile, step, r)
 		}
 	}
 }

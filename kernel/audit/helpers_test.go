@@ -33,6 +33,8 @@ const (
 	countdown = `(defn countdown [] [(n Int)] Int (if (<= n 0) 0 (countdown (- n 1))) (prop zero [(n Int)] (== (countdown n) 0)))`
 	// climb is total, but not by any measure of SPEC §6.1.1.
 	climb = `(defn climb [] [(n Int)] Int (if (< n 100) (climb (+ n 1)) n) (prop high [(n Int)] (<= 100 (climb n))))`
+	// twice has a property that only the extended tier can translate.
+	twice = `(defn twice [] [(g (-> Int Int)) (x Int)] Int (g (g x)) (prop steps [(x Int)] (== (twice (fn [(y Int)] (+ y 1)) x) (+ x 2))))`
 	// cubes is true, and beyond any prover here. Its integer quotient keeps it from
 	// being read over the reals, where it is false.
 	cubes = `(defn cube [] [(x Int)] Int (* x (* x x))

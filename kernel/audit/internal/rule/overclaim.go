@@ -16,7 +16,7 @@ import (
 var overclaim = Rule{
 	ID:      "overclaim",
 	Refuses: "A record in meta/ or evidence/ that claims more than the replay finds.",
-	check: eachMember(func(_ *replay.Facts, m *replay.Member, j *judge) {
+	check: eachMember(func(facts *replay.Facts, m *replay.Member, j *judge) {
 		if m.Def == nil {
 			return
 		}
@@ -24,7 +24,7 @@ var overclaim = Rule{
 		claimedAnalyses(m, j)
 		claimedScore(m, j)
 		for _, p := range m.Props {
-			claimedProof(p, j)
+			claimedProof(facts, p, j)
 		}
 	}),
 }
@@ -89,7 +89,7 @@ func claimedScore(m *replay.Member, j *judge) {
 	}
 }
 
-func claimedProof(p *replay.Prop, j *judge) {
+func claimedProof(facts *replay.Facts, p *replay.Prop, j *judge) {
 	at := prop(p)
 	at.File = "evidence/" + p.Owner.Hash.String() + ".json"
 	for _, bad := range p.BadEvidence {
@@ -97,9 +97,11 @@ func claimedProof(p *replay.Prop, j *judge) {
 	}
 	stored := p.Stored()
 	noFault := stored.Certificate != nil && stored.Certificate.Safety.NoFault || stored.Extended != nil && stored.Extended.Safety.NoFault
+	// In a replay that was cut short, some way to prove it may not have been tried.
+	unprovable := facts.Doubt == nil && (p.Verdict == smt.Unproven || p.Verdict == smt.Unsupported)
 	switch {
 	case !p.RecordedProven():
-	case p.False() || p.Verdict == smt.Unproven || p.Verdict == smt.Unsupported:
+	case p.False() || unprovable:
 		j.refuse(prop(p), "it is recorded as proven, but is %s", p.Verdict)
 	case p.Verdict == smt.Faults && noFault:
 		j.refuse(at, "its certificate says that no fault is possible, but it faults")
