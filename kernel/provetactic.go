@@ -74,8 +74,8 @@ func (r *proofRun) byTactic(ctx context.Context, j *proofJob, goals []int) (err 
 	return nil
 }
 
-// search runs the tier on goals side by side, and returns those that it leaves
-// undecided. They all see the same lemmas, whatever the number of workers.
+// search runs the tier on goals side by side, and returns those that it takes
+// and leaves undecided. They all see the same lemmas, whatever the number of workers.
 func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort smt.Effort) (left []int, err error) {
 	r.publish(j)
 	results := make([]tactic.Result, len(goals))
@@ -101,6 +101,8 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 			if err := r.take(j, i, result.Result, ExtendedTier); err != nil {
 				return nil, err
 			}
+			continue
+		case verdict == smt.Unsupported:
 			continue
 		case verdict == smt.RealWitness:
 			if j.realWitnesses == nil {

@@ -54,6 +54,9 @@ func (p *PropEvidence) verdict(meta *o1.Meta, function string, i int) PropVerdic
 	case proof != nil && !proof.Safety.Unasked:
 		v.Verdict = smt.Proven
 	}
+	if v.Verdict == smt.Unsupported && p.Searched != "" {
+		v.Detail += "; the extended tier takes that, and found no proof"
+	}
 	if recorded && (v.Verdict == smt.Open || v.Verdict == smt.Aborted) {
 		v.Detail = strings.TrimPrefix(v.Detail+"; the standing proof is kept", "; ")
 	}
