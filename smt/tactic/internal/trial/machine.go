@@ -165,7 +165,7 @@ func (m *Machine) branch(n *node, base int) *Value {
 	}
 	// A conjunction or disjunction can be settled by its second half alone.
 	if v.hole == nil || n.Op != logic.Ite || m.guesses >= maxGuesses {
-		return v
+		return v.blocks()
 	}
 	for i := 1; i <= 2; i++ {
 		if fixed := n.kids[i]; fixed.Op == logic.Bool {
@@ -178,7 +178,7 @@ func (m *Machine) branch(n *node, base int) *Value {
 			break
 		}
 	}
-	return v
+	return v.blocks()
 }
 
 // operate applies the outermost form of t to the values of its operands.
@@ -203,7 +203,7 @@ func (m *Machine) operate(t *logic.Term, args []*Value) *Value {
 		return rational(t.Value)
 	}
 	if args[0].unknown {
-		return args[0]
+		return args[0].blocks()
 	}
 	switch t.Op {
 	case logic.Ite, logic.Case:
@@ -219,7 +219,7 @@ func (m *Machine) operate(t *logic.Term, args []*Value) *Value {
 		return m.apply(args[0], args[1], t.Sort)
 	}
 	if i := slices.IndexFunc(args, func(v *Value) bool { return v.unknown }); i >= 0 {
-		return args[i]
+		return args[i].blocks()
 	}
 	if args[0].Rat != nil {
 		m.fuel -= 20
@@ -277,7 +277,7 @@ func (m *Machine) arbitrary(seed uint64, result *logic.Sort, args ...*Value) *Va
 			a = a.Args[slices.IndexFunc(a.Args, func(v *Value) bool { return v.partial })]
 		}
 		if a.unknown {
-			return a
+			return a.blocks()
 		}
 	}
 	m.fuel -= 5

@@ -13,6 +13,7 @@ type hole struct {
 	sort    *logic.Sort
 	depth   int
 	pending *Value // what a run sees until it is chosen
+	blocked *Value // what a run gets from working on that
 
 	excluded []int64 // integers that it is known not to be
 	scalar   *Value
@@ -49,6 +50,7 @@ func (m *Machine) newHole(s *logic.Sort, depth int) *hole {
 func (m *Machine) renew(h *hole) {
 	m.holes++
 	h.pending = &Value{Hash: mix(8, m.holes), hole: h, unknown: true, partial: true}
+	h.blocked = &Value{Hash: mix(9, m.holes), hole: h, unknown: true, partial: true}
 }
 
 // exhaustive tries all inputs in order of size.

@@ -88,12 +88,21 @@ func construct(tag int, code *logic.Func, args []*Value) *Value {
 	return v
 }
 
+// blocks returns the result of an operation that needs the unknown v. That is
+// never a hole itself, which a comparison would take it for.
+func (v *Value) blocks() *Value {
+	if v.hole != nil && v.hole.pending == v {
+		return v.hole.blocked
+	}
+	return v
+}
+
 // comparedWith returns whether the unknown v equals other.
 func (v *Value) comparedWith(other *Value) *Value {
 	h := v.hole
 	switch {
 	case h == nil || h.pending != v || h.sort.Kind != logic.IntSort || other.unknown:
-		return v
+		return v.blocks()
 	case slices.Contains(h.excluded, other.N):
 		return truth(false)
 	}
