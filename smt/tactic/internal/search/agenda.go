@@ -43,8 +43,10 @@ type agenda struct {
 
 type ideaKey struct {
 	term *logic.Term
-	kind int // an index of lawSearches, or negative for generalisation
+	kind int // an index of lawSearches, or negative for a way to generalise
 }
+
+const invariantKind = -3
 
 // The costs of an idea for a pattern, besides those of its weight.
 var lawSearches = [...]struct {
@@ -55,10 +57,11 @@ var lawSearches = [...]struct {
 
 // Other costs.
 const (
-	lemmaCost   = 4 // for each level of lemmas
-	generalCost = 3 // of generalising, which takes many tests
-	repairCost  = 4 // more, for adding conditions
-	maxCost     = 80
+	lemmaCost     = 4 // for each level of lemmas
+	generalCost   = 3 // of generalising, which takes many tests
+	repairCost    = 4 // more, for adding conditions
+	invariantCost = 3
+	maxCost       = 80
 )
 
 // Bounds on one task.
@@ -189,6 +192,12 @@ func (g *agenda) try(t *task) {
 
 // plan links a conjecture to the ideas that its stuck goals suggest.
 func (g *agenda) plan(t *task, goals []stuck) {
+	if t == g.root {
+		idea := g.idea(ideaKey{t.formula, invariantKind}, func() []discover.Conjecture {
+			return g.explorer.Invariants(g.rules.Plain(t.formula))
+		})
+		g.link(t, idea, invariantCost)
+	}
 	for _, s := range goals {
 		whole := g.w.And(branch{literals: s.literals}.open()...)
 		if t != g.root && g.machine.Column(whole).True != 0 {
