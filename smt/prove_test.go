@@ -213,13 +213,20 @@ func TestVerdictNames(t *testing.T) {
 }
 
 func TestLargestBudget(t *testing.T) {
+	const powers = `
+		(defn doubled [] [(xs (List Int)) (n Int)] Int (match xs ((Nil) n) ((Cons x t) (doubled t (* 2 n)))))
+		(defn power [] [(xs (List Int)) (n Int)] Int (match xs ((Nil) 1) ((Cons x t) (* n (power t n)))))
+		(defn tower [] [(xs (List Int)) (n Int)] Int (match xs ((Nil) n) ((Cons x t) (tower t (* n n)))))`
 	for prop, want := range map[string]uint64{
 		`[(xs (List Int))] (<= 0 (% (len xs) 7))`:       4_000_000,
 		`[(n Int)] (<= 0 (% 7 (+ 1 (* n n))))`:          4_000_000,
 		`[(xs (List Int))] (<= 0 (% 7 (+ 1 (len xs))))`: 1_000_000,
+		`[(xs (List Int))] (<= 0 (doubled xs 1))`:       4_000_000,
+		`[(xs (List Int))] (<= 0 (power xs 2))`:         1_000_000,
+		`[(xs (List Int))] (<= 0 (tower xs 1))`:         250_000,
 	} {
 		watch := &spy{Solver: solveFunc(exhausted)}
-		prove(t, load(t, watch, lists+`(defn f [] [] Int 0 (prop p `+prop+`))`), watch, "f", smt.Options{})
+		prove(t, load(t, watch, lists+powers+`(defn f [] [] Int 0 (prop p `+prop+`))`), watch, "f", smt.Options{})
 		if got := watch.attempts[len(watch.attempts)-1].Rlimit; got != want {
 			t.Errorf("%s: %d, want %d", prop, got, want)
 		}

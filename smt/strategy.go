@@ -98,17 +98,25 @@ func normative(p *problem) []step {
 	return steps
 }
 
-// nonlinearRlimit caps the rising budgets of a goal over datatypes that also
-// divides by a variable. There a unit of rlimit takes several times as long.
-const nonlinearRlimit = 1_000_000
+// ceiling caps the rising budgets of a goal. Z3 counts too little of its
+// nonlinear work, so there a large budget can take minutes. On repeated squares
+// it computes with numbers whose length doubles, and counts none of that.
+func (p *problem) ceiling() uint64 {
+	const nonlinearRlimit = 1_000_000
+	overData := slices.ContainsFunc(p.binders, func(b *smtlib.Expr) bool { return b.Sort.IsData() })
+	switch {
+	case p.build.Squaring:
+		return quickRlimit
+	case p.build.NonlinearAxiom, p.build.VariableDivisor && overData:
+		return nonlinearRlimit
+	}
+	return fullRlimit
+}
 
 // uniform gives every strategy the same budget.
 func uniform(rlimit uint64) schedule {
 	return func(p *problem) []step {
-		rlimit := rlimit
-		if p.build.VariableDivisor && slices.ContainsFunc(p.binders, func(b *smtlib.Expr) bool { return b.Sort.IsData() }) {
-			rlimit = min(rlimit, nonlinearRlimit)
-		}
+		rlimit := min(rlimit, p.ceiling())
 		var steps []step
 		for _, s := range p.strategies() {
 			// With no recursion in its first binder, a lexicographic induction

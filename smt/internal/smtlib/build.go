@@ -92,6 +92,11 @@ type Build struct {
 	Quantified bool
 	// VariableDivisor reports whether some Int is divided by one that is no constant.
 	VariableDivisor bool
+	// NonlinearAxiom reports whether a defining equation multiplies two numbers
+	// that are no constants, or divides by one.
+	NonlinearAxiom bool
+	// Squaring reports whether a defining equation recurs on a square.
+	Squaring bool
 
 	taken     map[string]bool // symbols in use
 	sorts     map[string]*Sort

@@ -2,6 +2,7 @@ package smtlib
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/oath/oath/o1"
@@ -147,8 +148,11 @@ func (b *Build) call(callee *owner, typeArgs []o1.Type, args []o1.Term, sc scope
 		return b.unrolled(fn, values, sc), nil
 	}
 	b.requireReturn(fn, values, sc)
+	b.Squaring = b.Squaring || sc.quantified && callee == sc.self && slices.ContainsFunc(values, isSquare)
 	return fn.apply(values), nil
 }
+
+func isSquare(e *Expr) bool { return e.head == "*" && e.args[0] == e.args[1] }
 
 // inline substitutes values for the parameters of callee.
 func (b *Build) inline(callee *owner, types []*Sort, values []*Expr, sc scope) (*Expr, error) {

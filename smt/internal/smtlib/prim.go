@@ -69,8 +69,11 @@ func (b *Build) prim(t *o1.Prim, sc scope) (*Expr, error) {
 	switch t.Op {
 	case o1.OpAnd, o1.OpOr, o1.OpNot, o1.OpLess, o1.OpLessEq:
 		return Apply(boolSort, string(t.Op), args...), nil
-	case o1.OpAdd, o1.OpSub, o1.OpMul:
+	case o1.OpAdd, o1.OpSub:
 		return Apply(operand, string(t.Op), args...), nil
+	case o1.OpMul:
+		b.NonlinearAxiom = b.NonlinearAxiom || sc.quantified && args[0].constant() == nil && args[1].constant() == nil
+		return Apply(operand, "*", args...), nil
 	case o1.OpNeg:
 		return Apply(operand, "-", args...), nil
 	case o1.OpDiv, o1.OpMod:
@@ -99,6 +102,7 @@ func (b *Build) equality(x, y *Expr, sc scope) *Expr {
 
 func (b *Build) division(op o1.Op, args []*Expr, sc scope) *Expr {
 	divisor := args[1]
+	b.NonlinearAxiom = b.NonlinearAxiom || sc.quantified && divisor.constant() == nil
 	if sc.watch != nil {
 		zero := Zero()
 		if divisor.Sort == realSort {
