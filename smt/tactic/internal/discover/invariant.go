@@ -29,8 +29,8 @@ func (e *Explorer) Invariants(formula *logic.Term) []Conjecture {
 	}
 	var found []Conjecture
 	for _, l := range loops {
-		if general := l.generalise(formula); general != nil {
-			found = append(found, e.conjecture(general, len(found)))
+		for i, general := range l.generalise(formula) {
+			found = append(found, e.conjecture(general, i))
 		}
 	}
 	return found
@@ -48,18 +48,14 @@ func (e *Explorer) loop(call *logic.Term) *loop {
 	return l
 }
 
-// generalise returns formula for any state that meets an invariant, or nil. It
+// generalise restates formula for any state that meets an invariant. For that it
 // takes the candidates that hold at the start, drops those that a step can break,
 // and then those that are not needed.
-func (l *loop) generalise(formula *logic.Term) *logic.Term {
+func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
+	const maxFound = 3
 	w := l.w
 	conditions, conclusion := rewrite.Implication(w, formula)
-	general := w.Subst(conclusion, []*logic.Term{l.call}, []*logic.Term{w.With(l.call, l.args...)})
-	given := w.And(conditions...)
-	claim := func(invariant []*logic.Term) *logic.Term {
-		return w.Implies(w.And(slices.Concat(conditions, invariant)...), general)
-	}
-
+	given := w.And(slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return logic.Occurs(l.call, c) })...)
 	invariant := slices.DeleteFunc(l.candidates(conclusion), func(c *logic.Term) bool {
 		return !l.Plausible(w.Implies(given, w.Subst(c, l.state, l.start)))
 	})
@@ -67,16 +63,29 @@ func (l *loop) generalise(formula *logic.Term) *logic.Term {
 		kept = len(invariant)
 		invariant = l.survivors(given, invariant)
 	}
-	if !l.Plausible(claim(invariant)) {
-		return nil
-	}
-	for i := len(invariant) - 1; i >= 0; i-- {
-		fewer := slices.Delete(slices.Clone(invariant), i, i+1)
-		if l.Plausible(claim(fewer)) && len(l.survivors(given, fewer)) == len(fewer) {
-			invariant = fewer
+
+	for _, general := range l.restatements(conclusion) {
+		claim := func(invariant []*logic.Term) *logic.Term {
+			return w.Implies(w.And(append([]*logic.Term{l.anywhere(w.And(conditions...))}, invariant...)...), general)
 		}
+		if len(found) == maxFound || !l.Plausible(claim(invariant)) {
+			continue
+		}
+		needed := invariant
+		for i := len(needed) - 1; i >= 0; i-- {
+			fewer := slices.Delete(slices.Clone(needed), i, i+1)
+			if l.Plausible(claim(fewer)) && len(l.survivors(given, fewer)) == len(fewer) {
+				needed = fewer
+			}
+		}
+		found = append(found, claim(needed))
 	}
-	return claim(invariant)
+	return found
+}
+
+// anywhere returns t with the loop started from any state.
+func (l *loop) anywhere(t *logic.Term) *logic.Term {
+	return l.w.Subst(t, []*logic.Term{l.call}, []*logic.Term{l.w.With(l.call, l.args...)})
 }
 
 // survivors looks for one step of the loop, from a state that meets all of

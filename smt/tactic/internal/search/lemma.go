@@ -15,6 +15,7 @@ type lemma struct {
 	vars     []*logic.Term
 	triggers []*logic.Term // its calls, the largest first
 	outer    []*logic.Term // of those, the ones inside no other
+	key      *logic.Term   // an inner one that has every variable, if the outer ones compute with its result
 	rule     *rewrite.Rule
 }
 
@@ -29,9 +30,16 @@ func newLemma(step *check.Step, normal *logic.Term) *lemma {
 	for i, t := range l.triggers {
 		if !slices.ContainsFunc(l.triggers[:i], func(u *logic.Term) bool { return logic.Occurs(t, u) }) {
 			l.outer = append(l.outer, t)
+		} else if len(logic.Vars(t)) == len(l.vars) && slices.ContainsFunc(l.outer, func(u *logic.Term) bool { return computesWith(u, t) }) {
+			l.key = t
 		}
 	}
 	return l
+}
+
+// computesWith reports whether t has part inside a sum, where matching loses it.
+func computesWith(t, part *logic.Term) bool {
+	return logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Add && logic.Occurs(part, u) })
 }
 
 func cite(step *check.Step, args []*logic.Term) *rewrite.Why {
@@ -133,6 +141,9 @@ func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
 			return nil // rewriting has used it wherever it applies
 		}
 		triggers = []*logic.Term{l.rule.From}
+	}
+	if l.rule == nil && l.key != nil {
+		triggers = append(slices.Clip(triggers), l.key)
 	}
 	seeds := p.matches(l, make(binding, len(l.vars)), triggers, calls)
 	var all []binding
