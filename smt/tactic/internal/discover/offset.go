@@ -1,20 +1,17 @@
 package discover
 
-import "github.com/oath/oath/smt/tactic/internal/logic"
+import (
+	"cmp"
+
+	"github.com/oath/oath/smt/tactic/internal/logic"
+)
 
 // restatements returns what a conclusion might become when the loop starts from
 // any state: the same, or shifted by what that state has already counted.
 func (l *loop) restatements(conclusion *logic.Term) []*logic.Term {
 	w, general := l.w, l.anywhere(conclusion)
 	all := []*logic.Term{general}
-	var counted []*logic.Term // each is zero at the start
-	for _, v := range l.state {
-		for _, part := range l.fields(v) {
-			if part.Sort == w.Int {
-				counted = append(counted, w.Sub(part, w.Subst(part, l.state, l.start)))
-			}
-		}
-	}
+	counted := l.counted()
 	if (general.Op == logic.Eq || general.Op == logic.Le) && general.Args[0].Sort == w.Int {
 		left, right := general.Args[0], general.Args[1]
 		if gap := l.atOnce(w.Sub(right, left)); gap != nil {
@@ -31,14 +28,39 @@ func (l *loop) restatements(conclusion *logic.Term) []*logic.Term {
 	return all
 }
 
-// atOnce returns t for a loop that has nothing to run over, or nil if it has no
-// such case.
-func (l *loop) atOnce(t *logic.Term) *logic.Term {
-	on := l.call.Fn.Structural
-	if on < 0 || l.args[on].Op != logic.Var || len(l.args[on].Sort.Base.Fields) > 0 {
-		return nil
+// counted returns how far each integer in the state has moved from the start.
+func (l *loop) counted() (all []*logic.Term) {
+	for _, v := range l.state {
+		for _, part := range l.fields(v) {
+			if part.Sort == l.w.Int {
+				all = append(all, l.w.Sub(part, l.w.Subst(part, l.state, l.start)))
+			}
+		}
 	}
-	return l.rules.Plain(l.w.Subst(t, l.args[on:on+1], []*logic.Term{l.w.Ctor(l.args[on].Sort.Base)}))
+	return all
+}
+
+// atOnce returns t for a loop that ends without a step, or nil.
+func (l *loop) atOnce(t *logic.Term) *logic.Term {
+	w, f := l.w, l.call.Fn
+	if on := f.Structural; on >= 0 && l.args[on].Op == logic.Var && len(l.args[on].Sort.Base.Fields) == 0 {
+		return l.rules.Plain(w.Subst(t, l.args[on:on+1], []*logic.Term{w.Ctor(l.args[on].Sort.Base)}))
+	}
+	if result := exit(f, f.Body); result != nil {
+		return l.rules.Plain(w.Subst(t, []*logic.Term{w.With(l.call, l.args...)}, []*logic.Term{w.Subst(result, f.Params, l.args)}))
+	}
+	return nil
+}
+
+// exit returns the first branch of t that does not call f, or nil.
+func exit(f *logic.Func, t *logic.Term) *logic.Term {
+	if !logic.Any(t, func(u *logic.Term) bool { return u.Fn == f }) {
+		return t
+	}
+	if t.Op == logic.Ite {
+		return cmp.Or(exit(f, t.Args[1]), exit(f, t.Args[2]))
+	}
+	return nil
 }
 
 // lowered subtracts n from an integer, or from each that is a field of t.
