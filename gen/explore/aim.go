@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/oath/oath/eval"
@@ -9,7 +10,7 @@ import (
 // aim runs an entry again to see what it is compared with, and then tries to
 // turn one of those comparisons.
 func (s *search) aim(e *entry) {
-	a := &aiming{search: s, entry: e}
+	a := &aiming{search: s, entry: e, left: s.budget.advance / 2}
 	if !a.run(e.input) {
 		return
 	}
@@ -17,6 +18,8 @@ func (s *search) aim(e *entry) {
 	case len(s.runner.calls) > 0 && g.oneIn(2):
 		a.run(a.answerCall())
 	case len(s.runner.watcher.compared) == 0:
+	case len(s.runner.watcher.moduli) > 0 && g.oneIn(4):
+		a.run(a.stride())
 	case g.oneIn(3):
 		a.run(a.substitute())
 	default:
@@ -28,17 +31,19 @@ func (s *search) aim(e *entry) {
 type aiming struct {
 	*search
 	entry *entry
+	left  int64 // work, so that one large input does not take all that the search has
 }
 
 // run tries an input, which may be nil, and reports whether the watcher now
 // holds a whole run of it.
 func (a *aiming) run(input *node) bool {
 	b := a.budget
-	if input == nil || input.size > maxNodes {
+	if input == nil || input.size > maxNodes || a.left < 0 {
 		return false
 	}
 	o := a.try(input, b.fuel(b.aimed, input, a.entry, a.g.oneIn(8)), &b.aimed)
 	a.entry.spent += o.work
+	a.left -= o.work
 	return o.decided
 }
 
@@ -100,12 +105,38 @@ func (a *aiming) substitute() *node {
 	return nil
 }
 
-// leastAimedAt picks one of options, favouring a comparison that has had few tries.
+// stride moves a number by one that the program takes a remainder by, or to the
+// next multiple of it, as to the next century. No gradient leads there.
+func (a *aiming) stride() *node {
+	g, input := a.g, a.entry.input
+	division := choose(g, a.runner.watcher.moduli...).last
+	at := g.pickWhere(input, func(n *node) bool { return n.shape.form == intForm && eval.Same(n.value, division.x) })
+	if at < 0 {
+		at = g.pickWhere(input, func(n *node) bool { return n.shape.form == intForm })
+	}
+	modulus := exact(division.y)
+	if at < 0 || modulus == nil || modulus.Sign() == 0 {
+		return nil
+	}
+	number := input.part(at)
+	delta := mul(modulus, whole(g.sign()))
+	if x := exact(number.value); x != nil && g.oneIn(2) {
+		delta = sub(mul(new(big.Rat).SetInt(floor(quo(x, delta))), delta), x)
+	}
+	return g.replace(input, at, shifted(number, delta))
+}
+
+// leastAimedAt picks one of options, favouring a comparison that has had few
+// tries. A try counts for less until the sides have met, where an off-by-one shows.
 func leastAimedAt[T any](g *generator, options []T, of func(T) *comparison) T {
 	best := choose(g, options...)
-	if rival := choose(g, options...); of(rival).aimedAt < of(best).aimedAt {
-		best = rival
+	for range 3 {
+		if rival := choose(g, options...); of(rival).aimedAt < of(best).aimedAt {
+			best = rival
+		}
 	}
-	of(best).aimedAt++
+	if of(best).aimedAt++; of(best).met {
+		of(best).aimedAt += 3
+	}
 	return best
 }

@@ -2,17 +2,26 @@ package explore
 
 import "slices"
 
+// An arrangement is an order for the numbers in a value.
+type arrangement struct {
+	direction     int
+	inOrder       bool // see visitingOrder
+	least, spread int  // of the step from one number to the next
+}
+
+func (g *generator) arrangement() *arrangement {
+	return &arrangement{choose(g, 1, 1, 1, -1), !g.oneIn(4), choose(g, 1, 1, 0), choose(g, 1, 2, 10)}
+}
+
 // arrange gives the numbers in n new values that rise or fall. That makes a
 // list sorted, and a tree a search tree or a heap.
-func (g *generator) arrange(n *node) *node {
-	direction, inOrder := choose(g, 1, 1, 1, -1), !g.oneIn(4)
-	least, spread := choose(g, 1, 1, 0), choose(g, 1, 2, 10)
+func (g *generator) arrange(n *node, a *arrangement) *node {
 	last := map[*shape]*node{}
 	var visit func(n *node) *node
 	visit = func(n *node) *node {
 		if n.shape.numeric() {
 			if previous := last[n.shape]; previous != nil {
-				n = stepped(previous, direction*(least+g.IntN(spread)))
+				n = stepped(previous, a.direction*(a.least+g.IntN(a.spread)))
 			}
 			last[n.shape] = n
 			return n
@@ -21,7 +30,7 @@ func (g *generator) arrange(n *node) *node {
 			return n
 		}
 		kids := slices.Clone(n.kids)
-		for _, i := range visitingOrder(n, inOrder) {
+		for _, i := range visitingOrder(n, a.inOrder) {
 			kids[i] = visit(kids[i])
 		}
 		return g.withKids(n, kids)

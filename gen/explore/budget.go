@@ -5,31 +5,33 @@ import "github.com/oath/oath/eval"
 // The work of a search is in proportion to its number of cases. Cheap cases
 // save up for dear ones, and when the savings are gone only cheap ones are drawn.
 const (
-	incomePerCase = 500       // for each account
+	incomePerCase = 500       // for each account; half of it for climbing
 	maxAdvance    = 8_000_000 // what each account starts with, in a long search
 	overdraft     = 6         // times the whole income, at which the search ends
 
 	leastFuel = 1500
 
-	// The bounds of the ceiling on sizes. Past the greater, a recursion over a
-	// list nears the limit on depth.
+	// The bounds of the ceiling on sizes. Past the greater, no recursion over a
+	// list keeps within the limit on depth.
 	leastCeiling = 24
-	maxCeiling   = 20_000
+	maxCeiling   = eval.DefaultDepth / 2
 )
 
 // A budget decides how much each case may cost.
 type budget struct {
-	// Random and aimed cases have an account each, so that neither starves the other.
-	random, aimed int64
-	left          int64 // before the search ends, however many cases remain
-	typical       int64 // roughly the median work of a case that was decided
-	ceiling       int   // on sizes; it falls when large inputs meet a bound
+	// Each kind of case has an account, so that none starves the others.
+	random, aimed, climbing int64
+
+	advance int64 // what each of them started with
+	left    int64 // before the search ends, however many cases remain
+	typical int64 // roughly the median work of a case that was decided
+	ceiling int   // on sizes; it falls when large inputs meet a bound
 }
 
 func newBudget(cases int) *budget {
 	income := int64(min(cases, 1<<40)) * incomePerCase
 	advance := min(income, maxAdvance)
-	return &budget{random: advance, aimed: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling}
+	return &budget{random: advance, aimed: advance, climbing: advance, advance: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling}
 }
 
 // fuel returns enough for a case like the others, and for quadratic work on its
@@ -50,6 +52,7 @@ func (b *budget) fuel(account int64, input *node, parent *entry, generous bool) 
 func (b *budget) pay(account *int64, input *node, o outcome) {
 	b.random += incomePerCase
 	b.aimed += incomePerCase
+	b.climbing += incomePerCase / 2
 	*account -= o.work
 	b.left -= o.work
 	switch {

@@ -100,9 +100,22 @@ func countRange(n int32) int {
 	return exactly + bits.Len32(uint32(n))
 }
 
-// pick returns an entry to work on. It favours the latest, those past the
-// guards, those that hold a record, and those that have had the least work.
+// cheapEntry is the work up to which an entry's cost is not held against it.
+const cheapEntry = 20_000
+
+// pick returns an entry to work on. The costlier one is, the less often it gets
+// its turn, or a few large ones would take all the work.
 func (c *corpus) pick(g *generator) *entry {
+	e := c.candidate(g)
+	for tries := 0; tries < 8 && g.Int64N(e.work) > cheapEntry; tries++ {
+		e = c.candidate(g)
+	}
+	return e
+}
+
+// candidate favours the latest entries, those past the guards, those that hold
+// a record, and those that have had the least work.
+func (c *corpus) candidate(g *generator) *entry {
 	if len(c.records) > 0 && g.oneIn(4) {
 		return choose(g, c.records...).holder
 	}

@@ -5,7 +5,8 @@
 // literals, from extreme numbers and real text, and from long lists and deep
 // trees. It keeps each input that does something new, and changes those: at
 // random, by putting in what the program compared them with, and by solving for
-// the point where a comparison turns. The same seed gives the same result.
+// the point where a comparison turns. Now and then it grows one input until fuel
+// or depth runs out. The same seed gives the same result.
 //
 // [Shrink] reduces a failing input to a local minimum, and [Describe] shows it
 // as its author would write it. [Guard] says when a property's claim is tested

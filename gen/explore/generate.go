@@ -12,14 +12,18 @@ type generator struct {
 	literals *dictionary
 	awkward  []rune
 
-	// The style of what is now being drawn.
-	palette palette
-	edge    int // which one the extremes are near
-	split   split
-	room    int // nodes, after which only least values are drawn
+	style     // of what is now being drawn
+	room  int // nodes, after which only least values are drawn
 	// ceiling bounds the size that is asked of a value. At 0 all that is drawn is
 	// tame: short, and with small numbers.
 	ceiling int
+}
+
+// A style is what the parts of one value have in common.
+type style struct {
+	palette palette
+	edge    int // which one the extremes are near
+	split   split
 }
 
 // A split is how a value's size is shared among its parts, which decides
@@ -61,33 +65,9 @@ func (g *generator) size() int {
 	}
 	n, _ := g.known().Int64()
 	if n < 8 || n > int64(g.ceiling) || g.oneIn(3) {
-		n = choose[int64](g, 16, 32, 50, 64, 100, 128, 256, 1<<(4+g.IntN(10)), choose[int64](g, 200, 500, 1000, 2000, 10_000))
+		n = choose[int64](g, 16, 32, 50, 64, 100, 128, 256, 1<<(4+g.IntN(12)), choose[int64](g, 200, 500, 1000, 2000, 10_000))
 	}
 	return min(int(n)+g.IntN(4)-1, g.ceiling)
-}
-
-// input draws a value for each binder.
-func (g *generator) input() *node {
-	g.restyle()
-	size := g.size()
-	kids := make([]*node, len(g.root.parts))
-	for i, s := range g.root.parts {
-		if i > 0 && g.oneIn(2) {
-			g.restyle()
-			size = g.size()
-		}
-		if kids[i] = g.fresh(s, size); s.grows() && g.oneIn(3) {
-			kids[i] = g.arrange(kids[i])
-		}
-	}
-	// What is looked for in a list or a tree should often be there.
-	if len(kids) > 1 && g.oneIn(2) {
-		i, j := g.IntN(len(kids)), g.IntN(len(kids))
-		if part := g.borrow(kids[i].shape, kids[j]); part != nil && part != kids[j] {
-			kids[i] = part
-		}
-	}
-	return g.build(g.root, 0, kids)
 }
 
 // fresh draws a value of the inhabited shape s.
@@ -107,6 +87,9 @@ func (g *generator) draw(s *shape, size int) *node {
 	case functionForm:
 		return g.function(s, size)
 	case listForm:
+		if s.isText() && 0 < size && size < 12 && g.oneIn(10) {
+			return g.formatted(s)
+		}
 		return g.list(s, size)
 	case recordForm, dataForm:
 		return g.construct(s, g.constructor(s, size), size)
@@ -150,7 +133,7 @@ func (g *generator) list(s *shape, size int) *node {
 // and any other where it does not.
 func (g *generator) constructor(s *shape, size int) int {
 	suits := func(c ctor) bool { return c.recursive == nil }
-	if size > 0 && !g.oneIn(2+size*size*size) && s.grows() {
+	if size > 0 && (g.split == evenly || !g.oneIn(2+size*size*size)) && s.grows() {
 		suits = func(c ctor) bool { return c.recursive != nil }
 		if !slices.ContainsFunc(s.ctors, suits) {
 			suits = ctor.grows

@@ -3,10 +3,14 @@ package explore
 import "math/big"
 
 // A knob is one quantity of an input that can be set to any number: a number in
-// it, several that move together, the length of a list, or the depth of a tree.
+// it, several that move together, a numeral in a text, the length of a list, or
+// the depth of a tree.
 type knob struct {
 	at    *big.Rat // where it stands in the input
 	grain form     // the numbers that it can stand at
+	// reach, for a size, is the furthest that it may go next. A size costs work, so
+	// it grows by steps, and a wrong guess at a far position is noticed early.
+	reach *big.Rat
 	// set returns the input with the knob elsewhere, or nil if it cannot go there.
 	set func(to *big.Rat) *node
 }
@@ -14,6 +18,9 @@ type knob struct {
 // snap returns the position nearest to r, or nil if there is none.
 func (k *knob) snap(r *big.Rat) *big.Rat {
 	const longFraction = 256 // bits
+	if k.reach != nil && r.Cmp(k.reach) > 0 {
+		return k.reach
+	}
 	if k.grain == ratForm && r.Denom().BitLen() > longFraction {
 		return exact(floatForm.nearest(r))
 	}
@@ -35,6 +42,13 @@ func (k *knob) probe(g *generator) *big.Rat {
 
 // knob picks a knob of the input root, and may find none.
 func (g *generator) knob(root *node) *knob {
+	if g.hasText && g.oneIn(2) {
+		if at := g.pickWhere(root, func(n *node) bool { return n.shape.isText() }); at >= 0 {
+			if k := g.numeralKnob(root, at); k != nil {
+				return k
+			}
+		}
+	}
 	wantSize := g.oneIn(3)
 	at := g.pickWhere(root, func(n *node) bool { return n.shape.numeric() && !wantSize || wantSize && n.shape.sizable() })
 	if at < 0 {
@@ -64,16 +78,22 @@ func (g *generator) sizeKnob(root *node, at int) *knob {
 	} else if resize = g.deepener(n); resize == nil {
 		return nil
 	}
-	ceiling := whole(g.ceiling)
-	return &knob{at: whole(size), grain: intForm, set: func(to *big.Rat) *node {
-		if to.Sign() < 0 || to.Cmp(ceiling) > 0 {
+	reach := func(size int) *big.Rat { return whole(min(6*size+64, max(size, g.ceiling))) }
+	k := &knob{at: whole(size), grain: intForm, reach: reach(size)}
+	k.set = func(to *big.Rat) *node {
+		if to.Sign() < 0 || to.Cmp(whole(maxCeiling)) > 0 {
 			return nil
 		}
-		if resized := resize(int(to.Num().Int64())); resized != nil {
+		size := int(to.Num().Int64())
+		if further := reach(size); further.Cmp(k.reach) > 0 {
+			k.reach = further
+		}
+		if resized := resize(size); resized != nil {
 			return g.replace(root, at, resized)
 		}
 		return nil
-	}}
+	}
+	return k
 }
 
 // numberKnob moves one number. Others may move with it, so as to keep what

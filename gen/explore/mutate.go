@@ -104,13 +104,18 @@ func (g *generator) literal(s *shape) *node {
 
 // tweak returns a value that is like n.
 func (g *generator) tweak(n *node) *node {
+	if n.shape.isText() && g.oneIn(4) {
+		if text := g.tweakNumeral(n); text != nil {
+			return text
+		}
+	}
 	switch s := n.shape; {
 	case s.numeric():
 		return g.tweakNumber(n)
 	case s.form == boolForm:
 		return leaf(s, eval.Bool(!n.value.Bool()))
 	case s.grows() && g.oneIn(8):
-		return g.arrange(n)
+		return g.arrange(n, g.arrangement())
 	case s.form == listForm && s.elem.inhabited():
 		return g.withKids(n, g.tweakList(s, slices.Clone(n.kids)))
 	case s.form == dataForm:
@@ -134,9 +139,6 @@ func (g *generator) tweakNumber(n *node) *node {
 	return leaf(n.shape, n.shape.form.nearest(mul(r, choose(g, whole(-1), whole(2), big.NewRat(1, 2)))))
 }
 
-// fragments are pieces of real text that mean more than their characters.
-var fragments = [...]string{"\r\n", "  ", "\\\"", "\\n", "\\\\", "\"\"", "../", "//", "--", "&amp;", "%20", "-0", "007", "1.5", "e\u0301", "Ab"}
-
 // tweakList changes the elements of a list of shape s. It may change kids.
 func (g *generator) tweakList(s *shape, kids []*node) []*node {
 	from := choose(g, 0, len(kids), g.IntN(len(kids)+1), g.IntN(len(kids)+1))
@@ -159,11 +161,7 @@ func (g *generator) tweakList(s *shape, kids []*node) []*node {
 		}
 	case 7:
 		if s.elem.char {
-			var piece []*node
-			for _, c := range choose(g, fragments[:]...) {
-				piece = append(piece, leaf(s.elem, eval.Int(int64(c))))
-			}
-			return slices.Insert(kids, from, piece...)
+			return slices.Insert(kids, from, characters(s, choose(g, fragments[:]...))...)
 		}
 	case 8:
 		// A palindrome.

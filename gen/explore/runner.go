@@ -38,6 +38,7 @@ func newRunner(p *property) (r *runner, err error) {
 // An outcome is how one run ended.
 type outcome struct {
 	decided bool // it met no bound
+	reached bool // it got past the guards; only a search sets this
 	failed  bool
 	fault   error
 	work    int64

@@ -120,11 +120,19 @@ func (s *search) over() bool {
 // found on a small input.
 const warmUp = 32
 
+// firstClimb is the number of cases before any is as large as can be.
+const firstClimb = 500
+
 func (s *search) explore() {
 	g, b := s.g, s.budget
 	s.try(g.least(g.root), eval.DefaultFuel, &b.random)
-	for !s.over() {
+	for nextClimb := firstClimb; !s.over(); {
 		g.ceiling = b.ceiling
+		if s.Cases >= nextClimb && b.climbing > 0 {
+			s.climb()
+			nextClimb = s.Cases + s.Cases/4
+			continue
+		}
 		if s.Cases > warmUp && len(s.corpus.all) > 0 && b.aimed > 0 && g.oneIn(8) {
 			s.aim(s.corpus.pick(g))
 			continue
@@ -185,8 +193,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		s.Skipped++
 		return o
 	}
-	reached := o.failed && o.fault == nil || r.reaches(s.ctx, input)
-	if reached {
+	if o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input); o.reached {
 		if s.Reached++; s.Witness == nil {
 			s.Witness = input.terms()
 		}
@@ -195,7 +202,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		s.Failure = r.shrink(s.ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
 		return outcome{} // the watcher has moved on
 	}
-	if s.corpus.offer(r.watcher, input, o.work, reached) {
+	if s.corpus.offer(r.watcher, input, o.work, o.reached) {
 		for _, c := range r.watcher.compared {
 			r.literals.addCompared(c.last.x)
 			r.literals.addCompared(c.last.y)

@@ -72,9 +72,10 @@ func (c ctor) leastSize() int {
 
 // A space holds the shapes of one property's inputs, and builds their values.
 type space struct {
-	root   *shape // a record with a field for each binder
-	shapes []*shape
-	byKey  map[string]*shape
+	root    *shape // a record with a field for each binder
+	shapes  []*shape
+	byKey   map[string]*shape
+	hasText bool // some shape is that of a Str
 
 	// Since the last run began:
 	calls []call // to function inputs
@@ -174,6 +175,7 @@ func (sp *space) declare(s *shape, def *o1.Data) {
 	}
 	if s.form == listForm && def.TypeVars == 0 && s.cons == 1 && s.elem.form == intForm {
 		s.elem = sp.intern(&shape{form: intForm, typ: o1.IntType, char: true}, nil)
+		sp.hasText = true
 	}
 }
 

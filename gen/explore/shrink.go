@@ -68,7 +68,7 @@ func (r *runner) shrink(ctx context.Context, input *node, work int64) *Failure {
 	for before := (*node)(nil); before != s.best && s.left > 0; {
 		before = s.best
 		// Two long lists that must stay equally long would use up the work one by one.
-		if s.zip(longRun); s.best != before {
+		if s.zip(longRun, 4); s.best != before {
 			continue
 		}
 		if s.part(s.best, func(n *node) *node { return n }); s.best == before {
@@ -105,7 +105,7 @@ type plug func(part *node) *node
 
 // accept makes input the best if it fails as the original does.
 func (s *shrinker) accept(input *node) bool {
-	if s.left <= 0 {
+	if s.left <= 0 || input == s.best {
 		return false
 	}
 	o, err := s.run(s.ctx, input, s.fuel, s.fault == eval.ErrLoop)
@@ -236,7 +236,7 @@ func (s *shrinker) list(n *node, try func(*node) bool) {
 		}
 		return ok
 	}
-	for run := (len(kids) + 1) / 2; run > 0; run /= 2 {
+	for run := (len(kids) + 1) / 2; run > 0; run = min(run-1, (run+1)/2) {
 		for from := 0; from+run <= len(kids); {
 			// To drop a repeat of the run before gives a list that has been tried.
 			repeat := from >= run && slices.EqualFunc(kids[from-run:from], kids[from:from+run], (*node).same)

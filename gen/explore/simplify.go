@@ -56,15 +56,14 @@ const maxLandmarks = 12
 // simplifyInt takes an integer to be simpler if it is nearer zero, or as near
 // and positive. Remainders get past a condition such as "a multiple of 400".
 func simplifyInt(n *big.Int, literals []eval.Value, try func(*big.Int) bool) {
-	landmarks := []*big.Int{big.NewInt(1), big.NewInt(-1), big.NewInt(2), new(big.Int).Abs(n), new(big.Int).Sub(n, big.NewInt(int64(2*n.Sign())))}
+	landmarks := []*big.Int{big.NewInt(1), big.NewInt(-1), big.NewInt(2), new(big.Int).Abs(n)}
+	strides := []*big.Int{big.NewInt(2)}
 	for _, v := range literals[:min(len(literals), maxLandmarks)] {
 		if v.Kind() == eval.IntKind && v.BigInt().CmpAbs(big.NewInt(1)) > 0 {
 			m := v.BigInt()
 			remainder := new(big.Int).Rem(n, m)
-			landmarks = append(landmarks, m, remainder, new(big.Int).Add(remainder, m), new(big.Int).Sub(n, m))
-			// Half of n, and still with its remainder.
-			half := new(big.Int).Quo(n, new(big.Int).Lsh(m, 1))
-			landmarks = append(landmarks, half.Add(half.Mul(half, m), remainder))
+			landmarks = append(landmarks, m, remainder, new(big.Int).Add(remainder, m))
+			strides = append(strides, new(big.Int).Abs(m))
 		}
 	}
 	order := func(a, b *big.Int) int { return cmp.Or(a.CmpAbs(b), b.Sign()-a.Sign()) }
@@ -75,7 +74,13 @@ func simplifyInt(n *big.Int, literals []eval.Value, try func(*big.Int) bool) {
 		}
 	}
 	sign := big.NewInt(int64(n.Sign()))
-	lessen(new(big.Int).Abs(n), func(size *big.Int) bool { return try(new(big.Int).Mul(size, sign)) })
+	size := lessen(new(big.Int).Abs(n), func(size *big.Int) bool { return try(new(big.Int).Mul(size, sign)) })
+	// Where only every second or four-hundredth number fails, bisect among those.
+	for _, stride := range strides {
+		times, remainder := new(big.Int).QuoRem(size, stride, new(big.Int))
+		at := func(times *big.Int) *big.Int { return new(big.Int).Add(new(big.Int).Mul(times, stride), remainder) }
+		size = at(lessen(times, func(times *big.Int) bool { return try(new(big.Int).Mul(at(times), sign)) }))
+	}
 }
 
 // plainest holds the simplest characters, in order.

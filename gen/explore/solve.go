@@ -9,8 +9,8 @@ type point struct{ at, gap *big.Rat }
 // Bounds on solve.
 const (
 	maxSteps    = 96
-	maxSetbacks = 3 // steps that come no nearer
-	maxRetreats = 8 // from positions that have no gap
+	maxSetbacks = 3  // steps that come no nearer
+	maxRetreats = 16 // from positions that have no gap
 )
 
 // solve looks for the position at which the gap closes, and returns the best
@@ -20,7 +20,8 @@ const (
 //
 // It follows the line through the last two points, which ends at once if the gap
 // is linear. Once it has a point on each side, every other step halves the
-// interval, so that any monotonic gap is closed too.
+// interval, so that any monotonic gap is closed too. If a guard stands in the way,
+// it goes as far as the guard allows.
 func solve(a, b point, snap, measure func(*big.Rat) *big.Rat) (best point, crossed bool) {
 	if b.gap == nil || a.gap.Cmp(b.gap) == 0 {
 		return a, false
@@ -28,21 +29,25 @@ func solve(a, b point, snap, measure func(*big.Rat) *big.Rat) (best point, cross
 	var s bracket
 	s.add(a)
 	s.add(b)
-	retreats := 0
-	for step, setbacks := 0, 0; step < maxSteps && setbacks < maxSetbacks; step++ {
+	var wall *big.Rat // the last position that had no gap
+	for step, setbacks, retreats := 0, 0, 0; step < maxSteps && setbacks < maxSetbacks; step++ {
 		next := s.next(a, b, step%2 == 1, snap)
 		if next == nil || s.best.gap.Sign() == 0 {
 			return s.best, true
 		}
-		gap := measure(next)
-		for ; gap == nil; gap = measure(next) {
-			// It overshot into another path, or out of range.
-			next = snap(add(s.best.at, quo(sub(next, s.best.at), whole(2<<retreats))))
-			if retreats++; retreats > maxRetreats || next == nil || next.Cmp(s.best.at) == 0 {
+		if wall != nil && next.Cmp(wall)*s.best.at.Cmp(wall) <= 0 {
+			next = snap(halfway(s.best.at, wall))
+			if next == nil || next.Cmp(wall) == 0 || next.Cmp(s.best.at) == 0 {
 				return s.best, false
 			}
 		}
-		if a, b = b, (point{next, gap}); !s.add(b) {
+		gap := measure(next)
+		if gap == nil {
+			// It overshot into another path, or out of range.
+			if wall, retreats = next, retreats+1; retreats > maxRetreats {
+				return s.best, false
+			}
+		} else if a, b = b, (point{next, gap}); !s.add(b) {
 			setbacks++
 		}
 	}

@@ -8,29 +8,30 @@ import (
 // together shrinks parts that must change at once. It stops at its first success.
 func (s *shrinker) together() {
 	root := s.best
-	for _, pass := range []func(){s.copies, func() { s.zip(1) }, func() { s.slide(1) }, func() { s.slide(-1) }, s.transfer} {
+	for _, pass := range []func(){s.copies, func() { s.zip(1, maxNodes) }, func() { s.slide(1) }, func() { s.slide(-1) }, s.transfer} {
 		if s.best == root && s.left > 0 {
 			pass()
 		}
 	}
 }
 
-// copies shrinks all the copies of a value as one.
+// copies shrinks all the copies of a value as one, for each value that has some.
 func (s *shrinker) copies() {
-	root := s.best
+	var repeated []*node
 	copies := map[uint64]int{}
-	root.walk(func(_ int, n *node) bool {
+	s.best.walk(func(_ int, n *node) bool {
 		s.left -= int64(min(n.size, 64))
-		copies[n.value.Hash()]++
+		hash := n.value.Hash()
+		if copies[hash]++; copies[hash] == 2 && !n.shape.hasFunction {
+			repeated = append(repeated, n)
+		}
 		return true
 	})
-	root.walk(func(_ int, n *node) bool {
-		if hash := n.value.Hash(); copies[hash] > 1 && s.best == root && !n.shape.hasFunction {
-			copies[hash] = 0
-			s.whole(n, func(simpler *node) *node { return s.replaceAll(root, n, simpler) })
-		}
-		return s.best == root && s.left > 0
-	})
+	for _, n := range repeated {
+		root := s.best
+		s.left -= int64(root.size)
+		s.whole(n, func(simpler *node) *node { return s.replaceAll(root, n, simpler) })
+	}
 }
 
 // maxPartners is how many parts are tried in pairs.
@@ -47,8 +48,9 @@ func (s *shrinker) partners(suits func(*node) bool) (found []int) {
 	return found
 }
 
-// zip drops the same run, of at least some length, from two lists, which may have to be equally long.
-func (s *shrinker) zip(shortest int) {
+// zip drops the same run, of at least some length, from two lists, which may have
+// to be equally long. It tries each length at so many places, from the end.
+func (s *shrinker) zip(shortest, places int) {
 	root := s.best
 	lists := s.partners(func(n *node) bool { return n.shape.form == listForm && len(n.kids) > 0 })
 	for i, first := range lists {
@@ -60,7 +62,7 @@ func (s *shrinker) zip(shortest int) {
 			}
 			without := func(n *node, from, to int) *node { return s.withKids(n, slices.Concat(n.kids[:from], n.kids[to:])) }
 			for run := (len(a.kids) + 1) / 2; run >= shortest; run /= 2 {
-				for to := len(a.kids); to >= run && s.left > 0; to -= run {
+				for to := len(a.kids); to >= run && to > len(a.kids)-places*run && s.left > 0; to -= run {
 					if s.accept(s.replace(s.replace(root, second, without(b, to-run, to)), first, without(a, to-run, to))) {
 						return
 					}

@@ -17,6 +17,8 @@ type watcher struct {
 	ifs     map[*o1.If]fork
 	matches map[*o1.Match]fork
 	prims   map[*o1.Prim]*comparison
+	wraps   map[*o1.Prim]*comparison // of a dividend with its modulus, where a counter overflows
+	moduli  []*comparison            // those of wraps, in order
 
 	hits     []int32       // by counter
 	hit      []counter     // those that are not 0
@@ -67,7 +69,8 @@ type comparison struct {
 
 	// Over all runs:
 	nearest [2][2]*record // by whether the run reached the conclusion, and by side
-	aimedAt int           // how often the search has tried to turn it
+	aimedAt int           // how much the search has tried to turn it
+	met     bool          // its sides have been equal
 }
 
 // A pair holds the two sides of a comparison or, if they are data, their
@@ -78,7 +81,7 @@ type pair struct{ x, y eval.Value }
 const maxEarly = 24
 
 func newWatcher() *watcher {
-	return &watcher{ifs: map[*o1.If]fork{}, matches: map[*o1.Match]fork{}, prims: map[*o1.Prim]*comparison{}}
+	return &watcher{ifs: map[*o1.If]fork{}, matches: map[*o1.Match]fork{}, prims: map[*o1.Prim]*comparison{}, wraps: map[*o1.Prim]*comparison{}}
 }
 
 func (w *watcher) newCounters(n int) counter {
@@ -110,6 +113,10 @@ func (w *watcher) watchOperand(t *o1.If, c *condition, negated bool) {
 func (w *watcher) watchPrim(p *o1.Prim) {
 	if compares(p.Op) || divides(p.Op) {
 		w.prims[p] = &comparison{outcomes: w.newCounters(3)}
+	}
+	if p.Op == o1.OpMod {
+		w.wraps[p] = &comparison{outcomes: w.newCounters(3)}
+		w.moduli = append(w.moduli, w.wraps[p])
 	}
 }
 
@@ -164,6 +171,9 @@ func (w *watcher) Operands(p *o1.Prim, x, y eval.Value) {
 	c := w.prims[p]
 	if c == nil {
 		return
+	}
+	if p.Op == o1.OpMod {
+		w.compare(w.wraps[p], pair{x, y})
 	}
 	if divides(p.Op) {
 		x, y = y, eval.Int(0)
@@ -226,7 +236,7 @@ func (w *watcher) compare(c *comparison, sides pair) {
 	}
 	order, distance := sides.distance()
 	w.count(c.outcomes + counter(order+1))
-	if order != 0 {
+	if c.met = c.met || order == 0; order != 0 {
 		// Any longer common start is nearer than any smaller difference.
 		side := (order + 1) / 2
 		c.nearness[side] = min(c.nearness[side], distance-float64(alike)*4*maxBits)
