@@ -34,8 +34,6 @@ type Result struct {
 	Skipped int
 
 	Guarded bool // see [Guard]
-	// Witness is the first input that reached the conclusion, or nil.
-	Witness []o1.Term
 	// Failure is what ended the search, shrunk. It is nil if nothing failed.
 	Failure *Failure
 
@@ -194,9 +192,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		return o
 	}
 	if o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input); o.reached {
-		if s.Reached++; s.Witness == nil {
-			s.Witness = input.terms()
-		}
+		s.Reached++
 	}
 	if o.failed && !s.untilReached {
 		s.Failure = r.shrink(s.ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
@@ -234,8 +230,6 @@ func (s *search) tryGiven(inputs []o1.Term) {
 		s.Failure = r.confirm(s.ctx, inputs)
 	}
 	if r.reaches(s.ctx, &node{value: r.root.record.New(values...)}) {
-		if s.Reached++; s.Witness == nil {
-			s.Witness = inputs
-		}
+		s.Reached++
 	}
 }

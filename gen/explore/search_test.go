@@ -110,7 +110,7 @@ func TestSeedDecidesTheResult(t *testing.T) {
 		(prop p [(xs (List Int)) (g (-> Int Bool))] (if (and (g 3) (rising xs)) (<= 0 (count xs)) true)))`)
 	run := func(seed uint64) string {
 		r := search(t, env, ref, explore.Options{Cases: 3000, Seed: seed})
-		return fmt.Sprint(r.Reached, r.Skipped, source.Value(env, r.Witness[0]), source.Value(env, r.Witness[1]))
+		return fmt.Sprint(r.Reached, r.Skipped)
 	}
 	if first, again, other := run(1), run(1), run(2); first != again || first == other {
 		t.Errorf("seed 1 gave %s and then %s; seed 2 gave %s", first, again, other)
@@ -152,10 +152,10 @@ func TestFirstInputs(t *testing.T) {
 		}
 		return [][]o1.Term{terms}
 	}
-	if r := search(t, env, ref, explore.Options{Cases: 500}); r.Reached != 0 || r.Witness != nil || !r.Guarded {
+	if r := search(t, env, ref, explore.Options{Cases: 500}); r.Reached != 0 || !r.Guarded {
 		t.Errorf("unaided: %+v", r)
 	}
-	if r := search(t, env, ref, explore.Options{Cases: 500, First: inputs("123456789 (fn [(x Int)] 1)")}); r.Reached == 0 || r.Witness == nil {
+	if r := search(t, env, ref, explore.Options{Cases: 500, First: inputs("123456789 (fn [(x Int)] 1)")}); r.Reached == 0 {
 		t.Errorf("with a witness: %+v", r)
 	}
 	if r := search(t, env, ref, explore.Options{First: inputs("123456789 (fn [(x Int)] x)")}); r.Cases != 1 || r.Failure == nil {

@@ -74,7 +74,7 @@ func ReadValues(env o1.Env, objects func() ([]o1.ID, error), text string, types 
 		return nil, err
 	}
 	if len(file.Forms) != len(types) {
-		return nil, fmt.Errorf("it has %d expressions, where %d are due", len(file.Forms), len(types))
+		return nil, fmt.Errorf("expected one expression for each binder (%d), found %d", len(types), len(file.Forms))
 	}
 	terms := make([]o1.Term, len(types))
 	for i, t := range types {
