@@ -158,12 +158,15 @@ func (r *run) ask(ctx context.Context, script string) smt.Judgement {
 	case judgement.Finding == smt.Invalid:
 		r.aborted = judgement.Reason
 	}
-	r.meter.Spend(questionSteps)
+	r.meter.Spend(questionSteps + stepsPerUnit*int(min(judgement.Consumed, attempt.Rlimit)))
 	if judgement.Finding != smt.Sat && judgement.Finding != smt.Unsat {
 		r.budget.questions--
 	}
 	return judgement
 }
 
-// questionSteps is about what the search could do while the solver answers.
-const questionSteps = 500_000
+// A question costs about what the search could do while the solver answers.
+const (
+	questionSteps = 50_000
+	stepsPerUnit  = 8 // of rlimit
+)

@@ -120,6 +120,12 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 			b.early = true
 			return a.refute(b.with(more...))
 		}
+		// Each case of a halved number lets its call unfold to another, without end.
+		if b.early && logic.Any(point, isDivision) {
+			if why := a.nonlinear(b); why != nil {
+				return why, true
+			}
+		}
 		return a.split(b, point)
 	}
 	calls := logic.Collect(isCall, b.open()...)

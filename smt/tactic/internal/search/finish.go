@@ -46,10 +46,14 @@ func (a *attempt) lemmaInstances(calls []*logic.Term) []rewrite.Literal {
 	return literals
 }
 
+func isDivision(t *logic.Term) bool {
+	return (t.Op == logic.Div || t.Op == logic.Rem) && t.Sort.Kind == logic.IntSort
+}
+
 // divisions returns what bounds each integer quotient and remainder in b.
 func (a *attempt) divisions(b branch) []rewrite.Literal {
 	var literals []rewrite.Literal
-	for _, t := range logic.Collect(func(t *logic.Term) bool { return (t.Op == logic.Div || t.Op == logic.Rem) && t.Sort == a.w.Int }, b.open()...) {
+	for _, t := range logic.Collect(isDivision, b.open()...) {
 		fact := check.Fact{Rule: check.Arithmetic, Term: rewrite.Division(a.w, t)}
 		literals = append(literals, rewrite.Literal{Term: fact.Term, Why: rewrite.Because(fact), Source: rewrite.FromLemma})
 	}
@@ -85,9 +89,6 @@ func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
 	return points
 }
 
-// missEvery is the work after which the solver may be asked in vain once more.
-const missEvery = 8_000_000
-
 // nonlinear asks the solver whether the arithmetic of b is contradictory, if it
 // has any that the rewriter cannot decide and testing does not satisfy it.
 func (a *attempt) nonlinear(b branch) *rewrite.Why {
@@ -112,7 +113,7 @@ func (a *attempt) nonlinear(b branch) *rewrite.Why {
 		return nil
 	}
 	rule, ok := a.answers[skeleton]
-	if !ok && int64(a.misses) <= 1+a.meter.Used()/missEvery {
+	if !ok {
 		rule = a.decide(skeleton)
 		a.answers[skeleton] = rule
 	}
@@ -127,10 +128,8 @@ func (p *Prover) decide(claim *logic.Term) check.Rule {
 	if rewrite.Degree(claim) > rewrite.MaxDegree || p.machine.Column(claim).False() != 0 || p.machine.Falsify(claim) != nil {
 		return ""
 	}
-	p.misses++
 	for _, rule := range []check.Rule{check.Real, check.Arithmetic} {
 		if script, err := check.SideCondition(p.w, &check.Fact{Rule: rule, Term: claim}); err == nil && p.unsat(script) {
-			p.misses--
 			return rule
 		}
 	}

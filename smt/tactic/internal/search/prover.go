@@ -28,7 +28,6 @@ type Prover struct {
 	// unsat asks the solver about a script.
 	unsat   func(script string) bool
 	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
-	misses  int                        // how often it did
 
 	assumed []o1.PropRef
 	knowledge
