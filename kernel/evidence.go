@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -77,7 +78,7 @@ func (ev *Evidence) findings(naming o1.Naming) (found []Finding) {
 }
 
 // ReadEvidence returns the evidence on id, which is empty if there is none.
-// The caller may change it.
+// The caller may change it. A file that does not parse is a [*store.DamageError].
 func ReadEvidence(from store.Reader, id o1.ID) (*Evidence, error) {
 	raw, err := from.Evidence(id)
 	if err != nil {
@@ -86,14 +87,23 @@ func ReadEvidence(from store.Reader, id o1.ID) (*Evidence, error) {
 	if raw == nil {
 		return &Evidence{Format: evidenceFormat}, nil
 	}
-	var ev Evidence
-	if err = json.Unmarshal(raw, &ev); err == nil && ev.Format != evidenceFormat {
+	ev, err := parseEvidence(raw)
+	if err != nil {
+		return nil, &store.DamageError{Path: fmt.Sprintf("evidence/%s.json", id), Err: err}
+	}
+	return ev, nil
+}
+
+func parseEvidence(raw []byte) (*Evidence, error) {
+	src, err := text.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	ev := new(Evidence)
+	if err = json.Unmarshal([]byte(src), ev); err == nil && ev.Format != evidenceFormat {
 		err = fmt.Errorf("it has format %d, and this kernel reads %d", ev.Format, evidenceFormat)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("evidence/%s.json is unreadable: %w", id, err)
-	}
-	return &ev, nil
+	return ev, err
 }
 
 // Prop returns the evidence on property i, adding an empty entry if need be.

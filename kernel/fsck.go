@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/policy"
 	"github.com/oath/oath/o1"
 )
 
@@ -15,7 +18,11 @@ import (
 // nothing. It is no method, because it must work on a store that [Open]
 // refuses. Whether recorded verdicts are true is a matter for an audit.
 func Fsck(ctx context.Context, dir string) (*store.Report, error) {
-	return store.Check(ctx, dir, store.Judge{Evidence: checkEvidence})
+	report, err := store.Check(ctx, dir, store.Judge{Evidence: checkEvidence})
+	if err == nil {
+		checkGate(dir, report)
+	}
+	return report, err
 }
 
 // Repair is [Fsck] that also rebuilds what can be derived, and keeps a copy of
@@ -29,7 +36,33 @@ func Repair(ctx context.Context, dir string, opts Options) (*store.Report, error
 		}
 		return k.rederive(ctx, id, m)
 	}
-	return store.Repair(ctx, dir, store.Judge{Evidence: checkEvidence, Verdicts: verdicts})
+	report, err := store.Repair(ctx, dir, store.Judge{Evidence: checkEvidence, Verdicts: verdicts})
+	if err == nil {
+		checkGate(dir, report)
+	}
+	return report, err
+}
+
+// checkGate adds to a report the faults of the policy and of the proof queue.
+// Both hold what somebody wants, which nothing derives.
+func checkGate(dir string, report *store.Report) {
+	path := filepath.Join(dir, policyFile)
+	if _, err := policy.Load(path); err != nil {
+		report.Problems = append(report.Problems, &store.Problem{
+			Path: path, Text: strings.TrimPrefix(err.Error(), path+": "), Advice: "edit the file; until then nothing can be put",
+		})
+	}
+	k, err := Open(dir, Options{})
+	if err != nil {
+		return // for damage that is in the report
+	}
+	snap, err := k.Snapshot()
+	if err == nil {
+		_, err = readQueue(snap)
+	}
+	if err != nil {
+		report.Problems = append(report.Problems, &store.Problem{Path: filepath.Join(dir, queueDir), Text: err.Error()})
+	}
 }
 
 // checkEvidence says why the evidence on id cannot be about that definition.

@@ -14,6 +14,8 @@ import (
 	"github.com/oath/oath/o1"
 )
 
+const policyFile = "policy.json"
+
 // rules is what decides who may bind what. One serves all of a draft's
 // candidates, so a long file reads the policy and replays authority once.
 type rules struct {
@@ -24,7 +26,7 @@ type rules struct {
 }
 
 func (k *Kernel) loadRules() (*rules, error) {
-	p, err := policy.Load(filepath.Join(k.store.Dir(), "policy.json"))
+	p, err := policy.Load(filepath.Join(k.store.Dir(), policyFile))
 	return &rules{policy: p}, err
 }
 

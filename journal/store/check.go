@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
 )
 
@@ -121,41 +120,6 @@ func (c *checker) checkPlan() error {
 	return nil
 }
 
-func (c *checker) checkJournal() error {
-	r, err := c.Journal()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	verdict, whole := new(journal.Report), int64(0)
-	for record, err := range journal.Records(c.ctx, r) {
-		if err != nil {
-			return err
-		}
-		verdict.Add(record)
-		c.past.add(record)
-		whole = record.Line
-	}
-	c.report.Entries = verdict.Entries
-	torn := len(c.journal.tail) > 0
-	if torn {
-		whole--
-	}
-	for _, finding := range verdict.Findings {
-		if finding.Line <= whole {
-			c.problem(journalFile, "%v", finding).Advice = "history is never rewritten: restore the journal from a copy"
-		}
-	}
-	if verdict.Omitted > 0 {
-		c.problem(journalFile, "and %d more findings", verdict.Omitted)
-	}
-	if torn {
-		// Recovery, with which a repair starts and ends, sees to this.
-		c.problem(journalFile, "line %d is torn: it has no line feed", whole+1).Remedy = "end the line if it is a whole entry, or else set it aside"
-	}
-	return nil
-}
-
 func (c *checker) checkEvidence() error {
 	files, err := c.ReadDir(evidenceDir)
 	if err != nil {
@@ -168,7 +132,7 @@ func (c *checker) checkEvidence() error {
 			c.discard(c.problem(evidenceFile(id), "it is about no stored object"), "")
 		case err == nil && c.judge.Evidence != nil:
 			if err := c.judge.Evidence(c, id); err != nil {
-				c.discard(c.problem(evidenceFile(id), "%v", err), "the counterexamples and extended proofs of "+c.label(id))
+				c.discard(c.problem(evidenceFile(id), "%v", causeOf(err)), "the counterexamples and extended proofs of "+c.label(id))
 			}
 		}
 	}

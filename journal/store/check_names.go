@@ -126,7 +126,9 @@ func (c *checker) checkName(name string, now o1.ID) o1.ID {
 			disagree("line %d of the journal has #%s; that entry %s", n.doubtfulLine, n.doubtful.Short(), n.doubt).Advice = putAgain
 		}
 	case now == n.bound:
-	case !now.IsZero() && (c.past.garbled > n.line || c.entryIsLost(name, now)):
+	case !now.IsZero() && c.past.garbled > n.line:
+		disagree("the journal lacks the entry that says so").Advice = fmt.Sprintf("line %d may be that entry: restore the journal from a copy", c.past.garbled)
+	case !now.IsZero() && c.entryIsLost(name, now):
 		disagree("the journal lacks the entry that says so").Advice = "the journal may have lost entries: restore it from a copy, or " + putAgain
 	case n.bound.IsZero():
 		disagree("it was never put").Remedy = "unbind " + name

@@ -25,7 +25,7 @@ const (
 // A journalSummary describes the whole lines that have been indexed.
 type journalSummary struct {
 	Content     extent
-	Lines       int64
+	Lines       int64 // that are not blank
 	LastChained int64 // the offset of the last entry that has a chain, or -1
 }
 
@@ -78,7 +78,9 @@ func (ix *journalIndex) add(line []byte, e *journal.Entry) {
 		}
 	}
 	ix.Content = ix.Content.plus(line)
-	ix.Lines++
+	if e != nil || len(bare(line)) > 0 {
+		ix.Lines++
+	}
 }
 
 func (ix *journalIndex) addUpdate(tx *Tx) {

@@ -131,7 +131,11 @@ func (v *Snapshot) tip() (*tip, error) {
 	}
 	if ix.LastChained < 0 {
 		var legacy journal.Anchor
-		err := v.store.eachLine(v.journal, 0, func(line []byte) { legacy.Add(line[:len(line)-1], "") })
+		err := v.store.eachLine(v.journal, 0, func(line []byte) {
+			if line = bare(line); len(line) > 0 {
+				legacy.Add(line, "")
+			}
+		})
 		return &tip{ix.Lines, legacy.String()}, err
 	}
 	lines, err := v.store.linesAt([]int64{ix.LastChained})

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
 )
 
@@ -138,10 +137,4 @@ func (p *plan) moves(names *nameTable, pr progress) map[string]o1.ID {
 		}
 	}
 	return bound
-}
-
-// parseLine reads a journal line in any spelling: opening a store does not
-// verify its journal.
-func parseLine(line []byte) (*journal.Entry, error) {
-	return journal.ParseLenient(bytes.TrimSuffix(line, []byte("\n")))
 }

@@ -10,7 +10,7 @@ import (
 
 // Repair is [Check] that also rebuilds what can be derived. It keeps a copy of
 // every file that it replaces, under set-aside/, and never changes an entry of
-// the journal. It holds the store's lock throughout.
+// the journal, only what stands between them. It holds the store's lock throughout.
 func Repair(ctx context.Context, dir string, judge Judge) (*Report, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("there is no store to repair: %w", err)
