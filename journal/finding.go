@@ -24,7 +24,7 @@ const (
 	RuleTransition envelope.Rule = "ENV-VERIFY-DERIVED-TRANSITION"
 )
 
-// A Finding is one reason to reject a journal.
+// A Finding is one reason to reject a journal or, as a warning, to doubt an entry.
 type Finding struct {
 	Line int64 // from 1
 	Rule envelope.Rule

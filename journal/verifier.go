@@ -100,6 +100,7 @@ func (r *Record) checkClaims() {
 	case *envelope.Publication:
 		r.add(r.checkAgreement(s))
 		r.add(r.checkRevision(s))
+		r.warnOfReplay(s)
 	case *envelope.Reservation:
 		r.add(r.checkNamespace(s.Namespace))
 	case *envelope.Delegation:
@@ -134,6 +135,16 @@ func (r *Record) checkRevision(p *envelope.Publication) *Finding {
 		return found(RuleRevision, "the statement was signed over revision %.40s, but the name was at %d", stated, r.Before.Rev)
 	}
 	return nil
+}
+
+// warnOfReplay covers an entry that states no parent_rev. It may predate the
+// member, and so verifies (SPEC §8.6.4), but a replay would leave it out too.
+func (r *Record) warnOfReplay(p *envelope.Publication) {
+	if r.Entry.ParentRev == "" && r.Entry.Binds() && p.ParentRev != envelope.Rev(r.Before.Rev) {
+		w := found(envelope.RuleStoreRev, "the statement was signed over revision %.40s, but the name was at %d, so it may be a replay", p.ParentRev, r.Before.Rev)
+		w.Line = r.Line
+		r.Warnings = append(r.Warnings, w)
+	}
 }
 
 // checkNamespace stands in for clause 5 where the statement is about authority.

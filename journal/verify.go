@@ -47,6 +47,10 @@ type Report struct {
 
 	Findings []*Finding `json:"findings,omitempty"` // the first hundred
 	Omitted  int64      `json:"omitted,omitempty"`  // how many more there are
+
+	// Warnings are the first hundred of the records', and no reason to reject.
+	Warnings        []*Finding `json:"warnings,omitempty"`
+	WarningsOmitted int64      `json:"warnings_omitted,omitempty"`
 }
 
 // Add counts one more record.
@@ -64,9 +68,13 @@ func (r *Report) Add(record *Record) {
 		count(&r.Reconstructed, e.Binds() && e.Transition == "")
 		count(&r.RevisionUnavailable, e.Binds() && record.Statement != nil && e.ParentRev == "")
 	}
-	room := min(maxFindings-len(r.Findings), len(record.Findings))
-	r.Findings = append(r.Findings, record.Findings[:room]...)
-	r.Omitted += int64(len(record.Findings) - room)
+	list := func(listed *[]*Finding, omitted *int64, more []*Finding) {
+		room := min(maxFindings-len(*listed), len(more))
+		*listed = append(*listed, more[:room]...)
+		*omitted += int64(len(more) - room)
+	}
+	list(&r.Findings, &r.Omitted, record.Findings)
+	list(&r.Warnings, &r.WarningsOmitted, record.Warnings)
 }
 
 // A Record is one line of a journal, with what its history makes of it.
@@ -77,6 +85,9 @@ type Record struct {
 	Transition Transition         // derived, whatever the entry says
 	Statement  envelope.Statement // nil unless the entry has one that verifies
 	Findings   []*Finding
+	// Warnings say why history does not justify the entry, where SPEC §8 has a
+	// verifier accept it all the same.
+	Warnings []*Finding
 }
 
 // Records verifies a journal as [VerifyJournal] does, and yields each line as it

@@ -29,6 +29,8 @@ type EntryAudit struct {
 	// Journal verifies too.
 	Findings []*journal.Finding `json:"findings,omitempty"`
 	Journal  *journal.Report    `json:"journal"`
+	// Warnings say why history does not justify the entry, though it verifies.
+	Warnings []*journal.Finding `json:"warnings,omitempty"`
 }
 
 // AuditEntry verifies the journal and returns the entry with the given digest
@@ -70,7 +72,8 @@ func (k *Kernel) auditEntry(ctx context.Context, what string, wanted func(*journ
 	}
 	audit := &EntryAudit{
 		Position: found.Line, Digest: found.Entry.Digest(), Entry: found.Entry,
-		Transition: found.Transition, ParentRev: envelope.Rev(found.Before.Rev), Findings: found.Findings, Journal: report,
+		Transition: found.Transition, ParentRev: envelope.Rev(found.Before.Rev), Journal: report,
+		Findings: found.Findings, Warnings: found.Warnings,
 	}
 	if found.Statement != nil {
 		octets, _ := envelope.FromBase64(found.Entry.EnvelopeB64)

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"github.com/oath/oath/journal"
+	"github.com/oath/oath/journal/authority"
 	"github.com/oath/oath/o1"
 )
 
 // Log streams the journal, and verifies the whole of it on the way. It calls
 // visit on each entry under one of names, or on every entry if there are none.
+// An entry that the reservations of its time did not allow gets a warning.
 func (k *Kernel) Log(ctx context.Context, names []string, visit func(*journal.Record) error) (*journal.Report, error) {
 	snap, err := k.Snapshot()
 	if err != nil {
@@ -21,11 +23,12 @@ func (k *Kernel) Log(ctx context.Context, names []string, visit func(*journal.Re
 		return nil, err
 	}
 	defer r.Close()
-	report := &journal.Report{}
+	report, monitor := &journal.Report{}, authority.NewMonitor()
 	for record, err := range journal.Records(ctx, r) {
 		if err != nil {
 			return nil, err
 		}
+		monitor.Check(record)
 		report.Add(record)
 		if record.Entry != nil && (len(names) == 0 || slices.Contains(names, record.Entry.Name)) {
 			if err := visit(record); err != nil {

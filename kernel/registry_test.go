@@ -47,6 +47,10 @@ func journalFaults(k *kernel.Kernel) error {
 		if r.Transition == journal.Applied {
 			bound[r.Entry.Name] = r.Entry.Hash
 		}
+		// Only a caller who was authenticated, and made no statement, leaves no trace of its right.
+		if len(r.Warnings) > 0 && r.Statement != nil {
+			return r.Warnings[0]
+		}
 		return nil
 	})
 	if err != nil {

@@ -19,7 +19,8 @@ func (a *app) logVerb() *cobra.Command {
 		Use:   "log [NAME...]",
 		Short: "Show the journal of attempts, and verify all of it",
 		Long: `Log checks the spelling, sequence, chain and signatures of every entry, and each
-signed statement against the history before it. It exits 1 on any finding.
+signed statement against the history before it. It exits 1 on any finding, and
+warns of an entry that the reservations of its time did not allow.
 Only --checkpoint can show that no entries are missing at the end.`,
 		Example: "  oath log\n  oath log sort\n  oath log --checkpoint monday.checkpoint --signer ci.pub",
 	}

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"fmt"
-
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 )
@@ -32,6 +30,9 @@ func EntryAudit(a *kernel.EntryAudit) string {
 	case len(a.Findings) == 0:
 		p.line("signed by:  nobody; the author is a self-reported label")
 	}
+	for _, w := range a.Warnings {
+		p.line("warning:    %s: %v (%s)", unjustified, w.Err, w.Rule)
+	}
 	switch {
 	case len(a.Findings) > 0:
 		for _, f := range a.Findings {
@@ -56,16 +57,25 @@ func unstated(a *kernel.EntryAudit) (s string) {
 	return s
 }
 
-// JournalNotes returns what a verifier should disclose about the older entries
-// of a journal, which may be nothing.
-func JournalNotes(r *journal.Report) (notes string) {
+const unjustified = "the journal does not justify this entry"
+
+// JournalNotes returns what a verifier should disclose about a journal besides its
+// findings, which may be nothing.
+func JournalNotes(r *journal.Report) string {
+	var p page
+	for _, w := range r.Warnings {
+		p.line("warning: line %d: %s: %v (%s)", w.Line, unjustified, w.Err, w.Rule)
+	}
+	if r.WarningsOmitted > 0 {
+		p.line("warning: and %d more such entries", r.WarningsOmitted)
+	}
 	note := func(n int64, what string) {
 		if n > 0 {
-			notes += fmt.Sprintf("note: %d of %d entries %s\n", n, r.Entries, what)
+			p.line("note: %d of %d entries %s", n, r.Entries, what)
 		}
 	}
 	note(r.Unchained, "have no chain of their own")
 	note(r.Reconstructed, "state no name_transition, so it was reconstructed")
 	note(r.RevisionUnavailable, "state no parent_rev, so their revision was unavailable for checking")
-	return notes
+	return p.String()
 }

@@ -54,23 +54,27 @@ func (s *State) Accept(signed envelope.Signed, principal string) (*journal.Entry
 	return e, nil
 }
 
-// checkReservation applies SPEC §8.7.3. Names already published under the prefix
-// are no reason to refuse (RES-NO-CAPTURE): their owners keep them.
 func (s *State) checkReservation(r *envelope.Reservation) error {
-	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
-		return refuse(RuleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
+	if held, err := s.checkClaim(r); held || err != nil {
+		return err
 	}
-	var held bool // the key governs all of it already, and gains no name by asking
+	return s.checkNoDelegate(r.Pubkey)
+}
+
+// checkClaim applies SPEC §8.7.3. Names already published under the prefix are no
+// reason to refuse (RES-NO-CAPTURE): their owners keep them. held is set if the key
+// governs all of the prefix already, and gains no name by asking.
+func (s *State) checkClaim(r *envelope.Reservation) (held bool, err error) {
+	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
+		return false, refuse(RuleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
+	}
 	for _, p := range s.Overlapping(r.Namespace) {
 		if p.Holder != r.Pubkey {
-			return refuse(RuleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
+			return false, refuse(RuleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
 		}
 		held = held || p.Pattern.Covers(string(r.Namespace))
 	}
-	if held {
-		return nil
-	}
-	return s.checkNoDelegate(r.Pubkey)
+	return held, nil
 }
 
 // checkNoDelegate keeps a key that is anyone's delegate from taking any prefix

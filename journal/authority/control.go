@@ -24,11 +24,19 @@ type Control struct {
 
 // Control returns who may bind name, given the name's entries in journal order.
 func (s *State) Control(name string, history []journal.Entry) Control {
-	c := Control{Name: name}
-	owning := owningEntry(history)
-	if owning != nil {
-		c.Owner = owning.AuthorPubkey
+	var owner ownership
+	for i := 0; i < len(history) && !owner.settled; i++ {
+		if e := &history[i]; e.Publication() != nil {
+			owner.add(e, e.AuthorPubkey)
+		} else if e.Binds() {
+			owner.add(e, "")
+		}
 	}
+	return s.control(name, owner)
+}
+
+func (s *State) control(name string, owner ownership) Control {
+	c := Control{Name: name, Owner: owner.key}
 	for _, pattern := range envelope.Covering(name) {
 		p := s.Prefix(pattern)
 		if !p.Held() {
@@ -39,7 +47,7 @@ func (s *State) Control(name string, history []journal.Entry) Control {
 		}
 		c.reservedAt = min(c.reservedAt, p.Since)
 	}
-	c.Retained = c.Prefix != nil && owning != nil && !c.Claims(owning)
+	c.Retained = c.Prefix != nil && owner.key != "" && !c.claims(owner.key, owner.seq)
 	return c
 }
 
@@ -47,7 +55,11 @@ func (s *State) Control(name string, history []journal.Entry) Control {
 // by the holder, or after any prefix over it was reserved. The earliest counts, or
 // a holder who reserved a nested prefix would hand a revoked delegate its names back.
 func (c Control) Claims(publication *journal.Entry) bool {
-	return c.Prefix != nil && (publication.AuthorPubkey == c.Prefix.Holder || publication.Seq >= c.reservedAt)
+	return c.claims(publication.AuthorPubkey, publication.Seq)
+}
+
+func (c Control) claims(key string, seq int64) bool {
+	return c.Prefix != nil && (key == c.Prefix.Holder || seq >= c.reservedAt)
 }
 
 // Permit returns the reason why the given key may not bind the name, or nil. The
@@ -67,14 +79,25 @@ func (c Control) Permit(key string) error {
 	}
 }
 
-// owningEntry returns the entry that gave a name its exact-name owner. A name
-// that was first bound with no signed statement never gets one.
-func owningEntry(history []journal.Entry) *journal.Entry {
-	first := slices.IndexFunc(history, func(e journal.Entry) bool { return e.Binds() })
-	if first < 0 || history[first].Publication() == nil {
-		return nil
+// An ownership is what a name's entries so far say of its exact-name owner.
+type ownership struct {
+	key     string // empty while there is none
+	seq     int64  // of the owner's first publication
+	bound   bool
+	settled bool
+}
+
+// add takes in the next entry that binds the name, and the key whose statement
+// asked for it, if any. A name that was first bound with none never gets an owner.
+func (o *ownership) add(e *journal.Entry, author string) {
+	switch {
+	case o.settled:
+	case author == "":
+		o.settled = !o.bound
+	case e.Status == journal.Accepted:
+		o.key, o.seq, o.settled = author, e.Seq, true
 	}
-	return FirstSigned(history)
+	o.bound = true
 }
 
 // FirstSigned returns the first accepted publication (SPEC §8.7.0) among one

@@ -7,7 +7,8 @@
 // them, in journal order, so a store can serve them from an index.
 //
 // A registry calls [State.Accept] before it journals a reservation or a
-// delegation, and [Control.Permit] before it moves a name.
+// delegation, and [Control.Permit] before it moves a name. A [Monitor] shows
+// from the journal alone whether it did.
 //
 // Holding a prefix means that a key asked for it first in one journal. It says
 // nothing about who that key belongs to (RES-NOT-ENDORSEMENT).

@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -98,7 +99,7 @@ func (s *State) patterns() []envelope.Pattern { return slices.Sorted(maps.Keys(s
 // above it, in ascending order.
 func (s *State) Overlapping(pattern envelope.Pattern) []Prefix {
 	var found []Prefix
-	for _, other := range s.patterns() {
+	for other := range s.prefixes {
 		if !pattern.Covers(string(other)) && !other.Covers(string(pattern)) {
 			continue
 		}
@@ -106,6 +107,7 @@ func (s *State) Overlapping(pattern envelope.Pattern) []Prefix {
 			found = append(found, p)
 		}
 	}
+	slices.SortFunc(found, func(a, b Prefix) int { return cmp.Compare(a.Pattern, b.Pattern) })
 	return found
 }
 

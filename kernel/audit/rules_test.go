@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit"
 	"github.com/oath/oath/o1"
@@ -273,6 +275,21 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"never signed", "", publishing(" " + f)},
 			{"an unsigned dependency", "", publishing(" "+double, strings.TrimPrefix(fOnDouble, double))},
 			{"signed under another name", "", publishing(double, " "+f)},
+			{"a replayed statement", "", func(s *shop, o *audit.Options) {
+				publishing(f, weakSquare, " "+f)(s, o)
+				s.edit("log.jsonl", func(log []byte) []byte {
+					j := new(scribe.Journal)
+					for line := range bytes.Lines(log) {
+						e, err := journal.Parse(bytes.TrimSpace(line))
+						s.ok(err)
+						j.Add(e)
+					}
+					replayed := *j.Entries[0]
+					replayed.Pubkey, replayed.Sig, replayed.ParentRev, replayed.Transition = "", "", "", journal.Unchanged
+					j.Add(&replayed)
+					return j.Bytes()
+				})
+			}},
 			{"moved back unsigned", "", publishing(f, weakSquare, " "+f)},
 		},
 		admit: []ruleCase{{"signed throughout", "", publishing(fOnDouble)}, {"put again unsigned", "", publishing(f, " "+f)}},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal"
+	"github.com/oath/oath/journal/authority"
 	"github.com/oath/oath/o1"
 )
 
@@ -35,11 +36,12 @@ func (r *run) readJournal(ctx context.Context) error {
 	}
 	defer lines.Close()
 
-	report := new(journal.Report)
+	report, monitor := new(journal.Report), authority.NewMonitor()
 	for record, err := range journal.Records(ctx, lines) {
 		if err != nil {
 			return err
 		}
+		monitor.Check(record)
 		report.Add(record)
 		if e := record.Entry; e != nil && (e.Binds() || mayBind(e)) {
 			r.fold(record, binding(e.Name))
@@ -63,7 +65,7 @@ func (r *run) fold(record *journal.Record, b *Binding) {
 		return
 	}
 	m := r.members[id]
-	signed := m != nil && record.Statement != nil && len(record.Findings) == 0 && e.Publication() != nil
+	signed := m != nil && record.Statement != nil && len(record.Findings)+len(record.Warnings) == 0 && e.Publication() != nil
 	if signed {
 		m.Signed = true
 	}
