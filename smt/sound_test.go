@@ -48,7 +48,8 @@ const twice = `(defn twice [a] [(g (-> a a)) (x a)] a (g (g x)))`
 // The extended tier proves such properties, and leaves the second question to
 // CheckFaults.
 func TestFaultsInsideFunctionValues(t *testing.T) {
-	const program = twice + `
+	const program = lists + twice + `
+(defn sum-at [] [(gs (List (-> Int Int))) (x Int)] Int (match gs ((Nil) 0) ((Cons g rest) (+ (g x) (sum-at rest x)))))
 (defn part [] [(k Int) (x Int)] Int (if (< 5000 k) (/ 1 (- (* 3 x) k)) 0))
 (defn make [] [(k Int)] (-> Int Int) (let (j Int (+ k 1)) (part j)))
 (defn f [] [] Int 0 (prop p [(k Int) (n Int)] (let (unused Int %s) true)))`
@@ -60,6 +61,12 @@ func TestFaultsInsideFunctionValues(t *testing.T) {
 		{`(twice (fn [(x Int)] (part k x)) n)`, true},
 		{`(make k n)`, true},
 		{`(let (g (-> Int Int Int) part) (g k n))`, true},
+		{`((if (< n 0) (part 0) (part k)) n)`, true},
+		{`((. {g (part k)} g) n)`, true},
+		{`(sum-at (Cons (part 0) (Cons (part k) (Nil))) n)`, true},
+		{`(sum-at (if (< n 0) (Nil [(-> Int Int)]) (Cons (make k) (Nil))) n)`, true},
+		{`((if (== (* 3 n) k) (part 0) (part k)) n)`, false},
+		{`((. {g (part k) h (part 0)} h) n)`, false},
 		{`(twice (fn [(x Int)] (if (== (* 3 x) k) 0 (part k x))) n)`, false},
 		{`(let (g (-> Int Int) (fn [(x Int)] (/ x 0))) n)`, false},
 	}

@@ -191,7 +191,9 @@ func (b *Build) share(e *Expr) *Expr {
 	b.serial++
 	name := fmt.Sprint("t", b.serial)
 	b.decls = append(b.decls, fmt.Sprintf("(define-fun %s () %s %s)\n", name, e.Sort.name, e))
-	return Symbol(name, e.Sort)
+	symbol := Symbol(name, e.Sort)
+	symbol.named, symbol.closures = e, e.closures
+	return symbol
 }
 
 // helper appends a fixed definition, the first time that it is needed.

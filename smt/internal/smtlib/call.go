@@ -113,7 +113,7 @@ func (b *Build) selection(head o1.Term, args []o1.Term, sc scope) (*Expr, error)
 	if err != nil {
 		return nil, err
 	}
-	return applyValue(es[0], es[1:], sc)
+	return b.applyValue(es[0], es[1:], sc)
 }
 
 // call inlines a function that is not recursive, and declares one that is.

@@ -11,7 +11,7 @@ import (
 //
 // §7 has no function values but the inputs, so only the mode Unrolled makes
 // these. Its models are guesses for the evaluator, so it does no harm that a
-// closure which goes through an ite or a datatype comes out as an unknown array.
+// closure which goes through an unknown call comes out as an unknown array.
 type closure func(arg *Expr, caller scope) (*Expr, error)
 
 // lambda returns a constant that stands for t, and can be entered.
@@ -41,7 +41,7 @@ func (b *Build) lambda(t *o1.Lam, sc scope) (*Expr, error) {
 		return nil, err
 	}
 	f := b.fresh(s)
-	f.enter = enter
+	f.enter, f.closures = enter, true
 	return f, nil
 }
 
@@ -55,22 +55,60 @@ func (b *Build) curried(t o1.Term, values []*Expr, sc scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return applyValue(f, values, sc)
+	return b.applyValue(f, values, sc)
 }
 
 // applyValue applies a function value, which is an array unless it is known.
-func applyValue(f *Expr, args []*Expr, sc scope) (_ *Expr, err error) {
+func (b *Build) applyValue(f *Expr, args []*Expr, sc scope) (_ *Expr, err error) {
 	for _, arg := range args {
-		switch {
-		case !f.Sort.isArray():
+		if !f.Sort.isArray() {
 			return nil, errIllTyped()
-		case f.enter == nil:
-			f = Apply(f.Sort.parts[1], "select", f, arg)
-		default:
-			if f, err = f.enter(arg, sc); err != nil {
-				return nil, err
+		}
+		f, err = b.eachCase(f, sc, func(f *Expr, sc scope) (*Expr, error) {
+			if f.enter == nil {
+				return Apply(f.Sort.parts[1], "select", f, arg), nil
 			}
+			return f.enter(arg, sc)
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return f, nil
+}
+
+// eachCase returns use(e), with use taken inside the choices and the data that
+// a closure has gone through. Each case has the path on which e is that case.
+func (b *Build) eachCase(e *Expr, sc scope, use func(*Expr, scope) (*Expr, error)) (*Expr, error) {
+	if !e.closures {
+		return use(e, sc)
+	}
+	if err := b.step(); err != nil {
+		return nil, err
+	}
+	switch {
+	case e.named != nil:
+		return b.eachCase(e.named, sc, use)
+	case e.selects != nil:
+		c := e.selects
+		i := slices.Index(c.selectors, e.head)
+		return b.eachCase(e.args[0], sc, func(x *Expr, sc scope) (*Expr, error) {
+			if x.head == c.name {
+				return b.eachCase(x.args[i], sc, use)
+			}
+			return use(c.Select(i, x), sc)
+		})
+	case e.head == "ite":
+		cond := e.args[0]
+		then, err := b.eachCase(e.args[1], sc.under(cond), use)
+		if err != nil {
+			return nil, err
+		}
+		otherwise, err := b.eachCase(e.args[2], sc.under(Not(cond)), use)
+		if err != nil {
+			return nil, err
+		}
+		return Apply(then.Sort, "ite", cond, then, otherwise), nil
+	}
+	return use(e, sc)
 }

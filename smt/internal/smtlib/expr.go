@@ -10,7 +10,10 @@ type Expr struct {
 	args []*Expr
 	size int // of the text, in bytes
 
-	enter closure // set for a function value whose body is known
+	enter    closure // set for a function value whose body is known
+	closures bool    // it or some part of it has enter set
+	named    *Expr   // the term that a shared symbol stands for
+	selects  *Ctor   // set for a field of args[0]
 }
 
 // Symbol returns a constant or a bound variable.
@@ -24,6 +27,7 @@ func Apply(s *Sort, head string, args ...*Expr) *Expr {
 	}
 	for _, a := range args {
 		e.size += 1 + a.size
+		e.closures = e.closures || a.closures
 	}
 	return e
 }

@@ -77,7 +77,11 @@ func (s *Sort) isArray() bool {
 func (c *Ctor) New(fields ...*Expr) *Expr { return Apply(c.sort, c.name, fields...) }
 
 // Select returns field i of x, as if c had made x.
-func (c *Ctor) Select(i int, x *Expr) *Expr { return Apply(c.Fields[i], c.selectors[i], x) }
+func (c *Ctor) Select(i int, x *Expr) *Expr {
+	field := Apply(c.Fields[i], c.selectors[i], x)
+	field.selects = c
+	return field
+}
 
 // SelectAll returns every field of x, as if c had made x.
 func (c *Ctor) SelectAll(x *Expr) []*Expr {
