@@ -61,11 +61,11 @@ type catalog struct {
 	candidates []candidate
 }
 
-func (c *catalog) add(at *position, typing typing, replacement o1.Term, format string, args ...any) {
+func (c *catalog) add(at *position, typing typing, change change, format string, args ...any) {
 	if typing == illTyped {
 		return
 	}
-	m := Mutant{Description: fmt.Sprintf(format, args...), Old: at.term, New: replacement, original: c.original, at: at}
+	m := Mutant{Description: fmt.Sprintf(format, args...), original: c.original, at: at, change: change}
 	c.candidates = append(c.candidates, candidate{m, typing})
 }
 
@@ -93,11 +93,19 @@ func (c *catalog) visit(at *position) (err error) {
 	return err
 }
 
-// swapped returns t with its children i and j exchanged.
-func swapped(t o1.Term, i, j int) o1.Term {
-	kids := o1.Children(t)
-	kids[i], kids[j] = kids[j], kids[i]
-	return o1.Rebuild(t, kids)
+// A change builds the node that a mutant has in place of the original's. It is
+// built when needed: a match of n arms has n²/2 swaps, each of n arms.
+type change func() o1.Term
+
+func to(t o1.Term) change { return func() o1.Term { return t } }
+
+// swapped exchanges the children i and j of t.
+func swapped(t o1.Term, i, j int) change {
+	return func() o1.Term {
+		kids := o1.Children(t)
+		kids[i], kids[j] = kids[j], kids[i]
+		return o1.Rebuild(t, kids)
+	}
 }
 
 var substitutions = [...]struct{ from, to o1.Op }{
@@ -110,7 +118,7 @@ var substitutions = [...]struct{ from, to o1.Op }{
 func (c *catalog) primitive(at *position, t *o1.Prim) {
 	for _, s := range substitutions {
 		if s.from == t.Op {
-			c.add(at, wellTyped, &o1.Prim{Op: s.to, Args: t.Args}, "%s → %s", s.from, s.to)
+			c.add(at, wellTyped, to(&o1.Prim{Op: s.to, Args: t.Args}), "%s → %s", s.from, s.to)
 		}
 	}
 	switch t.Op {
@@ -123,7 +131,7 @@ func (c *catalog) literal(at *position, old *big.Int) {
 	one := big.NewInt(1)
 	for _, n := range []*big.Int{new(big.Int).Add(old, one), new(big.Int).Sub(old, one), new(big.Int)} {
 		if n.Cmp(old) != 0 {
-			c.add(at, wellTyped, &o1.Int{Value: n}, "literal %v → %v", old, n)
+			c.add(at, wellTyped, to(&o1.Int{Value: n}), "literal %v → %v", old, n)
 		}
 	}
 }
@@ -138,11 +146,11 @@ func (c *catalog) call(at *position, t *o1.App) error {
 			return err
 		}
 		last := len(args) - 1
-		c.add(at, interchangeable(params, last-1, last), o1.Apply(inner.Fn, t.Arg, inner.Arg), "swapped call arguments")
+		c.add(at, interchangeable(params, last-1, last), to(o1.Apply(inner.Fn, t.Arg, inner.Arg)), "swapped call arguments")
 	}
 	if _, recursive := head.(*o1.Self); recursive {
 		for i, arg := range args {
-			c.add(at, undecided, arg, "recursive call → its argument %d", i)
+			c.add(at, undecided, to(arg), "recursive call → its argument %d", i)
 		}
 	}
 	return nil
@@ -198,7 +206,7 @@ func (c *catalog) match(at *position, t *o1.Match) error {
 	}
 	for i, fields := range data.Ctors {
 		if len(fields) == 0 {
-			c.add(at, wellTyped, t.Arms[i], "match collapsed to arm %d", i)
+			c.add(at, wellTyped, to(t.Arms[i]), "match collapsed to arm %d", i)
 		}
 	}
 	return nil

@@ -27,9 +27,8 @@ const (
 // A Mutant is a function with one node of its body replaced, and what became
 // of it.
 type Mutant struct {
-	ID          o1.ID   // zero if it is too large to have one
-	Description string  // such as "< → <="
-	Old, New    o1.Term // the node of the original, and what stands in its place
+	ID          o1.ID  // zero if it is too large to have one
+	Description string // such as "< → <="
 
 	// Killed says that property number By failed on the mutant, or that the
 	// mutant passed Limit.
@@ -39,13 +38,14 @@ type Mutant struct {
 
 	original *o1.Func
 	at       *position
+	change   change
 }
 
-// Func builds the mutant's definition. It shares all but the path to New with
-// the original.
+// Func builds the mutant's definition. It shares all but the path to the changed
+// node with the original.
 func (m Mutant) Func() *o1.Func {
 	f := *m.original
-	f.Body = m.at.replace(m.New)
+	f.Body = m.at.replace(m.change())
 	return &f
 }
 

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -222,6 +224,34 @@ func TestShortcutsChangeNoFate(t *testing.T) {
 			t.Fatalf("%s (-want +got):\n%s", def.Name, diff)
 		}
 	})
+}
+
+// Listing the swaps of a match must not copy its arms for each.
+func TestAMutantWaitsInConstantMemory(t *testing.T) {
+	bytesPerSwap := func(n int) uint64 {
+		var ctors, arms strings.Builder
+		for i := range n {
+			fmt.Fprintf(&ctors, "(C%d)", i)
+			fmt.Fprintf(&arms, "((C%d) true)", i)
+		}
+		env := o1.NewMemory(nil)
+		defs, err := syntax.Load(env, fmt.Sprintf("(data E [] %s) (defn f [] [(e E)] Bool (match e %s) (prop p [] (f C0)))", &ctors, &arms))
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := analysis.Mutate(ctx, eval.NewCompiler(env), defs[1].ID, 1); !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return (after.TotalAlloc - before.TotalAlloc) / uint64(n*n/2)
+	}
+	if narrow, wide := bytesPerSwap(100), bytesPerSwap(400); wide > 2*narrow {
+		t.Errorf("a swap takes %d bytes among 100 arms, and %d among 400", narrow, wide)
+	}
 }
 
 func TestCross(t *testing.T) {
