@@ -58,6 +58,19 @@ func lookup[D Def](defs Defs, id ID, want string) (D, error) {
 // FindCtor resolves a constructor's name to its datatype and index. The first
 // bound type name to have it wins, through its own vocabulary (SPEC §1.4).
 func FindCtor(env Env, ctor string) (data ID, index int, err error) {
+	return (&CtorFinder{Env: env}).Find(ctor)
+}
+
+// A CtorFinder is [FindCtor] for many names in an Env that does not change
+// meanwhile. Finding all the constructors of a datatype takes linear time.
+type CtorFinder struct {
+	Env     Env
+	indices map[string]map[string]int // of large datatypes, by type name
+}
+
+// Find is [FindCtor].
+func (f *CtorFinder) Find(ctor string) (data ID, index int, err error) {
+	env := f.Env
 	names, err := env.TypesWith(ctor)
 	if err != nil {
 		return ID{}, 0, err
@@ -73,11 +86,33 @@ func FindCtor(env Env, ctor string) (data ID, index int, err error) {
 		if err != nil {
 			return ID{}, 0, err
 		}
-		if i := slices.Index(m.Naming(name).Ctors, ctor); i >= 0 {
+		if i := f.index(name, m.Naming(name).Ctors, ctor); i >= 0 {
 			return id, i, nil
 		}
 	}
 	return ID{}, 0, fmt.Errorf("constructor %s: %w", ctor, ErrNotFound)
+}
+
+// index returns the first place of ctor among those of the type name, or -1.
+func (f *CtorFinder) index(name string, ctors []string, ctor string) int {
+	const few = 64
+	if len(ctors) <= few {
+		return slices.Index(ctors, ctor)
+	}
+	if f.indices[name] == nil {
+		indices := make(map[string]int, len(ctors))
+		for i, c := range slices.Backward(ctors) {
+			indices[c] = i
+		}
+		if f.indices == nil {
+			f.indices = map[string]map[string]int{}
+		}
+		f.indices[name] = indices
+	}
+	if i, ok := f.indices[name][ctor]; ok {
+		return i
+	}
+	return -1
 }
 
 // BoundName returns a name that is now bound to id: that of the latest put if

@@ -2,6 +2,7 @@ package o1_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,21 @@ func define(t *testing.T, mem *o1.Memory, name string, def o1.Def, ctors ...stri
 }
 
 func enum(n int) *o1.Data { return &o1.Data{Ctors: make([][]o1.Type, n)} }
+
+func TestCtorFinderOnALargeDatatype(t *testing.T) {
+	names := make([]string, 200)
+	for i := range names {
+		names[i] = fmt.Sprint("C", i%150)
+	}
+	env := o1.NewMemory(nil)
+	define(t, env, "Large", enum(len(names)), names...)
+	finder := o1.CtorFinder{Env: env}
+	for i, name := range names {
+		if _, index, err := finder.Find(name); err != nil || index != i%150 {
+			t.Errorf("%s: %d (%v), want the first of that name", name, index, err)
+		}
+	}
+}
 
 func TestFindCtor(t *testing.T) {
 	base := o1.NewMemory(nil)

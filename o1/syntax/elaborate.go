@@ -115,7 +115,8 @@ type elaborator struct {
 	inProp   bool
 	scope    scope
 	globals  map[string]*global // names already looked up in env
-	recForms map[o1.Type]*Form  // where each rec type is written
+	ctors    o1.CtorFinder
+	recForms map[o1.Type]*Form // where each rec type is written
 
 	tolerant  bool // whether to note a mistake in a term or type, and go on
 	mistakes  []*Error
@@ -130,6 +131,7 @@ func newElaborator(env o1.Env, file *File, form *Form) *elaborator {
 		env: env, file: file, form: form,
 		source:  &SourceMap{File: file, Form: form},
 		globals: map[string]*global{},
+		ctors:   o1.CtorFinder{Env: env},
 	}
 }
 

@@ -33,6 +33,14 @@ var shapes = []struct {
 	{"matches", func(n int) string {
 		return "(defn f [] [(s Str)] Int " + nest("(match s ((SNil) 0) ((SCons c s) ", "c", "))", n/2-1) + ")"
 	}},
+	{"constructors", func(n int) string {
+		var ctors, arms strings.Builder
+		for i := range n {
+			fmt.Fprintf(&ctors, "(C%d)", i)
+			fmt.Fprintf(&arms, "((C%d) 0)", n-1-i)
+		}
+		return fmt.Sprintf("(data E [] %s) (defn f [] [(e E)] Int (match e %s))", &ctors, &arms)
+	}},
 	{"a type", func(n int) string { return "(defn f [] [(x " + nest("(List ", "Int", ")", n-3) + ")] Bool (== x x))" }},
 	{"a large type used often", func(n int) string {
 		large := nest("(List ", "Int", ")", n/2)

@@ -74,7 +74,7 @@ func (e *elaborator) findCtor(at *Form, name string) *ctorRef {
 	g := e.global(name)
 	if !g.triedCtor {
 		g.triedCtor = true
-		if id, index, err := o1.FindCtor(e.env, name); e.found(at, err) {
+		if id, index, err := e.ctors.Find(name); e.found(at, err) {
 			data, err := o1.LookupData(e.env, id)
 			if err != nil {
 				panic(e.file.wrap(at.Span, err))
