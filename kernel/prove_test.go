@@ -216,6 +216,18 @@ func TestInterruptionKeepsWhatSettled(t *testing.T) {
 	}
 }
 
+// In both tiers, a stopped attempt is no abort.
+func TestOverrunLeavesAGoalOpen(t *testing.T) {
+	b := newProofBench(t, `(defn sq [] [(x Rat)] Rat (* x x) (prop p [(x Rat) (y Rat)] (<= (* 2/1 (* x y)) (+ (sq x) (sq y)))))`)
+	b.interfere = func(a smt.Attempt) error {
+		if a.Allowance == 0 {
+			t.Errorf("no allowance at rlimit %d for\n%s", a.Rlimit, a.Script)
+		}
+		return smt.ErrOverran
+	}
+	b.expect("sq: open", kernel.ProveOptions{})
+}
+
 // A proof whose second question got no answer is not yet shown as one.
 func TestSecondQuestionIsAskedAgain(t *testing.T) {
 	b := newProofBench(t, `(defn f [] [(n Int)] Int (* 0 (/ 1 (- n 900)))

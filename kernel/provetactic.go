@@ -78,6 +78,10 @@ func (r *proofRun) byTactic(ctx context.Context, j *proofJob, goals []int) (err 
 // and leaves undecided. They all see the same lemmas, whatever the number of workers.
 func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort smt.Effort) (left []int, err error) {
 	r.publish(j)
+	var solver smt.Solver = r.solver
+	if r.opts.Effort != smt.Full {
+		solver = boundedSolver{solver}
+	}
 	results := make([]tactic.Result, len(goals))
 	var group errgroup.Group
 	var panics crew.Panics
@@ -85,7 +89,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 	for n, i := range goals {
 		group.Go(func() (err error) {
 			defer panics.Catch()
-			results[n], err = tactic.Prove(ctx, r.extended, r.solver, j.ref(i), effort)
+			results[n], err = tactic.Prove(ctx, r.extended, solver, j.ref(i), effort)
 			return err
 		})
 	}
@@ -109,7 +113,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 				j.realWitnesses = map[int]string{}
 			}
 			j.realWitnesses[i] = result.Detail
-		case verdict == smt.Aborted && ctx.Err() == nil:
+		case verdict == smt.Aborted && ctx.Err() == nil && result.Detail != smt.ErrOverran.Error():
 			j.props[i].Attempt = &Attempt{Verdict: verdict, Detail: result.Detail}
 		}
 		left = append(left, i)
@@ -118,6 +122,13 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 		return nil, nil // the run reports that once, and §7 has marked the goals
 	}
 	return left, searchErr
+}
+
+// A boundedSolver gives every attempt an allowance of processor time.
+type boundedSolver struct{ smt.Solver }
+
+func (s boundedSolver) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
+	return s.Solver.Solve(ctx, smt.Bounded(a.Script, a.Rlimit))
 }
 
 // onlyRealWitness reports whether property i is false over the reals, and

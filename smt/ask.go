@@ -3,6 +3,7 @@ package smt
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"sync"
 )
 
@@ -12,6 +13,7 @@ type reply struct {
 	script       [sha256.Size]byte
 	rlimit       uint64
 	version, via string
+	overran      bool // it was stopped at its allowance, and so GaveUp
 }
 
 // holdsAt reports whether the same script would get the same reply at another
@@ -34,15 +36,17 @@ func newAsker(solver Solver) *asker {
 }
 
 // ask returns an Invalid reply for an attempt that could not be run.
-func (a *asker) ask(ctx context.Context, script string, rlimit uint64) reply {
-	r := reply{script: sha256.Sum256([]byte(script)), rlimit: rlimit}
-	if known, ok := a.recall(r.script, rlimit); ok {
+func (a *asker) ask(ctx context.Context, attempt Attempt) reply {
+	r := reply{script: sha256.Sum256([]byte(attempt.Script)), rlimit: attempt.Rlimit}
+	if known, ok := a.recall(r.script, r.rlimit); ok {
 		return known
 	}
-	attempt := Attempt{Script: script, Rlimit: rlimit}
 	answer, err := a.solver.Solve(ctx, attempt)
 	if err != nil {
 		r.Reason = err.Error()
+		if r.overran = attempt.Allowance > 0 && errors.Is(err, ErrOverran); r.overran {
+			r.Finding = GaveUp
+		}
 		return r
 	}
 	r.Judgement, r.version, r.via = Judge(attempt, answer), answer.Version, answer.Via

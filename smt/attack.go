@@ -14,6 +14,7 @@ type attack struct {
 
 	fault    *Witness // an input on which evaluation faults
 	invalid  string   // the cause of the first attempt that was not valid
+	overran  string   // the reason, if some attempt was stopped at its allowance
 	stuck    *Case
 	progress int // obligations discharged before stuck
 }
@@ -37,7 +38,7 @@ func (a *attack) run(ctx context.Context, p *problem, steps []step) (Result, err
 	case a.invalid != "":
 		return Result{verdict: Aborted, Detail: a.invalid}, nil
 	}
-	return Result{Stuck: a.stuck}, nil
+	return Result{Stuck: a.stuck, Detail: a.overran}, nil
 }
 
 // try stops at the first obligation that is not unsat.
@@ -52,7 +53,7 @@ func (a *attack) try(ctx context.Context, p *problem, s step) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		r := a.ask(ctx, script, s.rlimit)
+		r := a.ask(ctx, s.attempt(script))
 		if r.Finding == Unsat {
 			replies = append(replies, r)
 			continue
@@ -63,11 +64,14 @@ func (a *attack) try(ctx context.Context, p *problem, s step) (Result, error) {
 		if r.Finding == Invalid && a.invalid == "" {
 			a.invalid = r.Reason
 		}
+		if r.overran {
+			a.overran = r.Reason
+		}
 		if a.stuck == nil || i > a.progress {
 			a.stuck, a.progress = &o.Case, i
 		}
 		if r.Finding == Sat {
-			return a.examine(ctx, p, o, script, r)
+			return a.examine(ctx, p, o, s.attempt(script), r)
 		}
 		return Result{}, nil
 	}
@@ -75,9 +79,9 @@ func (a *attack) try(ctx context.Context, p *problem, s step) (Result, error) {
 }
 
 // examine runs the property on the model of an obligation that was sat.
-func (a *attack) examine(ctx context.Context, p *problem, o obligation, script string, r reply) (Result, error) {
-	if !strings.HasSuffix(script, smtlib.GetModel) {
-		r = a.ask(ctx, script+smtlib.GetModel, r.rlimit)
+func (a *attack) examine(ctx context.Context, p *problem, o obligation, asked Attempt, r reply) (Result, error) {
+	if !strings.HasSuffix(asked.Script, smtlib.GetModel) {
+		r = a.ask(ctx, Attempt{asked.Script + smtlib.GetModel, r.rlimit, asked.Allowance})
 	}
 	model := smtlib.ReadModel(r.Model)
 	w, err := a.runner.confirmModel(ctx, p.ref, model, o.point)

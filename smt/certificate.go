@@ -140,7 +140,7 @@ func replay(ctx context.Context, env o1.Env, a *attack, mode smtlib.Mode, goal o
 	if !slices.ContainsFunc(p.strategies(), proof.Strategy.equal) {
 		return Result{}, fmt.Errorf("%w: the strategy %q does not apply", ErrBadCertificate, proof.Strategy.Kind)
 	}
-	r, err := a.run(ctx, p, []step{{proof.Strategy, proof.Rlimit}})
+	r, err := a.run(ctx, p, []step{{Strategy: proof.Strategy, rlimit: proof.Rlimit}})
 	if err != nil {
 		return unsupportedResult(err)
 	}
@@ -184,7 +184,7 @@ func Conclude(ctx context.Context, env o1.Env, solver Solver, goal o1.PropRef, o
 	a := newAsker(solver)
 	var replies []reply
 	for _, script := range o.Scripts {
-		switch r := a.ask(ctx, script, o.Rlimit); {
+		switch r := a.ask(ctx, Attempt{Script: script, Rlimit: o.Rlimit}); {
 		case r.Finding == Unsat:
 			replies = append(replies, r)
 		case r.Finding == Invalid && ctx.Err() == nil:

@@ -28,7 +28,7 @@ func (s *search) probe(ctx context.Context, goal int) (Result, error) {
 		} else if err != nil {
 			return Result{}, err
 		}
-		switch r := s.asker.ask(ctx, script, probeRlimit); r.Finding {
+		switch r := s.asker.ask(ctx, Bounded(script, probeRlimit)); r.Finding {
 		case Invalid:
 			none = Result{verdict: Aborted, Detail: r.Reason}
 		case Sat:

@@ -233,6 +233,26 @@ func TestLargestBudget(t *testing.T) {
 	}
 }
 
+// A stopped attempt leaves a goal open, and can never make it unproven.
+func TestOverrunning(t *testing.T) {
+	endless := solveFunc(func(a smt.Attempt) (smt.Answer, error) {
+		if a.Allowance > 0 {
+			return smt.Answer{}, smt.ErrOverran
+		}
+		return smt.Answer{}, errors.New("the wall cap")
+	})
+	env := load(t, endless, `(defn f [] [(n Int)] Int (if (<= n 0) 0 (f (- n 1))) (prop p [(n Int)] (== (f n) 0)))`)
+	if got := must(env.Meta(must(env.Resolve("f")))).Termination; got != o1.Unknown {
+		t.Errorf("termination is %s", got)
+	}
+	if r := prove(t, env, endless, "f", smt.Options{}).Results[0]; r.Verdict() != smt.Open || r.Detail != smt.ErrOverran.Error() {
+		t.Errorf("at normal effort: %s (%s)", r.Verdict(), r.Detail)
+	}
+	if r := prove(t, env, endless, "f", smt.Options{Effort: smt.Full}).Results[0]; r.Verdict() != smt.Aborted {
+		t.Errorf("at full effort: %s (%s)", r.Verdict(), r.Detail)
+	}
+}
+
 // Z3 does not count the work of a Float quotient against its budget.
 func TestUnrollingKeepsFewFloatQuotients(t *testing.T) {
 	watch := &spy{Solver: solveFunc(exhausted)}

@@ -2,6 +2,7 @@ package smt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -38,9 +39,11 @@ func Ranks(ctx context.Context, defs o1.Defs, solver Solver, f *o1.Func) (bool, 
 		if err != nil {
 			return false, ignoreUnsupported(err)
 		}
-		attempt := Attempt{Script: script, Rlimit: rankingRlimit}
+		attempt := Bounded(script, rankingRlimit)
 		answer, err := solver.Solve(ctx, attempt)
-		if err != nil {
+		if errors.Is(err, ErrOverran) {
+			break // the other candidates have the same guards
+		} else if err != nil {
 			return false, err
 		}
 		switch j := Judge(attempt, answer); j.Finding {

@@ -3,6 +3,7 @@ package smt
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // PinnedVersion is the version of Z3 for which the specification's outcomes
@@ -12,6 +13,10 @@ const PinnedVersion = "4.16.0"
 // ErrNoSolver matches the error of a [Solver] that can run no attempt at all,
 // as when Z3 is not installed. Any other error concerns one attempt.
 var ErrNoSolver = errors.New("no solver")
+
+// ErrOverran matches the error of an attempt that was stopped at its
+// [Attempt.Allowance].
+var ErrOverran = errors.New("Z3 was stopped in work that it does not count against its budget")
 
 // A Solver runs one attempt. It must be safe for concurrent use.
 //
@@ -33,6 +38,17 @@ type Attempt struct {
 	Script string
 	// Rlimit is the budget, in Z3's deterministic resource units.
 	Rlimit uint64
+	// Allowance, if set, is the processor time after which a Solver may give up
+	// with [ErrOverran]. It changes no answer.
+	Allowance time.Duration
+}
+
+// Bounded returns an attempt with an allowance well over what its budget
+// usually takes. Z3 hardly counts its work on algebraic numbers, long numerals
+// and polynomials, so a budget alone can last for hours.
+func Bounded(script string, rlimit uint64) Attempt {
+	const base, perUnit, perByte = 4 * time.Second, 4 * time.Microsecond, 2 * time.Microsecond
+	return Attempt{script, rlimit, base + time.Duration(rlimit)*perUnit + time.Duration(len(script))*perByte}
 }
 
 // An Answer is what a solver printed for one [Attempt].

@@ -76,6 +76,15 @@ func (p *problem) strategies() []Strategy {
 type step struct {
 	Strategy
 	rlimit uint64
+	// bounded is set where a failure is not final, so that time may end it too.
+	bounded bool
+}
+
+func (s step) attempt(script string) Attempt {
+	if s.bounded {
+		return Bounded(script, s.rlimit)
+	}
+	return Attempt{Script: script, Rlimit: s.rlimit}
 }
 
 // A schedule says what to try on a problem, in order.
@@ -90,10 +99,10 @@ func normative(p *problem) []step {
 		if s.Kind == LemmaFree || s.Kind == Recursion || s.Kind == Direct && inductive {
 			rlimit = reducedRlimit
 		}
-		steps = append(steps, step{s, rlimit})
+		steps = append(steps, step{Strategy: s, rlimit: rlimit})
 	}
 	if inductive {
-		steps = append(steps, step{Strategy{Kind: Direct}, fullRlimit})
+		steps = append(steps, step{Strategy: Strategy{Kind: Direct}, rlimit: fullRlimit})
 	}
 	return steps
 }
@@ -122,7 +131,7 @@ func uniform(rlimit uint64) schedule {
 			// With no recursion in its first binder, a lexicographic induction
 			// is the structural one under other names.
 			if s.Kind != Lexicographic || isRecursive(p.binders[s.Binders[0]].Sort) {
-				steps = append(steps, step{s, rlimit})
+				steps = append(steps, step{Strategy: s, rlimit: rlimit, bounded: true})
 			}
 		}
 		return steps

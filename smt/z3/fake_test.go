@@ -205,6 +205,24 @@ func TestWallCap(t *testing.T) {
 	}
 }
 
+func TestAllowance(t *testing.T) {
+	pool, path := fakePool(t, z3.Options{}, `if [ -e "$0.calm" ]; then `+saysUnsat+`; else while :; do :; done; fi`)
+	attempt := func(rlimit uint64, allowance time.Duration) error {
+		_, err := pool.Solve(t.Context(), smt.Attempt{Script: trivial.Script, Rlimit: rlimit, Allowance: allowance})
+		return err
+	}
+	if err := attempt(1000, 20*time.Millisecond); !errors.Is(err, smt.ErrOverran) {
+		t.Fatalf("got %v, want ErrOverran", err)
+	}
+	writeProgram(t, path+".calm", "")
+	if err := attempt(2000, time.Minute); !errors.Is(err, smt.ErrOverran) {
+		t.Errorf("at a larger budget: got %v, want ErrOverran", err)
+	}
+	if err := errors.Join(attempt(999, time.Minute), attempt(2000, 0)); err != nil {
+		t.Errorf("at a smaller budget, and with no allowance: %v", err)
+	}
+}
+
 func TestZ3DiesWithItsParent(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux sees to this")

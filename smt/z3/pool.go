@@ -42,6 +42,7 @@ type Options struct {
 type Pool struct {
 	options func() (Options, error) // with the defaults filled in
 	turns   queue
+	overran overruns
 	life    context.Context
 	close   context.CancelFunc
 	calls   sync.RWMutex // read-locked by each call that may hold a process
@@ -81,11 +82,19 @@ func (o Options) withDefaults() (_ Options, err error) {
 
 // Solve runs an attempt that passes [smt.Attempt.Check]. When all processes are
 // busy, the waiting attempt with the smallest budget goes next.
+//
+// A script that has overrun its allowance is not started again with one, unless
+// its budget is smaller.
 func (p *Pool) Solve(ctx context.Context, a smt.Attempt) (answer smt.Answer, err error) {
 	if err := a.Check(); err != nil {
 		return smt.Answer{}, err
 	}
+	if p.overran.has(a) {
+		return smt.Answer{}, smt.ErrOverran
+	}
 	err = p.withProcess(ctx, a.Rlimit, func(ctx context.Context, proc *process) (err error) {
+		ctx, done := proc.allow(ctx, a.Allowance)
+		defer done()
 		answer.Version = proc.version
 		answer.Output, err = proc.solve(ctx, a)
 		if err == nil && smt.Judge(a, answer).Finding == smt.Invalid {
@@ -93,6 +102,9 @@ func (p *Pool) Solve(ctx context.Context, a smt.Attempt) (answer smt.Answer, err
 		}
 		return err
 	})
+	if errors.Is(err, smt.ErrOverran) {
+		p.overran.add(a)
+	}
 	if err != nil {
 		return smt.Answer{}, err
 	}

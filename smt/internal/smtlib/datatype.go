@@ -114,7 +114,7 @@ func wellFounded(group []*Sort) error {
 	}
 	for _, s := range group {
 		if empty[s] && s.naming.name != "" {
-			return unsupported("the type %s, which has no finite value,", s.naming.name)
+			return unsupported("the type %s with no finite value", s.naming.name)
 		}
 		if s.isArray() && s.parts[0].reaches(func(t *Sort) bool { return t == s }) {
 			return unsupported("a datatype that holds functions of itself")
