@@ -20,6 +20,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -84,7 +85,7 @@ func Load(path string, opts Options) (crypto.Signer, error) {
 		key, err = loadPEM([]byte(content), opts)
 	// A public key in hex looks just like a seed. Taken for one, it would sign
 	// as a new identity whose secret is public, so the file's name decides.
-	case strings.HasPrefix(content, "ssh-") || strings.EqualFold(filepath.Ext(path), ".pub"):
+	case strings.HasPrefix(content, "ssh-") || namedPublic(path):
 		key, err = loadPublic(content, opts)
 	default:
 		key, err = parseHex(content)
@@ -93,6 +94,14 @@ func Load(path string, opts Options) (crypto.Signer, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return key, nil
+}
+
+// publicName matches a .pub file, also as an editor or a copy renames it:
+// k.pub.txt, k.pub~, "k.pub (1)".
+var publicName = regexp.MustCompile(`(?i)\.pub([^a-z0-9].*)?$`)
+
+func namedPublic(path string) bool {
+	return publicName.MatchString(filepath.Base(path)) && !strings.EqualFold(filepath.Ext(path), ".key")
 }
 
 func read(path string) (string, error) {
@@ -139,7 +148,7 @@ func whole(key ed25519.PrivateKey) (crypto.Signer, error) {
 // 64 hex digits, an OpenSSH "ssh-ed25519 …" line, or a .pub file with either.
 func Public(arg string) (string, error) {
 	content := strings.TrimSpace(arg)
-	if strings.EqualFold(filepath.Ext(arg), ".pub") && !strings.HasPrefix(content, "ssh-") {
+	if namedPublic(arg) && !strings.HasPrefix(content, "ssh-") {
 		var err error
 		if content, err = read(arg); err != nil {
 			return "", err

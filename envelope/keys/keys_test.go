@@ -111,6 +111,8 @@ func TestLoadRefuses(t *testing.T) {
 		{"k.key", strings.Repeat(secretHex, 1000), "too large"},
 		{"id", openSSH(ed25519.PrivateKey(slices.Concat(alice.Seed(), scribe.KeyOf("bob").PrivateKey[32:]))), "damaged"},
 		{"k.pub", alice.Hex, "this is a public key"},
+		{"k.pub.txt", alice.Hex, "this is a public key"},
+		{"k.PUB~", alice.Hex, "this is a public key"},
 		{"id", authorized(alice), "no ssh-agent"},
 		{"id", openSSH(other), "only Ed25519"},
 		{"id.pub", authorized(other), "only ssh-ed25519"},
@@ -171,7 +173,7 @@ func TestPassphrase(t *testing.T) {
 }
 
 func TestPublic(t *testing.T) {
-	for _, arg := range []string{strings.ToUpper(alice.Hex), authorized(alice), write(t, "k.pub", alice.Hex+"\r\n"), write(t, "id.pub", authorized(alice))} {
+	for _, arg := range []string{strings.ToUpper(alice.Hex), authorized(alice), write(t, "k.pub", alice.Hex+"\r\n"), write(t, "k.pub.txt", alice.Hex), write(t, "id.pub", authorized(alice))} {
 		if got, err := keys.Public(arg); got != alice.Hex || err != nil {
 			t.Errorf("Public(%q) = %s, %v", arg, got, err)
 		}
@@ -205,4 +207,10 @@ func Example() {
 	signature, _ := envelope.Sign(key, []byte("hello"))
 	fmt.Println(envelope.Verify(pubkey, []byte("hello"), signature))
 	// Output: <nil>
+}
+
+func TestASeedWhoseNameOnlyResemblesAPublicKeys(t *testing.T) {
+	for _, name := range []string{"ci.publisher", "acme.pub.key", "seed"} {
+		wantSigner(t, write(t, name, hex.EncodeToString(alice.Seed())), keys.Options{}, alice.Hex)
+	}
 }
