@@ -87,6 +87,9 @@ func (d *draft) prepareAdmission(ctx context.Context, c *candidate) (err error) 
 		}
 	}
 	c.rules = d.rules
+	if pattern := d.rules.policy.NearMiss(c.Name); pattern != "" {
+		c.warn(nil, "the policy's rule for %q does not apply to %s", pattern, c.Name).Hint = "a pattern is one exact name, prefix/* or *; any other * is part of a name"
+	}
 	if len(c.tests) > 0 && c.rule().MinMutationScore > 0 {
 		// A stored score is not taken on trust (SPEC §8.5).
 		c.mutants, err = analysis.Mutate(ctx, d.compiler, c.ID, d.k.workers)

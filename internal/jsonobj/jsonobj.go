@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 )
 
 // Members returns the members of the one object in data.
@@ -15,7 +16,12 @@ func Members(data []byte) (map[string]json.RawMessage, error) {
 	var whole json.RawMessage
 	if err := json.Unmarshal(data, &whole); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+			at := max(syntax.Offset-1, 0)
+			// The decoder names one byte, which is a third of a curly quote.
+			if r, size := utf8.DecodeRune(data[at:]); size > 1 {
+				err = fmt.Errorf("%#U stands outside a string; JSON takes only straight quotes and plain spaces", r)
+			}
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:at], []byte("\n")), err)
 		}
 		return nil, err
 	}

@@ -39,7 +39,8 @@ type Rule struct {
 
 // A Policy is a set of rules. The zero value has none.
 type Policy struct {
-	rules map[string]Rule // by pattern
+	rules   map[string]Rule // by pattern
+	starred []string        // the patterns with a * that is part of a name
 }
 
 // For returns the rule of the name itself, or else of the longest prefix pattern
@@ -54,6 +55,21 @@ func (p Policy) For(name string) Rule {
 		}
 	}
 	return p.rules["*"]
+}
+
+// NearMiss returns a pattern that was probably meant to cover name, and does not,
+// or else "". It has a * where that is only part of a name, as in a* or a/**.
+func (p Policy) NearMiss(name string) string {
+	if _, exact := p.rules[name]; exact {
+		return ""
+	}
+	for _, pattern := range p.starred {
+		rest, ok := strings.CutPrefix(name, pattern[:strings.Index(pattern, "*")])
+		if ok && strings.HasSuffix(rest, pattern[strings.LastIndex(pattern, "*")+1:]) {
+			return pattern
+		}
+	}
+	return ""
 }
 
 // Load reads a policy file. A file that does not exist is the empty policy; one
@@ -88,7 +104,7 @@ func Parse(source string) (Policy, error) {
 	return p, nil
 }
 
-func (p Policy) add(raw json.RawMessage) error {
+func (p *Policy) add(raw json.RawMessage) error {
 	var r Rule
 	var patterns []string
 	var owner *string
@@ -123,6 +139,9 @@ func (p Policy) add(raw json.RawMessage) error {
 			return fmt.Errorf("the pattern %.80q is given twice; only one rule can apply to it", pattern)
 		}
 		p.rules[pattern] = r
+		if pattern != "*" && strings.Contains(pattern, "*") && !strings.HasSuffix(pattern, "/*") {
+			p.starred = append(p.starred, pattern)
+		}
 	}
 	return nil
 }

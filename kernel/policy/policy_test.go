@@ -35,6 +35,8 @@ func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
 	rule := func(members string) string { return `{"rules":[{"names":["f"],` + members + `}]}` }
 	for source, says := range map[string]string{
 		``:                                           "unexpected end",
+		`{“rules”:[]}`:                               "U+201C",
+		"{\n\u00a0}":                                 "line 2: U+00A0",
 		`null`:                                       "object",
 		`[]`:                                         "object",
 		`{} {}`:                                      "line 1",
@@ -111,4 +113,18 @@ func Example() {
 	// Output:
 	// core/sort true false
 	// scratch false true
+}
+
+func TestNearMiss(t *testing.T) {
+	p, err := policy.Parse(`{"rules":[{"names":["*","a/*","b/**","test-*","*-spec","test-one"]}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{
+		"b/f": "b/**", "test-f": "test-*", "f-spec": "*-spec", "a/f": "", "f": "", "test-one": "", "test-*": "",
+	} {
+		if got := p.NearMiss(name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
 }
