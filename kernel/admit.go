@@ -22,6 +22,7 @@ type attempt struct {
 	by       Submitter
 	meta     *o1.Meta         // as it will be if the name is bound
 	signed   *envelope.Signed // the author's statement, once it has been checked
+	license  string           // what that asserts
 	entitled bool             // the submitter may have the name, if the definition will do
 }
 
@@ -89,7 +90,10 @@ func newAttempt(tx *store.Tx, c *candidate, by Submitter) (a *attempt, err error
 func (a *attempt) checkStatement() error {
 	signed, err := a.statement()
 	if err == nil && signed != nil {
-		_, err = envelope.Accept(*signed, a.by.pubkey(), a.Name, a.ID.String(), a.head())
+		var p *envelope.Publication
+		if p, err = envelope.Accept(*signed, a.by.pubkey(), a.Name, a.ID.String(), a.head()); err == nil {
+			a.license = p.License
+		}
 	}
 	if breach, ok := errors.AsType[*envelope.Error](err); ok {
 		return &refusal{journal.Rejected, "envelope: " + breach.Error()}
@@ -130,6 +134,7 @@ func (a *attempt) bind() (PutReport, error) {
 		head := a.head()
 		e.Attach(a.by.pubkey(), *a.signed)
 		e.Prev, e.ParentRev = strings.TrimPrefix(head.Parent, envelope.None), string(head.ParentRev)
+		r.Warnings = slices.Concat(r.Warnings, a.droppedTerms())
 	}
 	a.tx.SetMeta(a.ID, a.meta)
 	a.tx.Bind(a.Name, a.ID)

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/license"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 )
 
 // A Licensing is what a model derives from the terms asserted for a definition
@@ -135,4 +137,31 @@ func bindingsOf(snap *store.Snapshot, id o1.ID, asked string) ([]journal.Entry, 
 	}
 	slices.SortFunc(entries, func(a, b journal.Entry) int { return cmp.Compare(a.Seq, b.Seq) })
 	return entries, nil
+}
+
+// droppedTerms warns of a signed binding that asserts no licence where the last
+// one did: that of the same version if there is one, or else that of the name.
+// Every publication states its own terms, so even a revert can withdraw them.
+func (a *attempt) droppedTerms() []*syntax.Error {
+	if a.license != envelope.None {
+		return nil
+	}
+	last := func(hash string) *envelope.Publication {
+		for _, e := range slices.Backward(a.history) {
+			if hash != "" && e.Hash != hash {
+				continue
+			}
+			if p := e.Publication(); p != nil {
+				return p
+			}
+		}
+		return nil
+	}
+	before := cmp.Or(last(a.ID.String()), last(""))
+	if before == nil || before.License == envelope.None {
+		return nil
+	}
+	w := a.warning(nil, "%s was published under %.80q, and now asserts no licence", a.Name, before.License)
+	w.Hint = "terms are not carried over; to keep them, publish it again with --license"
+	return []*syntax.Error{w}
 }
