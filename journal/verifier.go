@@ -100,7 +100,9 @@ func (r *Record) checkClaims() {
 	case *envelope.Publication:
 		r.add(r.checkAgreement(s))
 		r.add(r.checkRevision(s))
-		r.warnOfReplay(s)
+		if w := r.doubt(s); w != nil {
+			w.Line, r.Warnings = r.Line, append(r.Warnings, w)
+		}
 	case *envelope.Reservation:
 		r.add(r.checkNamespace(s.Namespace))
 	case *envelope.Delegation:
@@ -137,14 +139,21 @@ func (r *Record) checkRevision(p *envelope.Publication) *Finding {
 	return nil
 }
 
-// warnOfReplay covers an entry that states no parent_rev. It may predate the
-// member, and so verifies (SPEC §8.6.4), but a replay would leave it out too.
-func (r *Record) warnOfReplay(p *envelope.Publication) {
-	if r.Entry.ParentRev == "" && r.Entry.Binds() && p.ParentRev != envelope.Rev(r.Before.Rev) {
-		w := found(envelope.RuleStoreRev, "the statement was signed over revision %.40s, but the name was at %d, so it may be a replay", p.ParentRev, r.Before.Rev)
-		w.Line = r.Line
-		r.Warnings = append(r.Warnings, w)
+// doubt finds a binding under a statement that a store must refuse, where SPEC
+// §8.6.4 has the entry verify: clause 5 exempts one that moved nothing, and one
+// with no parent_rev may predate that member, though a replay would omit it too.
+func (r *Record) doubt(p *envelope.Publication) *Finding {
+	switch e := r.Entry; {
+	case !e.Binds() || len(r.Findings) > 0:
+		return nil
+	case e.Name != p.Name:
+		return found(envelope.RuleStoreName, "the entry is about %.80q, but its author signed for %.80q", e.Name, p.Name)
+	case e.Hash != p.Artifact:
+		return found(envelope.RuleStoreArtifact, "the entry has %.12q, but its author signed for %.12q", e.Hash, p.Artifact)
+	case p.ParentRev != envelope.Rev(r.Before.Rev):
+		return found(envelope.RuleStoreRev, "the statement was signed over revision %.40s, but the name was at %d, so it may be a replay", p.ParentRev, r.Before.Rev)
 	}
+	return nil
 }
 
 // checkNamespace stands in for clause 5 where the statement is about authority.

@@ -72,3 +72,13 @@ func TestReplayThatStatesNoRevisionIsWarnedOf(t *testing.T) {
 		t.Errorf("got [%s], want [%s]", got, want)
 	}
 }
+
+func TestNoOpUnderAnUnrelatedStatementIsWarnedOf(t *testing.T) {
+	j := new(scribe.Journal)
+	j.Publish(alice, "f", "A")
+	j.Put("f", "A").Attach(bob.Hex, bob.Seal(j.Publication(bob, "g", "A")))
+	j.Put("f", "A").Attach(bob.Hex, bob.Seal(j.Publication(bob, "f", "B")))
+	if got, want := warnings(t, j), "2 ENV-STORE-NAME, 3 ENV-STORE-ARTIFACT"; got != want {
+		t.Errorf("got [%s], want [%s]", got, want)
+	}
+}
