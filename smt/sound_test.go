@@ -155,6 +155,22 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestExponentiallyManyInstances(t *testing.T) {
+	src := lists + `(data Box [a] (Box a)) (data D0 [a] (K0 a)) (defn s0 [a] [(x a) (xs (List Int))] Int 0)`
+	for i := range 40 {
+		src += fmt.Sprintf(`(data D%[2]d [a] (E%[2]d) (K%[2]d (D%[1]d (List a)) (D%[1]d (Box a))))
+			(defn s%[2]d [a] [(x a) (xs (List Int))] Int (match xs ((Nil) (s%[1]d (Box x) xs))
+				((Cons h t) (if (< h 0) (s%[1]d (list x) t) (s%[2]d [a] x t)))))`, i, i+1)
+	}
+	env := load(t, nil, src+`(defn f [] [] Int 0 (prop types [(x (D40 Int))] true) (prop functions [] (== (s40 1 (Nil [Int])) 0)))`)
+	for _, prop := range []string{"0", "1"} {
+		_, err := smt.Script(env, propRef(env, "f", prop))
+		if err == nil || !strings.Contains(err.Error(), "over 8192 instances") {
+			t.Errorf("property %s: %v", prop, err)
+		}
+	}
+}
+
 func TestRanks(t *testing.T) {
 	tests := []struct {
 		name, src string

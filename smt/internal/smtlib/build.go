@@ -45,6 +45,9 @@ const (
 	// maxSteps bounds the nodes visited for one formula. Inlining can visit
 	// exponentially many and print none of them.
 	maxSteps = 1 << 22
+	// maxInstances bounds the sorts and functions of one Build. A chain of generic
+	// definitions, each using the last at two types, has exponentially many.
+	maxInstances = 1 << 13
 	// maxInlined bounds the nodes of one inlined call, where treating the
 	// callee as unknown will do instead.
 	maxInlined = 1 << 15
@@ -166,6 +169,14 @@ func (b *Build) step() error {
 	}
 	if b.steps++; b.steps > limit {
 		return errTooLarge()
+	}
+	return nil
+}
+
+// roomForInstance refuses one more sort or function past the bound.
+func (b *Build) roomForInstance() error {
+	if len(b.sorts)+len(b.functions) >= maxInstances {
+		return unsupported("a goal with over %d instances of types and functions", maxInstances)
 	}
 	return nil
 }

@@ -195,6 +195,9 @@ func (b *Build) function(o *owner, types []*Sort, sc scope) (*function, error) {
 	if fn := b.functions[key]; fn != nil {
 		return fn, nil
 	}
+	if err := b.roomForInstance(); err != nil {
+		return nil, err
+	}
 	result, err := b.intern(o.def.Type, typeScope{vars: types})
 	if err != nil {
 		return nil, err

@@ -167,6 +167,9 @@ func (b *Build) compound(shape o1.Type, parts []*Sort) (*Sort, error) {
 	if s := b.sorts[key]; s != nil {
 		return s, nil
 	}
+	if err := b.roomForInstance(); err != nil {
+		return nil, err
+	}
 
 	s := &Sort{parts: parts, serial: len(b.sorts), weight: len(key)}
 	types := make([]o1.Type, len(parts))
