@@ -128,6 +128,12 @@ func TestOutcomes(t *testing.T) {
 			onlyFar("(xs (List Int))", `(let (x Int (inv (Cons 1 xs))) true)`), "faults"},
 		{"a safe recursive callee", `(defn inv [] [(xs (List Int))] Int (match xs ((Nil) 0) ((Cons h t) (+ (if (< 0 h) (/ 1 h) 0) (inv t)))))` +
 			onlyFar("(xs (List Int))", `(let (x Int (inv xs)) true)`), "proven"},
+		{"a safe callee on a computed argument", `(defn inv [] [(xs (List Int))] Int (match xs ((Nil) 0) ((Cons h t) (+ (if (< 0 h) (/ 1 h) 0) (inv t)))))
+			(defn upto [] [(n Int)] (List Int) (if (<= n 0) (Nil [Int]) (Cons n (upto (- n 1)))))
+			(defn via [] [(xs (List Int)) (n Int)] Int (match xs ((Nil) (inv (upto n))) ((Cons h t) (via t h))))` +
+			onlyFar("(xs (List Int))", `(let (x Int (via (cat xs xs) k)) true)`), "proven"},
+		{"a callee that is safe only near its base", `(defn down [] [(n Int)] Int (if (<= n 0) 0 (+ (down (- n 1)) (/ 1 (- n 900000)))))` +
+			onlyFar("", `(let (x Int (down 1000000)) true)`), "proven where it returns"},
 		{"a loop after some steps", `(defn go [] [(n Int)] Int (if (<= n 0) 0 (if (== n 4999) (go n) (go (- n 1)))))` + onlyFar("", `(== (go k) (go k))`), "faults"},
 		{"divergence that never repeats", `(defn up [] [(n Int)] Int (up (+ n 1)))` + onlyFar("", `(== (up k) (up k))`), "proven where it returns"},
 		{"an equation with no solution", `(defn bad [] [(n Int)] Int (+ 1 (bad n)))` + onlyFar("", `(< (bad k) (bad k))`), "faults"},

@@ -33,6 +33,7 @@ func (b *Build) Run(p o1.PropRef, args []*Expr) (Run, error) {
 type watch struct {
 	within  *function // whose body it is, if not a property's
 	needs   []*Expr
+	outside []*Expr // the needs other than that within's own calls return
 	hazards []string
 	shallow []*Expr
 }
@@ -61,7 +62,11 @@ func (sc scope) whenReached(cond *Expr) *Expr {
 // require records that evaluation may fail here unless cond holds.
 func (sc scope) require(cond *Expr, hazards ...string) {
 	w := sc.watch
-	w.needs = append(w.needs, sc.whenReached(cond))
+	need := sc.whenReached(cond)
+	w.needs = append(w.needs, need)
+	if w.within != nil && cond.head != w.within.returns {
+		w.outside = append(w.outside, need)
+	}
 	for _, h := range hazards {
 		if !slices.Contains(w.hazards, h) {
 			w.hazards = append(w.hazards, h)
@@ -92,14 +97,21 @@ func (b *Build) returns(fn *function, args []*Expr) *Expr {
 
 // defineReturn says when a call of fn returns: when all that its body needs
 // holds. That is true of any function, total or not, so it is safe to assert.
+//
+// A total function also returns everywhere if its other needs hold everywhere:
+// at a fault, its innermost running call would have one of those fail.
 func (b *Build) defineReturn(fn *function, params []*Expr, body *watch) {
 	fn.hazards = body.hazards
 	if !fn.owner.total() {
 		fn.hazards = append(fn.hazards, b.endless(fn))
 	}
-	if fn.safe = len(fn.hazards) == 0; !fn.safe {
-		call := b.returns(fn, params)
-		b.axiom(fn, params, Implies(And(body.needs...), call), call)
+	if fn.safe = len(fn.hazards) == 0; fn.safe {
+		return
+	}
+	call := b.returns(fn, params)
+	b.axiom(fn, params, Implies(And(body.needs...), call), call)
+	if fn.owner.total() {
+		b.axioms = append(b.axioms, Implies(Forall(params, And(body.outside...)), Forall(params, call)))
 	}
 }
 
