@@ -233,6 +233,22 @@ func TestLargestBudget(t *testing.T) {
 	}
 }
 
+func TestBudgetForNamingFields(t *testing.T) {
+	for factor, want := range map[string]uint64{"(. r x)": 250_000, "0": 4_000_000} {
+		watch := &spy{Solver: solveFunc(exhausted)}
+		prove(t, load(t, watch, `(defn f [] [] Int 0 (prop p [(r {x Int})] (<= 0 (* (. r x) `+factor+`))))`), watch, "f", smt.Options{})
+		var split, largest uint64
+		for _, a := range watch.attempts {
+			if largest = max(largest, a.Rlimit); strings.Contains(a.Script, "(declare-const f0 ") {
+				split = max(split, a.Rlimit)
+			}
+		}
+		if split != want || largest != 4_000_000 {
+			t.Errorf("times %s: the split got %d, want %d; the largest budget was %d", factor, split, want, largest)
+		}
+	}
+}
+
 // A stopped attempt leaves a goal open, and can never make it unproven.
 func TestOverrunning(t *testing.T) {
 	endless := solveFunc(func(a smt.Attempt) (smt.Answer, error) {

@@ -122,17 +122,22 @@ func (p *problem) ceiling() uint64 {
 	return fullRlimit
 }
 
-// uniform gives every strategy the same budget.
+// uniform gives every strategy the same budget, as far as it can use it.
 func uniform(rlimit uint64) schedule {
 	return func(p *problem) []step {
-		rlimit := min(rlimit, p.ceiling())
 		var steps []step
 		for _, s := range p.strategies() {
-			// With no recursion in its first binder, a lexicographic induction
-			// is the structural one under other names.
-			if s.Kind != Lexicographic || isRecursive(p.binders[s.Binders[0]].Sort) {
-				steps = append(steps, step{Strategy: s, rlimit: rlimit, bounded: true})
+			next := step{Strategy: s, rlimit: min(rlimit, p.ceiling()), bounded: true}
+			switch {
+			case len(s.Binders) == 0 || isRecursive(p.binders[s.Binders[0]].Sort):
+			case s.Kind == Lexicographic:
+				continue // it is the structural induction under other names
+			case p.build.Nonlinear && len(p.binders[s.Binders[0]].Sort.Ctors) == 1:
+				// Naming the fields of a point leaves the arithmetic as the
+				// direct attempt had it, and that is the slow part.
+				next.rlimit = min(next.rlimit, quickRlimit)
 			}
+			steps = append(steps, next)
 		}
 		return steps
 	}

@@ -95,9 +95,9 @@ type Build struct {
 	Quantified bool
 	// VariableDivisor reports whether some Int is divided by one that is no constant.
 	VariableDivisor bool
-	// NonlinearAxiom reports whether a defining equation multiplies two numbers
-	// that are no constants, or divides by one.
-	NonlinearAxiom bool
+	// Nonlinear reports whether a formula multiplies two numbers that are no
+	// constants, or divides by one, and NonlinearAxiom whether an axiom does.
+	Nonlinear, NonlinearAxiom bool
 	// Squaring reports whether a defining equation recurs on a square.
 	Squaring bool
 

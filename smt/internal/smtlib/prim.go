@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/oath/oath/o1"
@@ -72,7 +73,7 @@ func (b *Build) prim(t *o1.Prim, sc scope) (*Expr, error) {
 	case o1.OpAdd, o1.OpSub:
 		return Apply(operand, string(t.Op), args...), nil
 	case o1.OpMul:
-		b.NonlinearAxiom = b.NonlinearAxiom || sc.quantified && args[0].constant() == nil && args[1].constant() == nil
+		b.noteNonlinear(sc, args...)
 		return Apply(operand, "*", args...), nil
 	case o1.OpNeg:
 		return Apply(operand, "-", args...), nil
@@ -86,6 +87,13 @@ func (b *Build) prim(t *o1.Prim, sc scope) (*Expr, error) {
 		return b.toFloat(args[0]), nil
 	}
 	return nil, errIllTyped()
+}
+
+// noteNonlinear records an operation that is linear only if some factor is constant.
+func (b *Build) noteNonlinear(sc scope, factors ...*Expr) {
+	if !slices.ContainsFunc(factors, func(e *Expr) bool { return e.constant() != nil }) {
+		b.Nonlinear, b.NonlinearAxiom = true, b.NonlinearAxiom || sc.quantified
+	}
 }
 
 func (b *Build) equality(x, y *Expr, sc scope) *Expr {
@@ -102,7 +110,7 @@ func (b *Build) equality(x, y *Expr, sc scope) *Expr {
 
 func (b *Build) division(op o1.Op, args []*Expr, sc scope) *Expr {
 	divisor := args[1]
-	b.NonlinearAxiom = b.NonlinearAxiom || sc.quantified && divisor.constant() == nil
+	b.noteNonlinear(sc, divisor)
 	if sc.watch != nil {
 		zero := Zero()
 		if divisor.Sort == realSort {
