@@ -47,7 +47,7 @@ type Attempt struct {
 // usually takes. Z3 hardly counts its work on algebraic numbers, long numerals
 // and polynomials, so a budget alone can last for hours.
 func Bounded(script string, rlimit uint64) Attempt {
-	const base, perUnit, perByte = 4 * time.Second, 4 * time.Microsecond, 2 * time.Microsecond
+	const base, perUnit, perByte = 4 * time.Second, 8 * time.Microsecond, 2 * time.Microsecond
 	return Attempt{script, rlimit, base + time.Duration(rlimit)*perUnit + time.Duration(len(script))*perByte}
 }
 
