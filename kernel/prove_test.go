@@ -216,7 +216,7 @@ func TestInterruptionKeepsWhatSettled(t *testing.T) {
 	}
 }
 
-// In both tiers, a stopped attempt is no abort.
+// In both tiers, a stopped attempt is no abort, and the next run tries again.
 func TestOverrunLeavesAGoalOpen(t *testing.T) {
 	b := newProofBench(t, `(defn sq [] [(x Rat)] Rat (* x x) (prop p [(x Rat) (y Rat)] (<= (* 2/1 (* x y)) (+ (sq x) (sq y)))))`)
 	b.interfere = func(a smt.Attempt) error {
@@ -226,6 +226,14 @@ func TestOverrunLeavesAGoalOpen(t *testing.T) {
 		return smt.ErrOverran
 	}
 	b.expect("sq: open", kernel.ProveOptions{})
+
+	id, _ := b.meta("sq")
+	snap, _ := b.Snapshot()
+	if ev, err := kernel.ReadEvidence(snap, id); err != nil || ev.Prop(0).Searched != "" {
+		t.Errorf("a stopped search is recorded as finished, error %v", err)
+	}
+	b.interfere = nil
+	b.expect("sq: proven", kernel.ProveOptions{})
 }
 
 // A proof whose second question got no answer is not yet shown as one.

@@ -37,6 +37,9 @@ type proofJob struct {
 	// realWitnesses are points, by property, at which the extended tier found
 	// it false over the reals.
 	realWitnesses map[int]string
+	// stopped holds the properties whose last search by the extended tier lost
+	// an attempt to the limit on processor time.
+	stopped map[int]bool
 
 	vouched sync.Once
 	doubt   error // why some termination verdict in the cone could not be checked
@@ -46,7 +49,7 @@ type proofJob struct {
 }
 
 func newProofJob(id o1.ID, name string, def *o1.Func, meta *o1.Meta, ev *Evidence) *proofJob {
-	j := &proofJob{id: id, name: name, def: def, meta: meta.Clone(), stored: meta, failedTests: map[int]gen.Result{}}
+	j := &proofJob{id: id, name: name, def: def, meta: meta.Clone(), stored: meta, failedTests: map[int]gen.Result{}, stopped: map[int]bool{}}
 	for i := range def.Props {
 		p := *ev.Prop(i)
 		j.storedProps = append(j.storedProps, p)

@@ -67,7 +67,7 @@ func (r *proofRun) byTactic(ctx context.Context, j *proofJob, goals []int) (err 
 		return err
 	}
 	for _, i := range goals {
-		if j.attempted(i) != smt.Aborted && j.realWitnesses[i] == "" {
+		if j.attempted(i) != smt.Aborted && j.realWitnesses[i] == "" && !j.stopped[i] {
 			j.props[i].Searched = j.searchKey(i, r.opts.Effort)
 		}
 	}
@@ -97,6 +97,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 	panics.Raise()
 	for n, i := range goals {
 		result := results[n]
+		j.stopped[i] = result.Verdict() == smt.Aborted && result.Detail == smt.ErrOverran.Error()
 		if result.Certificate != nil {
 			j.props[i].Extended = &ExtendedProof{*result.Certificate, result.Tree}
 		}
@@ -113,7 +114,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 				j.realWitnesses = map[int]string{}
 			}
 			j.realWitnesses[i] = result.Detail
-		case verdict == smt.Aborted && ctx.Err() == nil && result.Detail != smt.ErrOverran.Error():
+		case verdict == smt.Aborted && ctx.Err() == nil && !j.stopped[i]:
 			j.props[i].Attempt = &Attempt{Verdict: verdict, Detail: result.Detail}
 		}
 		left = append(left, i)

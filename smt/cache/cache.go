@@ -3,14 +3,11 @@
 // An attempt is a pure function of its script, its budget and the solver's
 // version (SPEC §7.2), so an answer can be given again without changing any
 // verdict. [New] wraps a solver with a [Storage], usually a [Dir]. Only valid
-// attempts are kept, and the fact that one overran its allowance. Whatever goes
-// wrong with the storage is a miss.
+// attempts are kept, and whatever goes wrong with the storage is a miss.
 package cache
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"sync"
 
 	"github.com/oath/oath/smt"
@@ -105,17 +102,10 @@ func (c *Cache) solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 		return smt.Answer{}, err
 	}
 	key := keyOf(version, a.Script)
-	records := decode(key, c.storage.Load(ctx, key))
-	if output, ok := reuse(records, a.Rlimit); ok {
+	if output, ok := reuse(decode(key, c.storage.Load(ctx, key)), a.Rlimit); ok {
 		return smt.Answer{Output: output, Version: version}, nil
 	}
-	if slices.ContainsFunc(records, func(r record) bool { return r.stops(a) }) {
-		return smt.Answer{}, smt.ErrOverran
-	}
 	answer, err := c.solver.Solve(ctx, a)
-	if errors.Is(err, smt.ErrOverran) {
-		c.storage.Append(ctx, key, record{a.Rlimit, overran}.encode(key))
-	}
 	// Another party's answer is not kept: it would come back as our own.
 	if r := (record{a.Rlimit, answer.Output}); err == nil && answer.Version == version && answer.Via == "" && r.holdsAt(a.Rlimit) {
 		c.storage.Append(ctx, key, r.encode(key))

@@ -89,28 +89,12 @@ func TestReuseRule(t *testing.T) {
 	}
 }
 
-func TestAnOverrunIsKeptForAttemptsWithAnAllowance(t *testing.T) {
-	for a, want := range map[smt.Attempt]bool{
-		smt.Bounded(attempt.Script, 1000): true,
-		smt.Bounded(attempt.Script, 9000): true,
-		smt.Bounded(attempt.Script, 999):  false,
-		attempt:                           false,
-	} {
-		dir, s := Dir(t.TempDir()), says("")
-		s.err = smt.ErrOverran
-		hits(t, dir, s, smt.Bounded(attempt.Script, 1000))
-		answer, err := New(says(unsat), dir).Solve(t.Context(), a)
-		if want && !errors.Is(err, smt.ErrOverran) || !want && answer.Output != unsat {
-			t.Errorf("%+v: got %q, %v", a, answer.Output, err)
-		}
-	}
-}
-
 func TestWhatIsNotKept(t *testing.T) {
-	crashed, remote, invalid := says(unsat), says(unsat), says("")
+	crashed, stopped, remote, invalid := says(unsat), says(""), says(unsat), says("")
+	stopped.err = smt.ErrOverran
 	crashed.err = errors.New("crash")
 	remote.answer.Via = "a farm"
-	for _, s := range []*scripted{crashed, remote, invalid} {
+	for _, s := range []*scripted{crashed, stopped, remote, invalid} {
 		dir := t.TempDir()
 		hits(t, Dir(dir), s, attempt)
 		if files, _ := os.ReadDir(dir); len(files) > 0 {

@@ -15,15 +15,6 @@ type record struct {
 	output string
 }
 
-// overran is the output in the record of a run that was stopped at its allowance.
-const overran = "overran"
-
-// stops reports whether a would overrun as r did. A larger budget meets the same
-// work on its way.
-func (r record) stops(a smt.Attempt) bool {
-	return r.output == overran && a.Allowance > 0 && a.Rlimit >= r.rlimit
-}
-
 // keyOf names a script for one version of the solver. The budget is left out,
 // because one record may answer for many.
 func keyOf(version, script string) string {
