@@ -20,7 +20,7 @@ func lookalike(r rune) (name, advice string) {
 	case r == '\x1b':
 		return "the start of a terminal's colour code", "copy the text without its colours"
 	case r == 0:
-		return "a NUL byte", "the file may be UTF-16 with no byte order mark; save it as UTF-8"
+		return "a NUL byte", "the file may be UTF-32, or UTF-16 with no byte order mark; save it as UTF-8"
 	case strings.ContainsRune("“”„‟‘’«»＂", r):
 		return "a curly quote", `strings take straight quotes (")`
 	case r == '\u00A0' || r == '\u202F' || r == '\u2007':
