@@ -36,7 +36,20 @@ func newAsker(solver Solver) *asker {
 }
 
 // ask returns an Invalid reply for an attempt that could not be run.
+//
+// On a nonlinear script Z3 now and then cancels itself short of its budget, and
+// does not the next time. So a bounded attempt gets a few tries. The others are
+// on §7.2's own path, which has one.
 func (a *asker) ask(ctx context.Context, attempt Attempt) reply {
+	const tries = 3
+	for try := 1; ; try++ {
+		if r := a.askOnce(ctx, attempt); !r.cancelled() || attempt.Allowance == 0 || try == tries {
+			return r
+		}
+	}
+}
+
+func (a *asker) askOnce(ctx context.Context, attempt Attempt) reply {
 	r := reply{script: sha256.Sum256([]byte(attempt.Script)), rlimit: attempt.Rlimit}
 	if known, ok := a.recall(r.script, r.rlimit); ok {
 		return known

@@ -65,6 +65,13 @@ func Judge(a Attempt, answer Answer) Judgement {
 	return Judgement{Reason: fmt.Sprintf("the solver printed %.300q in place of a verdict", first)}
 }
 
+const cancelledReason = "the solver was cancelled"
+
+// cancelled reports whether the solver broke off under budget, naming no cause.
+func (j Judgement) cancelled() bool {
+	return j.Finding == Invalid && strings.HasPrefix(j.Reason, cancelledReason)
+}
+
 // A trailer is what a solver prints after its verdict.
 type trailer struct {
 	model                  string
@@ -115,7 +122,7 @@ func (t trailer) judgeUnknown(budget uint64) (Finding, string) {
 	case t.consumed >= budget:
 		return Exhausted, t.reason
 	case mentions("cancel", "resource limit"):
-		return Invalid, fmt.Sprintf("the solver was cancelled after %d of its %d units", t.consumed, budget)
+		return Invalid, fmt.Sprintf("%s after %d of its %d units", cancelledReason, t.consumed, budget)
 	}
 	return GaveUp, t.reason
 }

@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -266,6 +268,40 @@ func TestOverrunning(t *testing.T) {
 	}
 	if r := prove(t, env, endless, "f", smt.Options{Effort: smt.Full}).Results[0]; r.Verdict() != smt.Aborted {
 		t.Errorf("at full effort: %s (%s)", r.Verdict(), r.Detail)
+	}
+}
+
+func TestCancelledAttemptIsAskedAgain(t *testing.T) {
+	for _, tt := range []struct {
+		effort  smt.Effort
+		cancels int // for each script and budget
+		want    smt.Verdict
+	}{{smt.Normal, 2, smt.Open}, {smt.Normal, 3, smt.Aborted}, {smt.Full, 1, smt.Aborted}} {
+		var mu sync.Mutex
+		asked := map[smt.Attempt]int{}
+		fitful := solveFunc(func(a smt.Attempt) (smt.Answer, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			if asked[a]++; asked[a] <= tt.cancels {
+				return smt.Answer{Output: "unknown\n(:rlimit 9)\n(:reason-unknown \"canceled\")\n"}, nil
+			}
+			return exhausted(a)
+		})
+		env := load(t, fitful, `(defn f [] [] Int 0 (prop p [(n Int)] (<= 0 (* n n))))`)
+		if r := prove(t, env, fitful, "f", smt.Options{Effort: tt.effort}).Results[0]; r.Verdict() != tt.want {
+			t.Errorf("%d cancels at %s effort: %s (%s), want %s", tt.cancels, tt.effort, r.Verdict(), r.Detail, tt.want)
+		}
+	}
+}
+
+// The slowest attempt on the public corpus takes 50 s at this budget. Were it
+// stopped, every run would repeat it.
+func TestAllowanceOutlastsASlowSearch(t *testing.T) {
+	if got := smt.Bounded("", 1_000_000).Allowance; got < 100*time.Second {
+		t.Errorf("a large budget gets %v", got)
+	}
+	if got := smt.Bounded("", smt.Quick.Rlimit()).Allowance; got > 10*time.Second {
+		t.Errorf("the quick budget gets %v", got)
 	}
 }
 

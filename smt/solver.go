@@ -48,7 +48,13 @@ type Attempt struct {
 // and polynomials, so a budget alone can last for hours.
 func Bounded(script string, rlimit uint64) Attempt {
 	const base, perUnit, perByte = 4 * time.Second, 8 * time.Microsecond, 2 * time.Microsecond
-	return Attempt{script, rlimit, base + time.Duration(rlimit)*perUnit + time.Duration(len(script))*perByte}
+	allowance := base + time.Duration(rlimit)*perUnit + time.Duration(len(script))*perByte
+	if rlimit > quickRlimit {
+		// Late in a nonlinear search a unit can cost fifty times the usual. Such an
+		// attempt still ends, and only one that ends is cached.
+		allowance += 90 * time.Second
+	}
+	return Attempt{script, rlimit, allowance}
 }
 
 // An Answer is what a solver printed for one [Attempt].

@@ -38,7 +38,7 @@ type Options struct {
 }
 
 // A Pool is an [smt.Solver] over long-lived Z3 processes. A process is reset
-// between attempts, so each answer is what a fresh one would print.
+// between attempts, so nothing that one script declares reaches the next.
 type Pool struct {
 	options func() (Options, error) // with the defaults filled in
 	turns   queue
