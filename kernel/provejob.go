@@ -49,7 +49,10 @@ type proofJob struct {
 }
 
 func newProofJob(id o1.ID, name string, def *o1.Func, meta *o1.Meta, ev *Evidence) *proofJob {
-	j := &proofJob{id: id, name: name, def: def, meta: meta.Clone(), stored: meta, failedTests: map[int]gen.Result{}, stopped: map[int]bool{}}
+	j := &proofJob{
+		id: id, name: name, def: def, meta: meta.Clone(), stored: meta,
+		failedTests: map[int]gen.Result{}, realWitnesses: map[int]string{}, stopped: map[int]bool{},
+	}
 	for i := range def.Props {
 		p := *ev.Prop(i)
 		j.storedProps = append(j.storedProps, p)

@@ -110,9 +110,6 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 		case verdict == smt.Unsupported:
 			continue
 		case verdict == smt.RealWitness:
-			if j.realWitnesses == nil {
-				j.realWitnesses = map[int]string{}
-			}
 			j.realWitnesses[i] = result.Detail
 		case verdict == smt.Aborted && ctx.Err() == nil && !j.stopped[i]:
 			j.props[i].Attempt = &Attempt{Verdict: verdict, Detail: result.Detail}
