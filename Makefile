@@ -36,9 +36,9 @@ lint: bin/staticcheck
 .PHONY: lint-python mutants fuzz
 lint-python:
 	@sh .ci/python
-	ruff format --no-cache --check internal/reader
-	ruff check --no-cache internal/reader
-	mypy --strict --cache-dir /dev/null internal/reader/reader.py
+	ruff format --no-cache --check internal/dev/reader
+	ruff check --no-cache internal/dev/reader
+	mypy --strict --cache-dir /dev/null internal/dev/reader/reader.py
 
 # The types of the report's script. It needs Node.js.
 .PHONY: lint-script
@@ -47,7 +47,7 @@ lint-script:
 
 # MUTANTS holds flags, such as "-run ENV-" or "-shares 12 -turn 3".
 mutants: solver
-	go run ./internal/mutants $(MUTANTS)
+	go run ./internal/dev/mutants $(MUTANTS)
 
 # FUZZ picks targets, such as "journal" or "o1 FuzzDecode".
 FUZZTIME ?= 2m
@@ -56,7 +56,7 @@ fuzz:
 
 # BENCH holds flags, such as "-parts put,mutate". OATH_REFERENCE adds the ratios.
 bench: solver
-	go run ./internal/bench $(BENCH)
+	go run ./internal/dev/bench $(BENCH)
 
 # The official TypeScript client against oath serve. It needs Node.js and npm.
 mcp-client: build
@@ -65,7 +65,7 @@ mcp-client: build
 	bin/mcp-client/node_modules/.bin/tsx bin/mcp-client/client.mts
 # TIP holds flags, such as "-suites prod,false -j 2". A problem that stays open takes its whole timeout.
 bench-tip: solver
-	go run ./internal/tipbench $(TIP)
+	go run ./internal/dev/tipbench $(TIP)
 
 # The only way that golden files change.
 bless: solver $(SERVERS)
@@ -77,7 +77,7 @@ race: solver
 
 # Packages for Linux, macOS and Windows, in dist/.
 dist:
-	go run ./internal/dist
+	go run ./internal/dev/dist
 
 # apidiff exits 0 on a break, so what it prints decides.
 api: bin/apidiff

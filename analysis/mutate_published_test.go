@@ -7,7 +7,7 @@ import (
 
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/eval"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/o1"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/oath/oath/analysis"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/o1"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/oath/oath/campaign"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 )
 
 func sample() campaign.Description {

@@ -20,7 +20,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/smt/z3"
 )
 

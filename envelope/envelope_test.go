@@ -16,12 +16,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 )
 
 var (
-	alice, bob   = scribe.KeyOf("alice"), scribe.KeyOf("bob")
-	hashA, hashB = scribe.Hash("A"), scribe.Hash("B")
+	alice, bob   = journaltest.KeyOf("alice"), journaltest.KeyOf("bob")
+	hashA, hashB = journaltest.Hash("A"), journaltest.Hash("B")
 
 	publication = "oath-publish/2\nop=put\nname=f\nartifact=" + hashB + "\nparent=" + hashA + "\nparent_rev=3\nauthor=" + alice.Hex + "\nlicense=MIT\n"
 	reservation = "oath-reserve/1\nop=reserve\nnamespace=a/*\nauthority=-\nauthority_rev=0\npubkey=" + alice.Hex + "\n"
@@ -226,7 +226,7 @@ func TestAccept(t *testing.T) {
 		{"ENV-STORE-CAS", signed, alice.Hex, "f", hashB, envelope.Head{Parent: hashB, ParentRev: "3"}},
 		{"ENV-STORE-REV", signed, alice.Hex, "f", hashB, envelope.Head{Parent: hashA, ParentRev: "5"}},
 		{"SIG-COFACTORLESS", envelope.Signed{Octets: []byte(reservation), Signature: sig}, alice.Hex, "f", hashB, head},
-		{"ENV-TAG", alice.Seal(new(scribe.Journal).Reservation(alice, "a/*")), alice.Hex, "f", hashB, head},
+		{"ENV-TAG", alice.Seal(new(journaltest.Journal).Reservation(alice, "a/*")), alice.Hex, "f", hashB, head},
 	}
 	for _, tt := range tests {
 		t.Run(tt.rule, func(t *testing.T) {

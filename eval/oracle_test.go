@@ -14,7 +14,7 @@ import (
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/fixtures/programs"
 	"github.com/oath/oath/gen"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 )
 
@@ -106,7 +106,7 @@ func FuzzParse(f *testing.F) {
 
 func TestSignatureCoversTheAuthoredMembers(t *testing.T) {
 	signed := journal.Entry{Name: "f"}
-	if err := signed.Sign(scribe.KeyOf("store")); err != nil {
+	if err := signed.Sign(journaltest.KeyOf("store")); err != nil {
 		t.Fatal(err)
 	}
 	assigned := map[string]bool{"Seq": true, "Time": true, "Verifier": true, "Chain": true}
@@ -124,7 +124,7 @@ func TestSignatureCoversTheAuthoredMembers(t *testing.T) {
 }
 
 func BenchmarkParse(b *testing.B) {
-	var j scribe.Journal
+	var j journaltest.Journal
 	j.Put("f", "A").Guarantee = "tested (200 cases per property)"
 	line := bytes.TrimSpace(j.Bytes())
 	b.Run("strict", func(b *testing.B) {

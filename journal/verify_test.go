@@ -13,12 +13,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 )
 
-var alice, bob = scribe.KeyOf("alice"), scribe.KeyOf("bob")
+var alice, bob = journaltest.KeyOf("alice"), journaltest.KeyOf("bob")
 
 func verify(t testing.TB, file []byte) *journal.Report {
 	t.Helper()
@@ -40,8 +40,8 @@ func faults(t *testing.T, file []byte) string {
 }
 
 // story is an honest journal. Its last entry is a signed move from B back to A.
-func story() *scribe.Journal {
-	j := new(scribe.Journal)
+func story() *journaltest.Journal {
+	j := new(journaltest.Journal)
 	j.Reserve(alice, "lib/*")
 	j.Delegate(alice, envelope.Grant, "lib/*", bob)
 	j.Publish(alice, "lib/f", "A")
@@ -67,12 +67,12 @@ func TestForgeries(t *testing.T) {
 		{"ENV-VERIFY-AUTHOR", 2, func(e entries) { e[1].AuthorPubkey = bob.Hex }},
 		{"ENV-VERIFY-SIGNATURE", 6, func(e entries) { e[5].AuthorSig = e[2].AuthorSig }},
 		{"ENV-VERIFY-SIGNATURE", 6, func(e entries) { e[5].AuthorSig, _ = envelope.Sign(alice, []byte(e[5].EnvelopeB64)) }},
-		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Hash, e[5].Transition = scribe.Hash("Z"), "" }},
+		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Hash, e[5].Transition = journaltest.Hash("Z"), "" }},
 		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Name, e[5].ParentRev = "lib/other", "" }},
-		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Prev = scribe.Hash("Z") }},
+		{"ENV-VERIFY-AGREES", 6, func(e entries) { e[5].Prev = journaltest.Hash("Z") }},
 		{"ENV-VERIFY-AGREES", 1, func(e entries) { e[0].Name = "std/*" }},
 		{"ENV-VERIFY-AGREES", 2, func(e entries) { e[1].Name = "std/*" }},
-		{"ENV-VERIFY-AGREES", 1, func(e entries) { e[0].Kind, e[0].Hash = journal.KindFunc, scribe.Hash("Z") }},
+		{"ENV-VERIFY-AGREES", 1, func(e entries) { e[0].Kind, e[0].Hash = journal.KindFunc, journaltest.Hash("Z") }},
 		{"ENV-VERIFY-REVISION", 6, func(e entries) { e[5].ParentRev = "02" }},
 		{"ENV-VERIFY-REVISION", 6, func(e entries) {
 			e[4].Status, e[4].Transition, e[5].Hash, e[5].Transition = journal.Blocked, "", e[2].Hash, ""
@@ -119,7 +119,7 @@ func TestDamageIsReportedWhereItIs(t *testing.T) {
 }
 
 func TestEveryByteIsSealed(t *testing.T) {
-	j := &scribe.Journal{Unchained: 1}
+	j := &journaltest.Journal{Unchained: 1}
 	j.Put("f", "A")
 	j.Put("f", "B")
 	file := j.Bytes()
@@ -133,7 +133,7 @@ func TestEveryByteIsSealed(t *testing.T) {
 }
 
 func TestInvalidUTF8BreaksNothing(t *testing.T) {
-	var j scribe.Journal
+	var j journaltest.Journal
 	j.Add(&journal.Entry{Author: "caf\xe9", Name: "\xff", Status: journal.Rejected, Error: "cut \xe2\x80"}).Sign(alice)
 	j.Put("f", "A")
 	if got := faults(t, j.Bytes()); got != "" {
@@ -201,9 +201,9 @@ func FuzzVerifyJournal(f *testing.F) {
 
 func BenchmarkVerifyJournal(b *testing.B) {
 	for _, n := range []int{1_000, 100_000} {
-		var j scribe.Journal
+		var j journaltest.Journal
 		for i := range n {
-			j.Add(&journal.Entry{Name: fmt.Sprint("f", i%1000), Kind: journal.KindFunc, Status: journal.Accepted, Hash: scribe.Hash(fmt.Sprint(i))})
+			j.Add(&journal.Entry{Name: fmt.Sprint("f", i%1000), Kind: journal.KindFunc, Status: journal.Accepted, Hash: journaltest.Hash(fmt.Sprint(i))})
 		}
 		file := j.Bytes()
 		b.Run(fmt.Sprint(n), func(b *testing.B) {

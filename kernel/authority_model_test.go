@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 )
@@ -33,7 +33,7 @@ type modelName struct {
 
 // A modelAct is a request, with the state that it was signed over.
 type modelAct struct {
-	key, subject scribe.Key
+	key, subject journaltest.Key
 	op           envelope.Op
 	target       string // a name or a prefix
 	version      int    // to publish, or 0 for an act on a prefix
@@ -98,7 +98,7 @@ func (m *authorityModel) declare(a modelAct) bool {
 type authorityMachine struct {
 	k     *kernel.Kernel
 	model authorityModel
-	keys  *rapid.Generator[scribe.Key]
+	keys  *rapid.Generator[journaltest.Key]
 	past  []modelAct
 	seen  map[string]int
 }
@@ -202,7 +202,7 @@ func TestAuthorityAgreesWithAModel(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := &authorityMachine{
-			k: k, seen: seen, keys: rapid.Map(rapid.SampledFrom([]string{"alice", "bob"}), scribe.KeyOf),
+			k: k, seen: seen, keys: rapid.Map(rapid.SampledFrom([]string{"alice", "bob"}), journaltest.KeyOf),
 			model: authorityModel{map[string]modelName{}, map[string]string{}, map[string]int{}, map[[2]string]bool{}},
 		}
 		t.Repeat(map[string]func(*rapid.T){

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/render"
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel"
 )
 
 func TestLogWarnsOfABindingAgainstAReservation(t *testing.T) {
-	j, dir := new(scribe.Journal), t.TempDir()
-	j.Reserve(scribe.KeyOf("alice"), "a/*")
-	j.Publish(scribe.KeyOf("bob"), "a/f", "1")
+	j, dir := new(journaltest.Journal), t.TempDir()
+	j.Reserve(journaltest.KeyOf("alice"), "a/*")
+	j.Publish(journaltest.KeyOf("bob"), "a/f", "1")
 	if err := os.WriteFile(filepath.Join(dir, "log.jsonl"), j.Bytes(), 0o666); err != nil {
 		t.Fatal(err)
 	}

@@ -9,14 +9,14 @@ import (
 	"testing"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
 
-var aliceKey, bobKey = scribe.KeyOf("alice"), scribe.KeyOf("bob")
+var aliceKey, bobKey = journaltest.KeyOf("alice"), journaltest.KeyOf("bob")
 
 // A testRegistry is a store for tests of who may bind what. Its journal must
 // verify when the test ends, and agree with its names.
@@ -90,7 +90,7 @@ func (r *testRegistry) setRules(rules string) { r.write("policy.json", `{"rules"
 
 func sourceOf(src string) []kernel.Source { return []kernel.Source{{Text: []byte(src)}} }
 
-func signedBy(key scribe.Key) kernel.Submitter { return kernel.Submitter{Key: key} }
+func signedBy(key journaltest.Key) kernel.Submitter { return kernel.Submitter{Key: key} }
 
 // put submits source, and expects of its last form a status and, after a space,
 // some words of the reason.
@@ -112,13 +112,13 @@ func (r *testRegistry) expect(report *kernel.PutReport, want string) {
 }
 
 // declare has key reserve a prefix, or with an op delegate it to or revoke it from bob.
-func (r *testRegistry) declare(key scribe.Key, op envelope.Op, pattern envelope.Pattern) {
+func (r *testRegistry) declare(key journaltest.Key, op envelope.Op, pattern envelope.Pattern) {
 	r.t.Helper()
 	_, err := declareSigned(r.Kernel, key, op, pattern, bobKey)
 	r.ok(err)
 }
 
-func declareSigned(k *kernel.Kernel, key scribe.Key, op envelope.Op, pattern envelope.Pattern, subject scribe.Key) (signed envelope.Signed, err error) {
+func declareSigned(k *kernel.Kernel, key journaltest.Key, op envelope.Op, pattern envelope.Pattern, subject journaltest.Key) (signed envelope.Signed, err error) {
 	ctx, registry := context.Background(), k.As(key.Hex)
 	var s envelope.Statement
 	if op == "" {

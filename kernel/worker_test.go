@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
@@ -72,7 +72,7 @@ func (r *testRegistry) meanwhile(f func()) *testRegistry {
 }
 
 func TestTheWorkerBindsWithTheAuthorsStatement(t *testing.T) {
-	r, worker := newGate(t), scribe.KeyOf("worker")
+	r, worker := newGate(t), journaltest.KeyOf("worker")
 	pending := r.put(kernel.Submitter{Key: aliceKey, License: "MIT", Context: "ctx"}, gatedV1, "pending")
 	r.expectQueue(1)
 	r.work(kernel.WorkerOptions{Key: worker}, "accepted")

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/soundness"
+	"github.com/oath/oath/internal/dev/testenv/soundness"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/internal/sexpr"
-	"github.com/oath/oath/internal/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )

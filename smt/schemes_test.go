@@ -3,7 +3,7 @@ package smt_test
 import (
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/soundness"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/soundness"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )

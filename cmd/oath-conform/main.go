@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/oath/oath/internal/conform"
+	"github.com/oath/oath/internal/app/conform"
 )
 
 func main() { os.Exit(conform.Main()) }

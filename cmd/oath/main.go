@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/oath/oath/internal/cli"
+	"github.com/oath/oath/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -24,12 +24,12 @@ import (
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/envelope/keys"
-	"github.com/oath/oath/internal/scribe"
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/journaltest"
 )
 
 var (
-	alice     = scribe.KeyOf("alice")
+	alice     = journaltest.KeyOf("alice")
 	secretHex = hex.EncodeToString(alice.PrivateKey)
 )
 
@@ -107,9 +107,9 @@ func TestLoadRefuses(t *testing.T) {
 	for _, tt := range []struct{ file, content, says string }{
 		{"k.key", "", "not a key"},
 		{"k.key", secretHex[:127], "not a key"},
-		{"k.key", secretHex[:64] + scribe.KeyOf("bob").Hex, "damaged"},
+		{"k.key", secretHex[:64] + journaltest.KeyOf("bob").Hex, "damaged"},
 		{"k.key", strings.Repeat(secretHex, 1000), "too large"},
-		{"id", openSSH(ed25519.PrivateKey(slices.Concat(alice.Seed(), scribe.KeyOf("bob").PrivateKey[32:]))), "damaged"},
+		{"id", openSSH(ed25519.PrivateKey(slices.Concat(alice.Seed(), journaltest.KeyOf("bob").PrivateKey[32:]))), "damaged"},
 		{"k.pub", alice.Hex, "this is a public key"},
 		{"k.pub.txt", alice.Hex, "this is a public key"},
 		{"k.PUB~", alice.Hex, "this is a public key"},
@@ -125,7 +125,7 @@ func TestLoadRefuses(t *testing.T) {
 }
 
 // serveAgent runs an agent of the test's own that holds the keys.
-func serveAgent(t *testing.T, held ...scribe.Key) string {
+func serveAgent(t *testing.T, held ...journaltest.Key) string {
 	t.Helper()
 	ring := agent.NewKeyring()
 	for _, k := range held {
@@ -150,10 +150,10 @@ func serveAgent(t *testing.T, held ...scribe.Key) string {
 }
 
 func TestAgent(t *testing.T) {
-	opts := keys.Options{Agent: serveAgent(t, scribe.KeyOf("bob"), alice)}
+	opts := keys.Options{Agent: serveAgent(t, journaltest.KeyOf("bob"), alice)}
 	wantSigner(t, write(t, "id.pub", authorized(alice)), opts, alice.Hex)
 	wantSigner(t, write(t, "k.pub", alice.Hex+"\n"), opts, alice.Hex)
-	if _, err := keys.Load(write(t, "k.pub", scribe.KeyOf("carol").Hex), opts); err == nil || !strings.Contains(err.Error(), "does not hold") {
+	if _, err := keys.Load(write(t, "k.pub", journaltest.KeyOf("carol").Hex), opts); err == nil || !strings.Contains(err.Error(), "does not hold") {
 		t.Errorf("a key that the agent lacks gives %v", err)
 	}
 }

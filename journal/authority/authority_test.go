@@ -8,22 +8,22 @@ import (
 	"testing"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/authority"
 )
 
-var alice, bob, carol = scribe.KeyOf("alice"), scribe.KeyOf("bob"), scribe.KeyOf("carol")
+var alice, bob, carol = journaltest.KeyOf("alice"), journaltest.KeyOf("bob"), journaltest.KeyOf("carol")
 
 // play writes a journal from steps such as "alice reserve a/*; alice delegate a/*
 // bob; bob publish a/f; anyone put a/f". A step that ends in "!status" gets that status.
-func play(script string) *scribe.Journal {
-	j := new(scribe.Journal)
+func play(script string) *journaltest.Journal {
+	j := new(journaltest.Journal)
 	for step := range strings.SplitSeq(script, ";") {
 		step, status, marked := strings.Cut(step, "!")
 		w := strings.Fields(step)
 		var e *journal.Entry
-		switch who, version := scribe.KeyOf(w[0]), fmt.Sprint(len(j.Entries)); w[1] {
+		switch who, version := journaltest.KeyOf(w[0]), fmt.Sprint(len(j.Entries)); w[1] {
 		case "put":
 			e = j.Put(w[2], version)
 		case "publish":
@@ -38,12 +38,12 @@ func play(script string) *scribe.Journal {
 	return j
 }
 
-func statement(j *scribe.Journal, step string) envelope.Statement {
+func statement(j *journaltest.Journal, step string) envelope.Statement {
 	w := strings.Fields(step)
 	if w[1] == "reserve" {
-		return j.Reservation(scribe.KeyOf(w[0]), envelope.Pattern(w[2]))
+		return j.Reservation(journaltest.KeyOf(w[0]), envelope.Pattern(w[2]))
 	}
-	return j.Delegation(scribe.KeyOf(w[0]), envelope.Op(w[1]), envelope.Pattern(w[2]), scribe.KeyOf(w[3]))
+	return j.Delegation(journaltest.KeyOf(w[0]), envelope.Op(w[1]), envelope.Pattern(w[2]), journaltest.KeyOf(w[3]))
 }
 
 func ruleOf(err error) string {
@@ -55,7 +55,7 @@ func ruleOf(err error) string {
 
 const anyone = "alice bob carol unsigned"
 
-func binders(j *scribe.Journal, name string) string {
+func binders(j *journaltest.Journal, name string) string {
 	control := j.Authority().Control(name, j.History(name))
 	var permitted []string
 	for i, key := range []string{alice.Hex, bob.Hex, carol.Hex, ""} {
@@ -118,14 +118,14 @@ func TestRefusalsNameTheirRule(t *testing.T) {
 }
 
 func TestReplay(t *testing.T) {
-	wantPrefix := func(t *testing.T, j *scribe.Journal, holder string, rev envelope.Revision, delegates int) {
+	wantPrefix := func(t *testing.T, j *journaltest.Journal, holder string, rev envelope.Revision, delegates int) {
 		t.Helper()
 		if p := j.Authority().Prefix("a/*"); p.Holder != holder || p.Rev != rev || len(p.Delegates) != delegates {
 			t.Errorf("got %+v", p)
 		}
 	}
 	t.Run("RES-REV-SUCCESSOR", func(t *testing.T) {
-		j := new(scribe.Journal)
+		j := new(journaltest.Journal)
 		j.Record(bob, &envelope.Reservation{Namespace: "a/*", Authority: alice.Hex, AuthorityRev: "99999999999999999999", Pubkey: bob.Hex})
 		wantPrefix(t, j, bob.Hex, "100000000000000000000", 0)
 	})
@@ -133,14 +133,14 @@ func TestReplay(t *testing.T) {
 		wantPrefix(t, play("alice reserve a/*; alice publish a/f; alice publish a/f; alice delegate a/* bob"), alice.Hex, "1", 1)
 	})
 	t.Run("RES-FIRST-DEFINED and RES-ORDER-RECORDED", func(t *testing.T) {
-		j := new(scribe.Journal)
+		j := new(journaltest.Journal)
 		racing := j.Reservation(bob, "a/*")
 		j.Reserve(alice, "a/*")
 		j.Record(bob, racing).Time = "1970-01-01T00:00:00Z"
 		wantPrefix(t, j, alice.Hex, "1", 0)
 	})
 	t.Run("RES-SIGNED", func(t *testing.T) {
-		j := new(scribe.Journal)
+		j := new(journaltest.Journal)
 		j.Record(bob, j.Reservation(alice, "a/*")).AuthorPubkey = alice.Hex
 		wantPrefix(t, j, envelope.None, "0", 0)
 	})
@@ -189,7 +189,7 @@ func TestAccept(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			signer := scribe.KeyOf(strings.Fields(tt.step)[0])
+			signer := journaltest.KeyOf(strings.Fields(tt.step)[0])
 			signed := signer.Seal(statement(play(tt.signedAfter), tt.step))
 			_, err := play(tt.submittedAfter).Authority().Accept(signed, signer.Hex)
 			if got := ruleOf(err); got != tt.want {
@@ -198,7 +198,7 @@ func TestAccept(t *testing.T) {
 		})
 	}
 	t.Run("RES-SIGNED", func(t *testing.T) {
-		r := new(scribe.Journal).Reservation(alice, "a/*")
+		r := new(journaltest.Journal).Reservation(alice, "a/*")
 		_, forged := authority.Replay(nil).Accept(bob.Seal(r), alice.Hex)
 		_, relayed := authority.Replay(nil).Accept(alice.Seal(r), bob.Hex)
 		if ruleOf(forged) != "RES-SIGNED" || ruleOf(relayed) != "RES-SIGNED" {

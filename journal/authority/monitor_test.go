@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/authority"
 )
 
 // warnings lists those of a journal, which must verify, as "line RULE".
-func warnings(t *testing.T, j *scribe.Journal) string {
+func warnings(t *testing.T, j *journaltest.Journal) string {
 	t.Helper()
 	var got []string
 	monitor := authority.NewMonitor()
@@ -50,7 +50,7 @@ func TestMonitor(t *testing.T) {
 
 func TestMonitorTakesAnEntrySignatureForAStatement(t *testing.T) {
 	j := play("alice reserve a/*")
-	for _, key := range []scribe.Key{alice, bob} {
+	for _, key := range []journaltest.Key{alice, bob} {
 		if err := j.Put("a/f", key.Hex).Sign(key); err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func TestMonitorTakesAnEntrySignatureForAStatement(t *testing.T) {
 }
 
 func TestReplayThatStatesNoRevisionIsWarnedOf(t *testing.T) {
-	j := new(scribe.Journal)
+	j := new(journaltest.Journal)
 	j.Publish(alice, "f", "A").ParentRev = ""
 	toB := j.Publish(alice, "f", "B")
 	toB.ParentRev = ""
@@ -74,7 +74,7 @@ func TestReplayThatStatesNoRevisionIsWarnedOf(t *testing.T) {
 }
 
 func TestNoOpUnderAnUnrelatedStatementIsWarnedOf(t *testing.T) {
-	j := new(scribe.Journal)
+	j := new(journaltest.Journal)
 	j.Publish(alice, "f", "A")
 	j.Put("f", "A").Attach(bob.Hex, bob.Seal(j.Publication(bob, "g", "A")))
 	j.Put("f", "A").Attach(bob.Hex, bob.Seal(j.Publication(bob, "f", "B")))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/litewitness"
+	"github.com/oath/oath/internal/dev/testenv/litewitness"
 )
 
 // A wiretap notes the old size and the status of each request.

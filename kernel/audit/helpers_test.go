@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit"
 	"github.com/oath/oath/o1"

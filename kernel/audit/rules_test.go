@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit"
@@ -51,7 +51,7 @@ func publishing(sources ...string) func(*shop, *audit.Options) {
 	return func(s *shop, o *audit.Options) {
 		o.Signed = true
 		for _, src := range sources {
-			by := kernel.Submitter{Key: scribe.KeyOf("alice")}
+			by := kernel.Submitter{Key: journaltest.KeyOf("alice")}
 			if strings.HasPrefix(src, " ") {
 				by = kernel.Submitter{}
 			}
@@ -278,7 +278,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"a replayed statement", "", func(s *shop, o *audit.Options) {
 				publishing(f, weakSquare, " "+f)(s, o)
 				s.edit("log.jsonl", func(log []byte) []byte {
-					j := new(scribe.Journal)
+					j := new(journaltest.Journal)
 					for line := range bytes.Lines(log) {
 						e, err := journal.Parse(bytes.TrimSpace(line))
 						s.ok(err)

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/scribe"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
@@ -23,7 +23,7 @@ const (
 	posingToken = "posing-0123456789"
 )
 
-var writerKey, strangerKey = scribe.KeyOf("writer"), scribe.KeyOf("stranger")
+var writerKey, strangerKey = journaltest.KeyOf("writer"), journaltest.KeyOf("stranger")
 
 func pubkeyOf(key crypto.Signer) string {
 	pubkey, _ := envelope.Principal(key)

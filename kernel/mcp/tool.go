@@ -8,7 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit"
 	"github.com/oath/oath/o1"

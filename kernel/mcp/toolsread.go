@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"

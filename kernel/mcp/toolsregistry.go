@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp/internal/wire"

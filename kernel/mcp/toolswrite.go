@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/render"
+	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 )

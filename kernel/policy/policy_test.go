@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/scribe"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel/policy"
 )
 
@@ -69,7 +69,7 @@ func TestLoad(t *testing.T) {
 		t.Errorf("no file gives %v, %v", p, err)
 	}
 
-	key := scribe.KeyOf("owner").Hex
+	key := journaltest.KeyOf("owner").Hex
 	saved := "\ufeff{\"rules\":[{\"names\":[\"f\"],\r\n" + `"forbid_falsified":true,"require_total":true,"require_proven":true,
 		"require_authorship_separation":true,"min_mutation_score":1,"trust_on_first_publish":true,"owner_pubkey":"` + strings.ToUpper(key) + `"}]}`
 	if err := os.WriteFile(path, []byte(saved), 0o666); err != nil {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/scribe"
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/browser"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/browser"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
+	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )
@@ -80,7 +80,7 @@ func TestPage(t *testing.T) {
 	_, err := k.Init(t.Context(), kernel.Submitter{Author: "std"})
 	ok(t, err)
 	account := testenv.ReadFile(t, filepath.Join(testenv.Root(t), "docs", "demo", "account.oath"))
-	put(t, k, kernel.Submitter{Key: scribe.KeyOf("bank"), Author: "bank", License: "MIT"}, string(account))
+	put(t, k, kernel.Submitter{Key: journaltest.KeyOf("bank"), Author: "bank", License: "MIT"}, string(account))
 	_, err = k.Prove(t.Context(), kernel.Named("settle", "set-add", "reverse"), kernel.ProveOptions{Effort: smt.Quick})
 	ok(t, err)
 	put(t, k, kernel.Submitter{}, `

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/report"
 	"github.com/oath/oath/smt"

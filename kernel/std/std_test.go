@@ -5,8 +5,8 @@ import (
 	"log"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/std"
 	"github.com/oath/oath/o1"

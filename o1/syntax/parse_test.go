@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/types"

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/smt"
 )
 

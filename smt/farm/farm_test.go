@@ -13,7 +13,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/oath/oath/internal/testenv/natstest"
+	"github.com/oath/oath/internal/dev/testenv/natstest"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/farm"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/oath/oath/internal/testenv/natstest"
+	"github.com/oath/oath/internal/dev/testenv/natstest"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/cache"
 	"github.com/oath/oath/smt/farm"

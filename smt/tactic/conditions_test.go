@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/tactic"

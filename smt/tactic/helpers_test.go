@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"

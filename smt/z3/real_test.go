@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oath/oath/internal/testenv"
-	"github.com/oath/oath/internal/testenv/z3test"
+	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/z3"
 )

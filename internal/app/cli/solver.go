@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/cache"
+	"github.com/oath/oath/smt/farm"
+	"github.com/oath/oath/smt/z3"
+)
+
+// solverState holds the solver's flags, and the solver once it is made.
+type solverState struct {
+	farm     farmFlags
+	uncached bool
+
+	solver smt.Solver
+	client *farm.Client // if the solver is a farm
+}
+
+// withoutCache has every attempt of this run made anew, here or on a farm. It
+// must come before the solver is first asked for.
+func (a *app) withoutCache() { a.solving.uncached = true }
+
+// solver returns the one solver of this run. It starts no Z3 until it is asked
+// to solve, but a farm is dialled at once.
+func (a *app) solver() (smt.Solver, error) {
+	if a.solving.solver == nil {
+		solver, err := a.newSolver()
+		if err != nil {
+			return nil, err
+		}
+		a.solving.solver = &versionWatch{solver: solver, stderr: a.stderr}
+	}
+	return a.solving.solver, nil
+}
+
+func (a *app) newSolver() (smt.Solver, error) {
+	if a.solving.farm.wanted() {
+		return a.farmSolver()
+	}
+	var storage cache.Storage
+	if dir, err := cache.DefaultDir(); err == nil && !a.solving.uncached {
+		storage = dir
+	}
+	return cache.New(a.pool(z3.Options{Processes: a.workers}), storage), nil
+}
+
+// pool returns Z3 processes that end with the command.
+func (a *app) pool(opts z3.Options) *z3.Pool {
+	pool := z3.NewPool(opts)
+	a.atExit(func() { pool.Close() })
+	return pool
+}
+
+// inFlight returns how many attempts to keep under way on the run's solver.
+func (a *app) inFlight(ctx context.Context) int {
+	if a.solving.client == nil {
+		return a.workers
+	}
+	return a.solving.client.InFlight(ctx)
+}
+
+// A versionWatch warns, once, of an answer from a Z3 that is not the pinned one.
+type versionWatch struct {
+	solver smt.Solver
+	stderr io.Writer
+	warned sync.Once
+}
+
+func (w *versionWatch) Solve(ctx context.Context, attempt smt.Attempt) (smt.Answer, error) {
+	answer, err := w.solver.Solve(ctx, attempt)
+	if err == nil && answer.Version != smt.PinnedVersion {
+		w.warned.Do(func() { fmt.Fprint(w.stderr, render.Unpinned(answer.Version)) })
+	}
+	return answer, err
+}
