@@ -5,13 +5,10 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
-	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/types"
 )
@@ -107,26 +104,15 @@ func newJudge(c *eval.Compiler, id o1.ID, f *o1.Func) (*judge, error) {
 }
 
 func (j *judge) judgeAll(ctx context.Context, candidates []candidate, workers int) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var panics crew.Panics
-	defer panics.Raise()
-	var taken atomic.Int64
-	for range min(max(workers, 1), len(candidates)) {
-		group.Go(func() error {
-			defer panics.Catch()
-			for i := taken.Add(1) - 1; i < int64(len(candidates)); i = taken.Add(1) - 1 {
-				m := &candidates[i]
-				err := j.judge(ctx, m)
-				if limit, ok := errors.AsType[*o1.LimitError](err); ok {
-					m.Killed, m.Limit = true, limit
-				} else if err != nil {
-					return err
-				}
-			}
+	return parallel.Each(ctx, workers, len(candidates), func(ctx context.Context, i int) error {
+		m := &candidates[i]
+		err := j.judge(ctx, m)
+		if limit, ok := errors.AsType[*o1.LimitError](err); ok {
+			m.Killed, m.Limit = true, limit
 			return nil
-		})
-	}
-	return group.Wait()
+		}
+		return err
+	})
 }
 
 // judge settles whether m is well typed, and tests it if it is new.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/internal/parallel"
 )
 
 // A race hands out the cases of a trial in order, and keeps the outcome of the
@@ -29,24 +29,19 @@ type racer struct {
 func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Result, error) {
 	race := &race{next: first, end: t.Cases, result: Result{Passed: t.Cases}}
 	race.workers = make([]racer, min(t.Workers, t.Cases-first))
-	var wg sync.WaitGroup
-	var panics crew.Panics
-	for i := range race.workers {
-		wg.Go(func() {
-			defer panics.Catch()
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			r := newRunner(p, t)
-			defer r.release()
-			for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
-				if result, err := r.run(ctx, c, MaxNodes/len(race.workers)); err != nil || !result.OK() {
-					race.stop(c, result, err)
-				}
+	// The cases see the end of ctx themselves, so that the earliest reports it.
+	parallel.Each(context.WithoutCancel(ctx), len(race.workers), len(race.workers), func(_ context.Context, i int) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		r := newRunner(p, t)
+		defer r.release()
+		for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
+			if result, err := r.run(ctx, c, MaxNodes/len(race.workers)); err != nil || !result.OK() {
+				race.stop(c, result, err)
 			}
-		})
-	}
-	wg.Wait()
-	panics.Raise()
+		}
+		return nil
+	})
 	return race.result, race.err
 }
 

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/oath/oath/gen/explore"
-	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -160,22 +158,15 @@ func (e *exploring) plan(ctx context.Context, t Target, f *o1.Func) (p explorePl
 // run does the searches side by side. Each keeps to one goroutine, which is what
 // makes it repeatable.
 func (e *exploring) run(ctx context.Context) {
-	var panics crew.Panics
-	var group errgroup.Group
-	group.SetLimit(e.k.workers)
 	var done atomic.Int64
-	for _, s := range e.searches {
-		group.Go(func() error {
-			defer panics.Catch()
-			s.search(ctx, e.env, explore.Options{Cases: e.opts.Cases, Seed: e.opts.Seed})
-			if e.opts.Progress != nil {
-				e.opts.Progress(int(done.Add(1)), len(e.searches))
-			}
-			return nil
-		})
-	}
-	group.Wait()
-	panics.Raise()
+	// Each search sees the end of ctx itself, and reports how far it got.
+	parallel.Each(context.WithoutCancel(ctx), e.k.workers, len(e.searches), func(_ context.Context, i int) error {
+		e.searches[i].search(ctx, e.env, explore.Options{Cases: e.opts.Cases, Seed: e.opts.Seed})
+		if e.opts.Progress != nil {
+			e.opts.Progress(int(done.Add(1)), len(e.searches))
+		}
+		return nil
+	})
 }
 
 // search tries what the evidence holds, and then searches.

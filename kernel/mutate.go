@@ -5,10 +5,8 @@ import (
 	"errors"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/oath/oath/analysis"
-	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -126,25 +124,17 @@ func (d *draft) mutateAll(ctx context.Context, targets []Target, progress func(d
 			order = append(order, runs[t.Hash])
 		}
 	}
-	var panics crew.Panics
-	var group errgroup.Group
-	group.SetLimit(d.k.workers)
 	var mu sync.Mutex
 	done := 0
-	for _, run := range order {
-		group.Go(func() error {
-			defer panics.Catch()
-			run() // which keeps its error for the report
-			mu.Lock()
-			defer mu.Unlock()
-			if done++; progress != nil {
-				progress(done, len(order))
-			}
-			return nil
-		})
-	}
-	group.Wait()
-	panics.Raise()
+	parallel.Each(ctx, d.k.workers, len(order), func(_ context.Context, i int) error {
+		order[i]() // which keeps its error for the report
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; progress != nil {
+			progress(done, len(order))
+		}
+		return nil
+	})
 	return runs
 }
 
