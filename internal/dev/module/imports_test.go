@@ -134,7 +134,7 @@ func TestTheModuleCanBePublished(t *testing.T) {
 		t.Errorf("go.mod has a replace, or is unreadable: %v", err)
 	}
 	// Plain LICENSE would collide with the package license, in a zip and on macOS.
-	top := strings.Fields("kernel fixtures cmd docs internal README.md LICENSE.txt Makefile go.mod go.sum")
+	top := strings.Fields("kernel fixtures cmd docs internal examples editors README.md CHANGELOG.md LICENSE.txt Makefile go.mod go.sum")
 	for _, file := range sourceFiles(t) {
 		first, _, _ := strings.Cut(file, "/")
 		if _, isSection := sections[first]; !isSection && !slices.Contains(top, first) && first[0] != '.' {
