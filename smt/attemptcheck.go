@@ -13,8 +13,8 @@ import (
 var ErrBadAttempt = errors.New("attempt refused")
 
 // Check reports whether a is fit to run: it has a budget that Z3 can hold, and
-// its script only declares, defines and asserts, then has one (check-sat),
-// then only asks for a model.
+// its script only declares, defines and asserts, then has one (check-sat) or
+// [CheckSat], then only asks for a model.
 //
 // Such a script cannot print a verdict of its own, change its budget, leave
 // settings behind for the next one, keep the solver waiting for more input, or
@@ -24,7 +24,8 @@ func (a Attempt) Check() error {
 	if a.Rlimit == 0 || a.Rlimit > math.MaxUint32 {
 		return fmt.Errorf("%w: the budget %d is not between 1 and %d", ErrBadAttempt, a.Rlimit, uint32(math.MaxUint32))
 	}
-	if err := checkCommands(sexpr.NewScanner(a.Script)); err != nil {
+	script := strings.Replace(a.Script, "\n"+CheckSat, "\n(check-sat)", 1)
+	if err := checkCommands(sexpr.NewScanner(script)); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadAttempt, err)
 	}
 	return nil

@@ -14,9 +14,18 @@ const PinnedVersion = "4.16.0"
 // as when Z3 is not installed. Any other error concerns one attempt.
 var ErrNoSolver = errors.New("no solver")
 
-// ErrOverran matches the error of an attempt that was stopped at its
-// [Attempt.Allowance].
+// ErrOverran matches the error of an attempt that a clock decided, and not its
+// budget: it was stopped at its [Attempt.Allowance], or ended with no verdict
+// after one of the solver's own timers may have fired.
 var ErrOverran = errors.New("Z3 was stopped in work that it does not count against its budget")
+
+// CheckSat stands for (check-sat) in every script whose bytes SPEC §7 does not
+// fix. It is Z3's default strategy, but for the four kinds of pure arithmetic in
+// which that gives each tactic some seconds on the wall clock.
+const CheckSat = "(check-sat-using (then simplify" +
+	" (if (or is-qflia is-qfnia) (then propagate-values solve-eqs elim-uncnstr (using-params simplify :som true) smt)" +
+	" (if is-qfnra (or-else (then qfnra-nlsat fail-if-undecided) smt)" +
+	" (if is-nra (or-else nlqsat smt) default)))))"
 
 // A Solver runs one attempt. It must be safe for concurrent use.
 //
@@ -66,4 +75,8 @@ type Answer struct {
 	// Via names the party that ran the solver, and so must be trusted, if that
 	// was not this machine.
 	Via string
+	// Unrepeatable says that one of the solver's own wall-clock timers may have
+	// fired. An "unsat" is still true, but the next run may not reach it, so it
+	// is neither cached nor made into a new certificate.
+	Unrepeatable bool
 }
