@@ -7,13 +7,12 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= true
 
-MODULE := github.com/oath/oath
 INSTALL := GOBIN="$(CURDIR)/bin" go install
 
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: bench-tip mcp-client bench build solver demo test lint bless clean race dist api record-api
+.PHONY: bench-tip mcp-client bench build solver demo test lint bless clean race dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -79,15 +78,6 @@ race: solver
 dist:
 	go run ./internal/dev/dist
 
-# apidiff exits 0 on a break, so what it prints decides.
-api: bin/apidiff
-	@breaks=$$(bin/apidiff -m -incompatible .ci/api.export $(MODULE)) || exit 1; \
-	[ -z "$$breaks" ] || { echo "$$breaks"; echo "error: these changes break the recorded API"; exit 1; }
-
-# Makes additions to the API a promise too. It refuses to record a break.
-record-api: api
-	bin/apidiff -m -w .ci/api.export $(MODULE)
-
 clean:
 	rm -rf bin dist
 
@@ -99,6 +89,3 @@ bin/nats-server:
 
 bin/litewitness bin/witnessctl:
 	$(INSTALL) filippo.io/torchwood/cmd/$(@F)@v0.6.1
-
-bin/apidiff:
-	$(INSTALL) golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5

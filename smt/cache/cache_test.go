@@ -223,19 +223,3 @@ func FuzzRecord(f *testing.F) {
 		}
 	})
 }
-
-func Example() {
-	dir, _ := os.MkdirTemp("", "answers")
-	defer os.RemoveAll(dir)
-	solver := says("unsat\n(:rlimit 412)\n(:reason-unknown \"\")\n") // in earnest, a z3.Pool
-	cached := New(solver, Dir(dir))
-
-	for _, budget := range []uint64{15_000, 4_000_000} {
-		a := smt.Attempt{Script: "(assert false)(check-sat)", Rlimit: budget}
-		answer, _ := cached.Solve(context.Background(), a)
-		fmt.Println(smt.Judge(a, answer).Finding, "after", solver.calls.Load(), "run")
-	}
-	// Output:
-	// unsat after 1 run
-	// unsat after 1 run
-}

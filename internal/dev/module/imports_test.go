@@ -1,5 +1,5 @@
 // Package module_test holds what the module as a whole promises to those who
-// depend on it: its import graph, and its ways of being installed.
+// depend on it: its import graph, its examples, and its ways of being installed.
 package module_test
 
 import (

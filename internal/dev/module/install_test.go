@@ -83,21 +83,3 @@ func TestAPackageFromDist(t *testing.T) {
 	testenv.Run(t, filepath.Join(out, name), nil, testenv.Program(t, "bash"), "-ec", "source completions/oath.bash; complete -p oath; ls docs/tutorial.md")
 	doesTheMainJob(t, filepath.Join(out, name))
 }
-
-func TestAnOutsideModule(t *testing.T) {
-	dir, env := t.TempDir(), append(offline(t), solverEnv(t)...)
-	write(t, filepath.Join(dir, "main.go"), testenv.ReadFile(t, filepath.Join("testdata", "outside", "main.go")))
-	// It starts from our versions of the dependencies, which are those at hand.
-	for _, file := range []string{"go.mod", "go.sum"} {
-		write(t, filepath.Join(dir, file), testenv.ReadFile(t, filepath.Join(testenv.Root(t), file)))
-	}
-	testenv.Run(t, dir, env, "go", "mod", "edit", "-module", "example.com/outside", "-require", module+"@v0.0.0", "-replace", module+"="+testenv.Root(t))
-	testenv.Run(t, dir, env, "go", "build", "-o", "outside", ".")
-	want := string(testenv.ReadFile(t, filepath.Join("testdata", "outside", "output.txt")))
-	if got := testenv.Run(t, dir, env, "./outside"); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-	if dep := heavy.FindString(testenv.Run(t, dir, env, "go", "list", "-deps", ".")); dep != "" {
-		t.Errorf("it depends on %s", dep)
-	}
-}

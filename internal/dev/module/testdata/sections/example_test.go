@@ -1,6 +1,6 @@
 // This program uses the module as another Go tool would: through the ways in of
 // the specification's sections, and with no store.
-package main
+package sections_test
 
 import (
 	"bytes"
@@ -26,7 +26,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func main() {
+func Example() {
 	ctx, n := context.Background(), &o1.Var{Index: 0}
 	// (defn same [] [(n Int)] Int n (prop keeps [(n Int)] (== (same n) n)))
 	same := &o1.Func{
@@ -60,4 +60,13 @@ func main() {
 	fmt.Println("Evaluate:", must(license.Evaluate(license.DefaultModel(), license.Composition{
 		Policy: "composition", Subject: id.String(), Inputs: []license.Input{{Artifact: id.String(), License: "MIT"}},
 	})).Grants[license.Commercial])
+	// Output:
+	// Encode: 4f3102000000000501011401100000000000000001000000010118000000023d3d00000002151a0000000010000000001000000000
+	// Hash: 742b8a6e6fa9dd490c6d96b6bee6f59cea5e3d452e0325e4ef67e94d2935a7d1
+	// Check: <nil>
+	// Eval: 7
+	// Prove: proven
+	// VerifyJournal: §8.2
+	// CampaignHash: f6a1308026182eb578740d8d758f1fae02c821a36d9f1e102bdb53e78cb6015c
+	// Evaluate: YES
 }
