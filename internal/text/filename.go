@@ -18,13 +18,3 @@ func EscapePath(name string) string {
 	}
 	return b.String()
 }
-
-// FileName is [EscapePath] for a name that may be a whole filename. It also
-// encodes a leading dot, so the file is neither a folder nor a hidden one that
-// some program reads its settings from.
-func FileName(name string) string {
-	if rest, ok := strings.CutPrefix(name, "."); ok {
-		return "%2E" + EscapePath(rest)
-	}
-	return EscapePath(name)
-}

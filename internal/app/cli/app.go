@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ const (
 	exitError          = 1
 	exitCounterexample = 2
 	exitBlocked        = 3
+	exitUnproven       = 4
 )
 
 // An app is one run of the command: its streams, the flags that verbs share,
@@ -52,9 +54,9 @@ func (a *app) close() {
 	}
 }
 
-// exitWith raises the exit code: 1 beats 3, and 3 beats 2.
+// exitWith raises the exit code: the order is 1, 3, 2, 4.
 func (a *app) exitWith(code int) {
-	rank := []int{exitDone, exitCounterexample, exitBlocked, exitError}
+	rank := []int{exitDone, exitUnproven, exitCounterexample, exitBlocked, exitError}
 	if slices.Index(rank, code) > slices.Index(rank, a.exit) {
 		a.exit = code
 	}
@@ -115,6 +117,15 @@ func (a *app) store() string { return cmp.Or(a.storeDir, os.Getenv("OATH_STORE")
 // is empty when nobody is named.
 func author(flag string) string { return cmp.Or(flag, os.Getenv("OATH_AUTHOR")) }
 
+// requireStore refuses to take a misspelt folder for an empty store.
+func (a *app) requireStore() error {
+	_, err := os.Stat(a.store())
+	if errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no store at %s; name one with --store or OATH_STORE, or make one with `oath init`", a.store())
+	}
+	return err
+}
+
 // open opens the store, which creates nothing.
 func (a *app) open() (*kernel.Kernel, error) {
 	command := "oath"
@@ -136,6 +147,11 @@ func (a *app) openWith(opts kernel.Options) (_ *kernel.Kernel, err error) {
 // withKernel makes the body of a verb that works on the store.
 func (a *app) withKernel(run func(cmd *cobra.Command, k *kernel.Kernel, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		if !slices.Contains(strings.Fields("put init import pull publish reserve delegate revoke check eval prove"), cmd.Name()) {
+			if err := a.requireStore(); err != nil {
+				return err
+			}
+		}
 		k, err := a.open()
 		if err != nil {
 			return err

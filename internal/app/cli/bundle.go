@@ -13,13 +13,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/internal/web"
+	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/bundle"
 )
 
 func init() { register(groupShare, (*app).exportVerb, (*app).importVerb) }
+
+const forceUsage = "replace a file even if it is not an earlier output of this verb"
+
+var bundleFile = output.Kind{Noun: "a bundle", Is: func(content *io.SectionReader) bool {
+	_, err := bundle.Read(content)
+	return err == nil
+}}
+
+// exitAsImport counts a blocked name only if it is the one that was asked for.
+func (a *app) exitAsImport(b *bundle.Bundle, result *kernel.ImportResult) {
+	for _, r := range result.Reports {
+		if r.Hash == b.Root().ID && r.Status == journal.Blocked {
+			a.exitWith(exitBlocked)
+		}
+		a.exitAsTests(r.Props)
+	}
+}
 
 // A written is a file that export or build has made from one definition.
 type written struct {
@@ -32,9 +51,10 @@ type written struct {
 
 // writesFiles makes the body of a verb that writes a file for each selected
 // definition, and gives it the flags for that. write gets the file's path.
-func (a *app) writesFiles(cmd *cobra.Command, ext string, write func(k *kernel.Kernel, name, path string) (written, error)) *cobra.Command {
+func (a *app) writesFiles(cmd *cobra.Command, ext string, write func(k *kernel.Kernel, name, path string, force bool) (written, error)) *cobra.Command {
 	sel := selects(cmd)
-	output := cmd.Flags().StringP("output", "o", "", "the `file` to write (default NAME"+ext+", with any / in NAME escaped)")
+	force := cmd.Flags().Bool("force", false, forceUsage)
+	out := cmd.Flags().StringP("output", "o", "", "the `file` to write (default NAME"+ext+", with any / in NAME escaped)")
 	cmd.RunE = a.withKernel(func(_ *cobra.Command, k *kernel.Kernel, _ []string) error {
 		snap, err := k.Snapshot()
 		if err != nil {
@@ -44,13 +64,13 @@ func (a *app) writesFiles(cmd *cobra.Command, ext string, write func(k *kernel.K
 		if err != nil {
 			return err
 		}
-		if *output != "" && len(targets) > 1 {
+		if *out != "" && len(targets) > 1 {
 			return errors.New("-o names one file, so it takes one definition")
 		}
 		files := []written{}
 		var failures []error
 		for _, t := range targets {
-			if file, err := write(k, t.Name, cmp.Or(*output, text.FileName(t.Name)+ext)); err != nil {
+			if file, err := write(k, t.Name, cmp.Or(*out, output.Name(t.Name)+ext), *force); err != nil {
 				failures = append(failures, err)
 			} else {
 				files = append(files, file)
@@ -72,14 +92,14 @@ func (a *app) exportVerb() *cobra.Command {
 		Use:     "export NAME... | --all",
 		Short:   "Write a definition and all that it depends on as a bundle",
 		Example: "  oath export sort -o sort.oathpkg",
-	}, ".oathpkg", func(k *kernel.Kernel, name, path string) (written, error) {
+	}, ".oathpkg", func(k *kernel.Kernel, name, path string, force bool) (written, error) {
 		b, err := k.Export(name)
 		if err != nil {
 			return written{}, err
 		}
 		w := writtenFrom(b, path)
 		w.line = fmt.Sprintf("exported %s (%d objects, transitive closure) → %s", name, w.Objects, path)
-		return w, text.CreateFile(path, 0o644, b.Write)
+		return w, bundleFile.Write(path, force, b.Write)
 	})
 }
 
@@ -88,8 +108,10 @@ func (a *app) importVerb() *cobra.Command {
 		Use:   "import FILE|URL",
 		Short: "Take in a bundle, and check and test all of it again",
 		Long: `Import never moves a name. A member that is falsified, whose name is taken, or
-that policy refuses is stored with no name; the exit code is still 0. A bundle
-that is damaged in any way is refused whole, with exit code 1.`,
+that policy refuses is stored with no name.
+
+It exits 1 on a damaged bundle, which is refused whole, 3 if the root got no name,
+and 2 if another member has a counterexample.`,
 		Example: "  oath import sort.oathpkg --as their-sort",
 		Args:    exactly(1),
 	}
@@ -107,6 +129,7 @@ that is damaged in any way is refused whole, with exit code 1.`,
 		if err != nil {
 			return err
 		}
+		a.exitAsImport(req.Bundle, result)
 		defer a.advise(render.ImportAdvice(result))
 		return report(a, result, render.Import)
 	})

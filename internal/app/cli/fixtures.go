@@ -23,7 +23,8 @@ type writtenFixtures struct {
 }
 
 func (a *app) fixturesVerb() *cobra.Command {
-	return a.withJSON(&cobra.Command{
+	var force bool
+	cmd := a.withJSON(&cobra.Command{
 		Use:   "fixtures DIR",
 		Short: "Write the conformance fixtures of every name in the store",
 		Long: "Fixtures writes the tree of SPEC §10 that another kernel must reproduce.\n" +
@@ -39,12 +40,18 @@ func (a *app) fixturesVerb() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := tree.Write(args[0]); err != nil {
+			write := tree.Write
+			if force {
+				write = tree.Overwrite
+			}
+			if err := write(args[0]); err != nil {
 				return err
 			}
 			return report(a, countFixtures(args[0], tree), writtenFixtures.text)
 		}),
 	})
+	cmd.Flags().BoolVar(&force, "force", false, forceUsage)
+	return cmd
 }
 
 func countFixtures(dir string, tree fixtures.Tree) writtenFixtures {

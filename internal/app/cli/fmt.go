@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/layout"
@@ -72,7 +73,7 @@ func (a *app) format(path string, checkOnly bool) (formatted, error) {
 	case path == "-":
 		r.Source = tidy
 	case r.Changed:
-		err = text.ReplaceFile(path, tidy)
+		err = output.Edit(path, tidy)
 	}
 	return r, err
 }

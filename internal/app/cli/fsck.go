@@ -37,6 +37,9 @@ it replaces under set-aside/, and says what it could not restore.`,
 }
 
 func (a *app) fsck(ctx context.Context, repair bool) (*store.Report, error) {
+	if err := a.requireStore(); err != nil {
+		return nil, err
+	}
 	if !repair {
 		return kernel.Fsck(ctx, a.store())
 	}

@@ -26,7 +26,8 @@ func (a *app) proveVerb() *cobra.Command {
 before it have settled. Each property is proven, falsified, refuted, faults,
 real-witness, open, unproven, unsupported or aborted.
 
-It exits 1 on an error or an abort, and 2 if a property has a counterexample.
+It exits 1 on an error or an abort, 2 if a property has a counterexample, and 4 if
+one is left unproven.
 After --timeout or Ctrl-C, what has settled is kept and the rest is open.`,
 		Example: "  oath prove sort.oath\n  oath prove --all --effort quick --timeout 1m",
 	}
@@ -70,7 +71,8 @@ func (a *app) putFiles(ctx context.Context, k *kernel.Kernel, sel *kernel.Select
 		return isFile
 	})
 	if len(files) == 0 {
-		return true, nil
+		err := a.requireStore()
+		return err == nil, err
 	}
 	sources, err := a.sources(files)
 	if err != nil {
@@ -100,6 +102,8 @@ func (a *app) prove(ctx context.Context, k *kernel.Kernel, sel kernel.Selection,
 				a.exitWith(exitError)
 			} else if p.Verdict.HasCounterexample() {
 				a.exitWith(exitCounterexample)
+			} else if p.Verdict != smt.Proven {
+				a.exitWith(exitUnproven)
 			}
 		}
 		if !a.json && printErr == nil {

@@ -64,6 +64,14 @@ func (a *app) workOnce(ctx context.Context, k *kernel.Kernel, opts kernel.Worker
 		if r.Retry {
 			a.exitWith(exitError)
 		}
+		if r.Put != nil {
+			a.exitAsPut([]kernel.PutReport{*r.Put})
+		}
+		for _, p := range r.Props {
+			if p.Verdict.HasCounterexample() {
+				a.exitWith(exitCounterexample)
+			}
+		}
 		if !a.json {
 			printErr = errors.Join(printErr, a.print(render.Job(r)))
 		}

@@ -48,7 +48,7 @@ No bound name moves, except that with --replace those that you give here do.`,
 		var results []*kernel.ImportResult
 		var failures []error
 		for _, name := range names {
-			if result, err := pull(cmd.Context(), k, client, name, req); err != nil {
+			if result, err := a.pull(cmd.Context(), k, client, name, req); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", name, err))
 			} else {
 				results = append(results, result)
@@ -61,7 +61,7 @@ No bound name moves, except that with --replace those that you give here do.`,
 }
 
 // pull completes req with a registry's bundle, and imports that.
-func pull(ctx context.Context, k *kernel.Kernel, from *remote.Client, nameOrHash string, req kernel.ImportRequest) (_ *kernel.ImportResult, err error) {
+func (a *app) pull(ctx context.Context, k *kernel.Kernel, from *remote.Client, nameOrHash string, req kernel.ImportRequest) (_ *kernel.ImportResult, err error) {
 	if req.Bundle, err = from.Bundle(ctx, nameOrHash); err != nil {
 		return nil, err
 	}
@@ -69,5 +69,9 @@ func pull(ctx context.Context, k *kernel.Kernel, from *remote.Client, nameOrHash
 		return nil, fmt.Errorf("--replace moves only a name that you give; the registry calls this %q, so give that or another with --as", theirs)
 	}
 	req.From = from.URL()
-	return k.Import(ctx, req)
+	result, err := k.Import(ctx, req)
+	if err == nil {
+		a.exitAsImport(req.Bundle, result)
+	}
+	return result, err
 }

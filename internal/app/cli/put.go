@@ -55,6 +55,15 @@ func (a *app) advisePut(result *kernel.PutResult) {
 	a.exitAsPut(result.Reports)
 }
 
+// exitAsTests sets the exit code that the outcome of test cases calls for.
+func (a *app) exitAsTests(props []kernel.PropReport) {
+	for _, p := range props {
+		if !p.OK() {
+			a.exitWith(exitCounterexample)
+		}
+	}
+}
+
 // exitAsPut sets the exit code that reports call for.
 func (a *app) exitAsPut(reports []kernel.PutReport) {
 	for _, r := range reports {

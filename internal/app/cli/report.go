@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	oathreport "github.com/oath/oath/kernel/report"
@@ -15,9 +16,12 @@ import (
 
 func init() { register(groupRead, (*app).reportVerb) }
 
+var reportFile = output.Kind{Noun: "a report", Is: output.Starts(`digraph oath \{\r?\n|(?s)<!doctype html>.*Oath report</title>`)}
+
 func (a *app) reportVerb() *cobra.Command {
 	var sel kernel.Selection
-	var output, format string
+	var file, format string
+	var force bool
 	cmd := &cobra.Command{
 		Use:   "report [NAME...] -o FILE",
 		Short: "Write one HTML page that shows what definitions rest on",
@@ -27,16 +31,16 @@ certificates, licence and history. The page works offline. It shows what the sto
 records: audit is the check.`,
 		Example: "  oath report -o store.html\n  oath report sort --format dot | dot -Tsvg > sort.svg",
 		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, args []string) error {
-			if ext := filepath.Ext(output); !cmd.Flags().Changed("format") && (ext == ".dot" || ext == ".gv") {
+			if ext := filepath.Ext(file); !cmd.Flags().Changed("format") && (ext == ".dot" || ext == ".gv") {
 				format = "dot"
 			}
-			toStdout := output == "" || output == "-"
+			toStdout := file == "" || file == "-"
 			switch {
 			case sel.All && len(args) > 0:
 				return usageError(cmd)
 			case format != "html" && format != "dot":
 				return fmt.Errorf("%q is no format: use html or dot", format)
-			case toStdout && a.json, output == "" && format == "html" && isTerminal(a.stdout):
+			case toStdout && a.json, file == "" && format == "html" && isTerminal(a.stdout):
 				return errors.New("name the file to write with -o, as in -o report.html")
 			}
 			sel.Names, sel.All = args, len(args) == 0
@@ -48,16 +52,17 @@ records: audit is the check.`,
 			if toStdout {
 				return write(a.stdout)
 			}
-			if err := text.CreateFile(output, 0o644, write); err != nil {
+			if err := reportFile.Write(file, force, write); err != nil {
 				return err
 			}
-			return report(a, map[string]string{"file": output, "format": format}, func(map[string]string) string {
-				return "wrote " + text.Safe(output) + "\n"
+			return report(a, map[string]string{"file": file, "format": format}, func(map[string]string) string {
+				return "wrote " + text.Safe(file) + "\n"
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&sel.All, "all", false, "take every bound name, as with no name")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write, or - for stdout")
+	cmd.Flags().StringVarP(&file, "output", "o", "", "the `file` to write, or - for stdout")
 	cmd.Flags().StringVar(&format, "format", "html", "the `form` of the report: html, or dot for the graph alone")
+	cmd.Flags().BoolVar(&force, "force", false, forceUsage)
 	return a.withJSON(cmd)
 }

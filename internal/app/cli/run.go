@@ -7,11 +7,12 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/oath/oath/internal/text"
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/program"
 )
@@ -21,6 +22,21 @@ func init() { register(groupShare, (*app).runVerb, (*app).buildVerb) }
 const entryPointHelp = `NAME has the type (-> (List Str) Str), optionally after a record of (-> Str Str)
 capabilities named env, fetch or readfile. It must have properties, none with a
 known counterexample, and must not let a capability escape.`
+
+func capabilityFlags(cmd *cobra.Command) func() []string {
+	allowed := map[string]*bool{}
+	for _, name := range program.Capabilities() {
+		allowed[name] = cmd.Flags().Bool("allow-"+name, false, "grant the capability "+name)
+	}
+	return func() []string {
+		return slices.DeleteFunc(program.Capabilities(), func(name string) bool { return !*allowed[name] })
+	}
+}
+
+var executableFile = output.Kind{Noun: "a program that oath built", Executable: true, Is: func(content *io.SectionReader) bool {
+	p, err := program.Attached(content, content.Size())
+	return p != nil || err != nil
+}}
 
 func (a *app) runVerb() *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,25 +48,16 @@ func (a *app) runVerb() *cobra.Command {
 	}
 	cmd.DisableFlagsInUseLine = true
 	cmd.Flags().SetInterspersed(false)
-	allowed := map[string]*bool{}
-	for _, name := range program.Capabilities() {
-		allowed[name] = cmd.Flags().Bool("allow-"+name, false, "grant the capability "+name)
-	}
+	granted := capabilityFlags(cmd)
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, args []string) error {
 		entry, err := k.EntryPoint(args[0])
 		if err != nil {
 			return err
 		}
-		var granted []string
-		for name, allow := range allowed {
-			if *allow {
-				granted = append(granted, name)
-			}
-		}
 		if args = args[1:]; len(args) > 0 && args[0] == "--" {
 			args = args[1:]
 		}
-		err = a.runProgram(cmd.Context(), entry.Program, granted, args)
+		err = a.runProgram(cmd.Context(), entry.Program, granted(), args)
 		if denied, ok := errors.AsType[*program.DeniedError](err); ok {
 			return fmt.Errorf("%w; give --allow-%s before the name", err, strings.Join(denied.Missing, " --allow-"))
 		}
@@ -78,15 +85,20 @@ func (a *app) buildVerb() *cobra.Command {
 	if runtime.GOOS == "windows" {
 		ext = ".exe"
 	}
-	return a.writesFiles(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "build NAME...",
 		Short:   "Make a standalone executable of a function",
-		Long:    entryPointHelp + "\n\nThe executable has every capability that NAME asks for, and needs no store.",
+		Long:    entryPointHelp + "\n\nEach capability is granted only by its flag. The executable needs no store.",
 		Example: "  oath build greet -o greet",
-	}, ext, func(k *kernel.Kernel, name, path string) (written, error) {
+	}
+	granted := capabilityFlags(cmd)
+	return a.writesFiles(cmd, ext, func(k *kernel.Kernel, name, path string, force bool) (written, error) {
 		entry, err := k.EntryPoint(name)
 		if err != nil {
 			return written{}, err
+		}
+		if missing := slices.DeleteFunc(slices.Clone(entry.Program.Needs), func(name string) bool { return slices.Contains(granted(), name) }); len(missing) > 0 {
+			return written{}, fmt.Errorf("%w; give --allow-%s", &program.DeniedError{Missing: missing}, strings.Join(missing, " --allow-"))
 		}
 		self, _, err := openSelf()
 		if err != nil {
@@ -95,7 +107,7 @@ func (a *app) buildVerb() *cobra.Command {
 		defer self.Close()
 		w := writtenFrom(entry.Bundle, path)
 		w.line = fmt.Sprintf("built %s → %s  (entry %s, guarantee: %s)", name, path, entry.Signature, entry.Guarantee)
-		return w, text.CreateFile(path, 0o755, func(out io.Writer) error { return program.Build(out, self, entry.Bundle) })
+		return w, executableFile.Write(path, force, func(out io.Writer) error { return program.Build(out, self, entry.Bundle) })
 	})
 }
 

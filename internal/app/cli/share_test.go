@@ -48,7 +48,7 @@ func TestCorpusProgramsRunBothWays(t *testing.T) {
 	}))
 	defer server.Close()
 	_, run := inFolder(t, true)
-	run("oath", "build", "main-echo", "main-fetch")
+	run("oath", "build", "--allow-fetch", "main-echo", "main-fetch")
 	for _, tt := range []struct {
 		name string
 		args []string

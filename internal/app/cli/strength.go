@@ -55,7 +55,7 @@ func (a *app) crossVerb() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "cross A B",
 		Short:   "Test each of two functions against the other's properties",
-		Long:    "Cross compares two functions of one type that were written independently to one brief.\nIt exits 0 whether they AGREE or DISAGREE.",
+		Long:    "Cross compares two functions of one type that were written independently to one brief.\nIt exits 2 if they DISAGREE.",
 		Example: "  oath cross insertion-sort merge-sort --record",
 		Args:    exactly(2),
 		RunE: a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, args []string) error {
@@ -63,6 +63,9 @@ func (a *app) crossVerb() *cobra.Command {
 			result, err := k.Cross(cmd.Context(), req)
 			if err != nil {
 				return err
+			}
+			if !result.Agree {
+				a.exitWith(exitCounterexample)
 			}
 			return report(a, result, render.Cross)
 		}),

@@ -13,7 +13,7 @@ func (a *app) verifyVerb() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "verify NAME... | --all",
 		Short:   "Run a function's test cases again",
-		Long:    "Verify runs each property on its 200 cases and corrects the stored guarantee.\nIt exits 0 even if a property fails.",
+		Long:    "Verify runs each property on its 200 cases and corrects the stored guarantee.\nIt exits 2 if a property fails.",
 		Example: "  oath verify reverse\n  oath verify --explain reverse",
 	}
 	sel := selects(cmd)
@@ -22,6 +22,7 @@ func (a *app) verifyVerb() *cobra.Command {
 	cmd.RunE = a.withKernel(func(cmd *cobra.Command, k *kernel.Kernel, _ []string) error {
 		results, err := k.Verify(cmd.Context(), *sel, opts)
 		for _, v := range results {
+			a.exitAsTests(v.Props)
 			defer a.advise(render.Warnings(v.Warnings))
 		}
 		return reportEach(a, results, err, render.Verifications)

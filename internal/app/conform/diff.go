@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/oath/oath/fixtures/diff"
 	"github.com/oath/oath/fixtures/external"
 	"github.com/oath/oath/fixtures/programs"
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/text"
 )
 
@@ -21,6 +21,7 @@ type diffFlags struct {
 	diff.Options
 	kernel, out string
 	without     []string
+	force       bool
 }
 
 func (a *app) diffVerb() *cobra.Command {
@@ -45,6 +46,7 @@ func (a *app) diffVerb() *cobra.Command {
 	flags.IntVar(&f.Examples, "examples", 1, "how many disagreements of each kind to shrink")
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "the longest that one program may take")
 	flags.StringVar(&f.out, "out", "", "also write each shrunk program to this `folder`, as SEED.oath")
+	flags.BoolVar(&f.force, "force", false, "replace a file there even if diff did not write it")
 	return cmd
 }
 
@@ -67,7 +69,7 @@ func (a *app) diff(cmd *cobra.Command, f diffFlags) (err error) {
 	if result.Tried == 0 {
 		return err
 	}
-	if err := cmp.Or(a.report(result, diffText(result)), writeExamples(f.out, result), err); err != nil {
+	if err := cmp.Or(a.report(result, diffText(result)), writeExamples(f.out, f.force, result), err); err != nil {
 		return err
 	}
 	if len(result.Kinds) > 0 || result.Agreed == 0 {
@@ -98,15 +100,21 @@ func exampleFile(e diff.Example) string {
 	return fmt.Sprintf("; seed %d: %s\n%s", e.Seed, text.Safe(e.Detail), e.Source)
 }
 
-func writeExamples(dir string, result *diff.Result) error {
+var example = output.Kind{Noun: "a program that diff wrote", Is: output.Starts(`; seed \d+: `)}
+
+func writeExamples(dir string, force bool, result *diff.Result) error {
 	if dir == "" {
 		return nil
 	}
-	errs := []error{os.MkdirAll(dir, 0o777)}
+	folder := output.Folder{Dir: dir, Noun: example.Noun, Files: map[string][]byte{}, Force: force}
 	for _, kind := range result.Kinds {
 		for _, e := range kind.Examples {
-			errs = append(errs, os.WriteFile(filepath.Join(dir, fmt.Sprint(e.Seed, ".oath")), []byte(exampleFile(e)), 0o666))
+			name := fmt.Sprint(e.Seed, ".oath")
+			folder.Files[name] = []byte(exampleFile(e))
+			if example.Holds(filepath.Join(dir, name)) {
+				folder.Earlier = append(folder.Earlier, name)
+			}
 		}
 	}
-	return cmp.Or(errs...)
+	return folder.Write()
 }

@@ -40,8 +40,9 @@ func (s *subject) run(ctx context.Context, j job) (total cost, err error) {
 		var stderr strings.Builder
 		cmd.Stderr = &stderr
 		start := time.Now()
-		const counterexample = 2 // an exit code that is a result like any other
-		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != counterexample {
+		const counterexample, unproven = 2, 4 // exit codes that are results like any other
+		err := cmd.Run()
+		if exit := cmd.ProcessState.ExitCode(); err != nil && exit != counterexample && exit != unproven {
 			return total, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 		}
 		state := cmd.ProcessState
