@@ -106,9 +106,13 @@ func (c *Cache) solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 		return smt.Answer{Output: output, Version: version}, nil
 	}
 	answer, err := c.solver.Solve(ctx, a)
+	if err != nil {
+		return smt.Answer{}, err
+	}
 	// Another party's answer is not kept: it would come back as our own.
-	if r := (record{a.Rlimit, answer.Output}); err == nil && answer.Version == version && answer.Via == "" && r.holdsAt(a.Rlimit) {
+	ours := answer.Version == version && answer.Via == ""
+	if r := (record{a.Rlimit, answer.Output}); ours && !answer.Unrepeatable && r.holdsAt(a.Rlimit) {
 		c.storage.Append(ctx, key, r.encode(key))
 	}
-	return answer, err
+	return answer, nil
 }

@@ -94,7 +94,9 @@ func TestWhatIsNotKept(t *testing.T) {
 	stopped.err = smt.ErrOverran
 	crashed.err = errors.New("crash")
 	remote.answer.Via = "a farm"
-	for _, s := range []*scripted{crashed, stopped, remote, invalid} {
+	timed := says(unsat)
+	timed.answer.Unrepeatable = true
+	for _, s := range []*scripted{crashed, stopped, remote, invalid, timed} {
 		dir := t.TempDir()
 		hits(t, Dir(dir), s, attempt)
 		if files, _ := os.ReadDir(dir); len(files) > 0 {

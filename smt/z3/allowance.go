@@ -33,11 +33,28 @@ func (p *process) allow(ctx context.Context, d time.Duration) (context.Context, 
 
 // overruns holds the scripts that were stopped at their allowance, each with its
 // budget. A larger budget would meet the same work on its way.
-type overruns struct{ rlimits sync.Map }
+type overruns struct {
+	mu      sync.Mutex
+	rlimits map[[sha256.Size]byte]uint64
+}
 
-func (o *overruns) add(a smt.Attempt) { o.rlimits.Store(sha256.Sum256([]byte(a.Script)), a.Rlimit) }
+// maxOverruns bounds what a server that stays up remembers.
+const maxOverruns = 4096
+
+func (o *overruns) add(a smt.Attempt) {
+	script := sha256.Sum256([]byte(a.Script))
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.rlimits == nil || len(o.rlimits) == maxOverruns {
+		o.rlimits = map[[sha256.Size]byte]uint64{}
+	}
+	o.rlimits[script] = a.Rlimit
+}
 
 func (o *overruns) has(a smt.Attempt) bool {
-	rlimit, ok := o.rlimits.Load(sha256.Sum256([]byte(a.Script)))
-	return ok && a.Allowance > 0 && a.Rlimit >= rlimit.(uint64)
+	script := sha256.Sum256([]byte(a.Script))
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	rlimit, ok := o.rlimits[script]
+	return ok && a.Allowance > 0 && a.Rlimit >= rlimit
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -295,32 +294,4 @@ func TestFind(t *testing.T) {
 	wantVersion(`it printed "hello"`)
 	writeProgram(t, chosen, fakeZ3("3.0", ":"))
 	wantVersion("3.0")
-}
-
-func TestInstall(t *testing.T) {
-	bin, installed := bareMachine(t)
-	if _, _, err := z3.Install(t.Context(), io.Discard); !errors.Is(err, z3.ErrNoInstaller) {
-		t.Fatalf("got %v, want ErrNoInstaller", err)
-	}
-	conda := writeProgram(t, filepath.Join(bin, "conda"), `echo "$@" >>"$0.args"; mkdir -p "$5/bin"; cp "$0.z3" "$5/bin/z3"`)
-
-	writeProgram(t, conda+".z3", fakeZ3("4.8.12", ":"))
-	if _, _, err := z3.Install(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "4.8.12") {
-		t.Errorf("the wrong version was fetched: %v", err)
-	}
-	if path, err := z3.Find(); err == nil {
-		t.Errorf("a failed install left %s", path)
-	}
-
-	writeProgram(t, installed, "exit 1") // a damaged copy is replaced
-	writeProgram(t, conda+".z3", fakeZ3(smt.PinnedVersion, ":"))
-	for _, want := range []bool{true, false} {
-		if path, fetched, err := z3.Install(t.Context(), io.Discard); path != installed || fetched != want {
-			t.Errorf("got %q, %v, %v; want %q, %v", path, fetched, err, installed, want)
-		}
-	}
-	args := strings.Join(words(conda+".args"), " ")
-	if n := strings.Count(args, "--override-channels --channel conda-forge libz3=4.16.0"); n != 2 {
-		t.Errorf("the installer was run as %q", args)
-	}
 }

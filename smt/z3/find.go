@@ -64,7 +64,8 @@ func installDir() (string, error) {
 	return filepath.Join(base, "oath", "z3-"+smt.PinnedVersion), nil
 }
 
-// programIn returns where a conda environment keeps Z3.
+// programIn returns where an installed copy keeps Z3, which is where a conda
+// environment does.
 func programIn(dir string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(dir, "Library", "bin", "z3.exe")

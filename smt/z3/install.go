@@ -15,12 +15,12 @@ import (
 	"github.com/oath/oath/smt"
 )
 
-// ErrNoInstaller is the error of [Install] when it has nothing to install with.
-var ErrNoInstaller = errors.New("none of micromamba, mamba and conda is on PATH: install one, or set OATH_Z3 to the path of Z3 " + smt.PinnedVersion)
-
 // Install makes sure that the per-user folder holds the pinned Z3, and returns
-// its path and whether it had to be fetched. It comes from conda-forge, through
-// micromamba, mamba or conda, whose output goes to log.
+// its path and whether it had to be fetched. Progress goes to log.
+//
+// It takes Z3's own release archive, which must have the SHA-256 that is pinned
+// here. OATH_Z3_MIRROR is the URL of a folder that has the archive, or "off".
+// Where that gives no Z3 that runs, it tries conda-forge.
 func Install(ctx context.Context, log io.Writer) (path string, fetched bool, err error) {
 	dir, err := installDir()
 	if err != nil {
@@ -29,10 +29,6 @@ func Install(ctx context.Context, log io.Writer) (path string, fetched bool, err
 	path = programIn(dir)
 	if checkPinned(ctx, path) == nil {
 		return path, false, nil
-	}
-	installer, err := findInstaller()
-	if err != nil {
-		return "", false, err
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return "", false, err
@@ -45,33 +41,29 @@ func Install(ctx context.Context, log io.Writer) (path string, fetched bool, err
 	if checkPinned(ctx, path) == nil { // whoever held the lock installed it
 		return path, false, nil
 	}
-	if err := fetch(ctx, installer, dir, log); err != nil {
-		return "", false, fmt.Errorf("installing Z3 with %s: %w", installer, err)
+	archiveErr := installWith(ctx, unpackRelease, dir, log)
+	if archiveErr == nil {
+		return path, true, nil
+	}
+	if ctx.Err() != nil {
+		return "", false, context.Cause(ctx)
+	}
+	fmt.Fprintf(log, "not using Z3's release archive: %v\n", archiveErr)
+	if err := installWith(ctx, createCondaEnv, dir, log); err != nil {
+		return "", false, fmt.Errorf("cannot install Z3 from its release archive (%w) or from conda-forge (%w): set OATH_Z3 to the path of Z3 %s", archiveErr, err, smt.PinnedVersion)
 	}
 	return path, true, nil
 }
 
-func findInstaller() (string, error) {
-	for _, name := range []string{"micromamba", "mamba", "conda"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", ErrNoInstaller
-}
-
-// fetch builds the environment beside dir and then moves it there, so that
-// [Find] never sees half of one. Z3 finds its libraries by relative paths.
-func fetch(ctx context.Context, installer, dir string, log io.Writer) error {
+// installWith has fill make the folder beside dir, and then moves it there, so
+// that [Find] never sees half of one. Z3 finds its libraries by relative paths.
+func installWith(ctx context.Context, fill func(context.Context, string, io.Writer) error, dir string, log io.Writer) error {
 	staging := dir + ".partial"
 	if err := os.RemoveAll(staging); err != nil {
 		return err
 	}
 	defer os.RemoveAll(staging)
-	cmd := exec.CommandContext(ctx, installer, "create", "--yes", "--quiet", "--prefix", staging,
-		"--override-channels", "--channel", "conda-forge", "libz3="+smt.PinnedVersion)
-	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Run(); err != nil {
+	if err := fill(ctx, staging, log); err != nil {
 		return err
 	}
 	if err := checkPinned(ctx, programIn(staging)); err != nil {
@@ -83,15 +75,33 @@ func fetch(ctx context.Context, installer, dir string, log io.Writer) error {
 	return os.Rename(staging, dir)
 }
 
+// createCondaEnv makes dir a conda environment that has Z3.
+func createCondaEnv(ctx context.Context, dir string, log io.Writer) error {
+	for _, name := range []string{"micromamba", "mamba", "conda"} {
+		installer, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		cmd := exec.CommandContext(ctx, installer, "create", "--yes", "--quiet", "--prefix", dir,
+			"--override-channels", "--channel", "conda-forge", "libz3="+smt.PinnedVersion)
+		cmd.Stdout, cmd.Stderr = log, log
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	}
+	return errors.New("none of micromamba, mamba and conda is on PATH")
+}
+
 // checkPinned reports whether the program at path runs, and is the pinned Z3.
 func checkPinned(ctx context.Context, path string) error {
 	p, err := start(ctx, path, 0)
 	if err != nil {
-		return err
+		return fmt.Errorf("it does not run here: %w", err)
 	}
 	p.stop()
 	if p.version != smt.PinnedVersion {
-		return fmt.Errorf("%s is version %q, not %s", path, p.version, smt.PinnedVersion)
+		return fmt.Errorf("it is version %q, not %s", p.version, smt.PinnedVersion)
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func (o Options) withDefaults() (_ Options, err error) {
 		o.WallCap = DefaultWallCap
 	}
 	if env := os.Getenv("OATH_PROVE_MEMORY_MB"); o.MemoryMB == 0 && env != "" {
-		if o.MemoryMB, err = strconv.Atoi(env); err != nil || o.MemoryMB < 0 {
+		o.MemoryMB, err = strconv.Atoi(env)
+		if err != nil || o.MemoryMB < 0 {
 			return o, fmt.Errorf("%w: OATH_PROVE_MEMORY_MB is %q, not a whole number of megabytes", smt.ErrNoSolver, env)
 		}
 	}
@@ -84,19 +85,24 @@ func (o Options) withDefaults() (_ Options, err error) {
 // busy, the waiting attempt with the smallest budget goes next.
 //
 // A script that has overrun its allowance is not started again with one, unless
-// its budget is smaller.
-func (p *Pool) Solve(ctx context.Context, a smt.Attempt) (answer smt.Answer, err error) {
+// its budget is smaller. One of Z3's own timers leaves either [smt.ErrOverran] or
+// an answer that is Unrepeatable.
+func (p *Pool) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 	if err := a.Check(); err != nil {
 		return smt.Answer{}, err
 	}
 	if p.overran.has(a) {
 		return smt.Answer{}, smt.ErrOverran
 	}
-	err = p.withProcess(ctx, a.Rlimit, func(ctx context.Context, proc *process) (err error) {
+	var answer smt.Answer
+	var took time.Duration
+	err := p.withProcess(ctx, a.Rlimit, func(ctx context.Context, proc *process) (err error) {
 		ctx, done := proc.allow(ctx, a.Allowance)
 		defer done()
+		began := time.Now()
 		answer.Version = proc.version
 		answer.Output, err = proc.solve(ctx, a)
+		took = time.Since(began)
 		if err == nil && smt.Judge(a, answer).Finding == smt.Invalid {
 			proc.stop() // whatever upset it must not reach the next attempt
 		}
@@ -107,6 +113,9 @@ func (p *Pool) Solve(ctx context.Context, a smt.Attempt) (answer smt.Answer, err
 	}
 	if err != nil {
 		return smt.Answer{}, err
+	}
+	if took >= shortestTimer {
+		return p.discountTimers(ctx, a, answer)
 	}
 	return answer, nil
 }

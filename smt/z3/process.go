@@ -134,7 +134,8 @@ func (p *process) supervise(started chan<- error) {
 	defer runtime.UnlockOSThread()
 	defer close(p.ended)
 	var err error
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+	p.stdin, err = p.cmd.StdinPipe()
+	if err == nil {
 		err = p.cmd.Start()
 	}
 	started <- err

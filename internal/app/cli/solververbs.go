@@ -38,9 +38,10 @@ func (a *app) solverVerb() *cobra.Command {
 
 func (a *app) solverInstallVerb() *cobra.Command {
 	return a.withJSON(&cobra.Command{
-		Use:     "install",
-		Short:   "Install Z3 " + smt.PinnedVersion + " from conda-forge, for this user",
-		Long:    "Install fetches Z3 " + smt.PinnedVersion + " with micromamba, mamba or conda, unless oath finds it already.",
+		Use:   "install",
+		Short: "Install Z3 " + smt.PinnedVersion + " for this user",
+		Long: "Install fetches Z3 " + smt.PinnedVersion + ", unless oath finds it already: its own release archive,\n" +
+			"checked against a pinned SHA-256, or else conda-forge's build.",
 		Example: "  oath solver install",
 		Args:    exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
