@@ -28,7 +28,8 @@ func (c sharedCache) Append(ctx context.Context, key string, record []byte) {
 	_, err := c.answers.Create(ctx, key, record)
 	for errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch) {
 		var entry jetstream.KeyValueEntry
-		if entry, err = c.answers.Get(ctx, key); err == nil {
+		entry, err = c.answers.Get(ctx, key)
+		if err == nil {
 			_, err = c.answers.Update(ctx, key, slices.Concat(entry.Value(), record), entry.Revision())
 		}
 	}

@@ -136,9 +136,12 @@ func (s *sender) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 		case notice := <-notices:
 			body, err := s.unpack(ctx, notice.Header, notice.Data)
 			switch outcome := notice.Header.Get(outcomeHeader); {
-			case err == nil && outcome == answered:
-				return smt.Answer{Output: body, Version: s.version, Via: s.server.String()}, nil
-			case err == nil && outcome == aborted:
+			case err != nil: // as good as lost
+			case outcome == answered, outcome == unrepeatable:
+				return smt.Answer{Output: body, Version: s.version, Via: s.server.String(), Unrepeatable: outcome == unrepeatable}, nil
+			case outcome == overran:
+				return smt.Answer{}, smt.ErrOverran
+			case outcome == aborted:
 				return smt.Answer{}, &AbortError{Cause: body}
 			}
 			q.queued = false
@@ -181,11 +184,13 @@ func (q *request) keepQueued(ctx context.Context) error {
 	}
 	q.sentAt, q.reconnects = time.Now(), reconnects
 	err := q.send(ctx)
-	if q.queued = err == nil; q.queued {
+	q.queued = err == nil
+	if q.queued {
 		q.failing = time.Time{}
 		return nil
 	}
-	if q.failing = cmp.Or(q.failing, q.sentAt); time.Since(q.failing) < q.lookout.patience {
+	q.failing = cmp.Or(q.failing, q.sentAt)
+	if time.Since(q.failing) < q.lookout.patience {
 		return nil
 	}
 	return fmt.Errorf("queueing an attempt: %w", lastError(q.nc, err))
@@ -193,7 +198,8 @@ func (q *request) keepQueued(ctx context.Context) error {
 
 func (q *request) send(ctx context.Context) (err error) {
 	if q.msg == nil {
-		if q.msg, err = q.packAttempt(ctx, q.addr, q.attempt, q.salt); err != nil {
+		q.msg, err = q.packAttempt(ctx, q.addr, q.attempt, q.salt)
+		if err != nil {
 			return err
 		}
 	}

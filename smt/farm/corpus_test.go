@@ -57,7 +57,7 @@ func proveCorpus(t *testing.T, env *o1.Memory, solver smt.Solver) map[o1.PropRef
 }
 
 func TestCorpusVerdictsEqualLocalOnes(t *testing.T) {
-	r := newRig(t)
+	r := newCluster(t)
 	env := testenv.Published(t)
 	local := proveCorpus(t, env, z3test.Pinned(t))
 
@@ -68,8 +68,7 @@ func TestCorpusVerdictsEqualLocalOnes(t *testing.T) {
 	go func() { result <- proveCorpus(t, env, c) }()
 	r.until("work is under way", func() bool { return r.status().Cached >= 10 })
 	kill(doomed)
-	r.nats.Kill()
-	r.nats.Resume()
+	r.killLeader()
 	remote := <-result
 
 	proofs := 0

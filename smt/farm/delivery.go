@@ -49,8 +49,14 @@ func (w *worker) handle(ctx context.Context, msg jetstream.Msg) error {
 	w.busy.Add(-1)
 	switch {
 	case err == nil:
+		outcome := answered
+		if answer.Unrepeatable {
+			outcome = unrepeatable
+		}
 		w.done.Add(1)
-		w.settle(ctx, msg, answered, answer.Output)
+		w.settle(ctx, msg, outcome, answer.Output)
+	case errors.Is(err, smt.ErrOverran):
+		w.settle(ctx, msg, overran, "")
 	case ctx.Err() != nil:
 		// Not a Nak, which would count against the attempt.
 		w.settle(ctx, msg, returned, "")

@@ -118,6 +118,24 @@ func TestAbortsAreNotCached(t *testing.T) {
 	r.wantRuns("crash", 6) // another machine might have had the memory
 }
 
+func TestAllowancesAndStopsTravel(t *testing.T) {
+	r := newRig(t)
+	r.worker(smt.PinnedVersion)
+	c := r.client(farm.ClientOptions{})
+	for range 2 {
+		a := task("allowance", "timed")
+		a.Allowance = 1500 * time.Millisecond
+		if got, err := c.Solve(t.Context(), a); err != nil || !strings.HasSuffix(got.Output, "; 1.5s") || !got.Unrepeatable {
+			t.Errorf("got %+v, %v; want the allowance back, unrepeatable", got, err)
+		}
+		if _, err := c.Solve(t.Context(), task("stop", "stop")); !errors.Is(err, smt.ErrOverran) {
+			t.Errorf("got %v, want ErrOverran", err)
+		}
+	}
+	r.wantRuns("timed", 2)
+	r.wantRuns("stop", 2)
+}
+
 // A client of ours would refuse these itself, so they are queued by hand.
 func TestWorkerChecksWhatItIsSent(t *testing.T) {
 	r := newRig(t)
@@ -138,7 +156,7 @@ func TestWorkerChecksWhatItIsSent(t *testing.T) {
 		{"", head + "(check-sat)", "no budget"},
 		{"400000000", head + "(check-sat)", "does not match its subject"},
 	} {
-		id := sha256.Sum256(fmt.Appendf(nil, `"" %s %s`, tt.rlimit, tt.script))
+		id := sha256.Sum256(fmt.Appendf(nil, `"" %s 0 %s`, tt.rlimit, tt.script))
 		msg := nats.NewMsg(fmt.Sprintf("oath.attempt.4_16_0.quick.%x", id))
 		msg.Header.Set("Oath-Rlimit", tt.rlimit)
 		msg.Data = []byte(tt.script)

@@ -78,6 +78,10 @@ func (s scripted) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) 
 		return smt.Answer{}, &z3.CrashError{Status: "signal: killed"}
 	case "overrun":
 		return smt.Answer{}, z3.ErrWallCap
+	case "stop":
+		return smt.Answer{}, fmt.Errorf("after %v: %w", a.Allowance, smt.ErrOverran)
+	case "allowance":
+		return smt.Answer{Output: "unsat\n(:rlimit 5)\n; " + a.Allowance.String(), Version: s.version, Unrepeatable: true}, nil
 	case "babble":
 		return smt.Answer{Output: "(error \"no\")\nunsat\n", Version: s.version}, nil
 	case "wait":

@@ -1,15 +1,10 @@
 package farm
 
 import (
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/oath/oath/smt"
 )
@@ -64,115 +59,6 @@ func versionToken(version string) string {
 // address returns "VERSION.LANE.ID" for an attempt. Equal attempts have one
 // address, unless they differ in salt.
 func address(version string, a smt.Attempt, salt string) string {
-	id := sha256.Sum256(fmt.Appendf(nil, "%q %d %s", salt, a.Rlimit, a.Script))
+	id := sha256.Sum256(fmt.Appendf(nil, "%q %d %d %s", salt, a.Rlimit, a.Allowance, a.Script))
 	return fmt.Sprintf("%s.%s.%x", versionToken(version), laneOf(a.Rlimit).name, id)
-}
-
-// A link is a connection to a server on which the farm has been laid out.
-type link struct {
-	nc      *nats.Conn
-	js      jetstream.JetStream
-	answers jetstream.KeyValue
-	large   jetstream.ObjectStore
-}
-
-func (s Server) open(ctx context.Context, name string) (*link, error) {
-	nc, err := s.connect(name)
-	if err != nil {
-		return nil, err
-	}
-	l, err := layOut(ctx, nc)
-	if err != nil {
-		err = s.unavailable(explain(nc, err))
-		nc.Close()
-	}
-	return l, err
-}
-
-// explain puts the failure of a first JetStream request in the operator's terms.
-func explain(nc *nats.Conn, err error) error {
-	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
-		return errors.New("the server has no JetStream: start it with `nats-server -js`")
-	}
-	return lastError(nc, err)
-}
-
-// layOut creates what is missing. What exists is left as it is, so that an
-// operator may set replicas and sizes.
-func layOut(ctx context.Context, nc *nats.Conn) (*link, error) {
-	js, err := jetstream.New(nc)
-	if err != nil {
-		return nil, err
-	}
-	for _, config := range []jetstream.StreamConfig{{
-		Name:      queueStream,
-		Subjects:  []string{attemptPrefix + ">"},
-		Retention: jetstream.WorkQueuePolicy,
-		MaxAge:    keepFor,
-		// An attempt is refused while its equal is queued or running, and only
-		// then. Nats-Msg-Id would go on refusing it after it had been aborted.
-		MaxMsgsPerSubject:    1,
-		Discard:              jetstream.DiscardNew,
-		DiscardNewPerSubject: true,
-	}, {
-		Name:     hitsStream,
-		Subjects: []string{hitSubject},
-		MaxMsgs:  1,
-	}} {
-		if _, err := ensure(ctx, js.Stream, config.Name, js.CreateStream, config); err != nil {
-			return nil, err
-		}
-	}
-	answers, err := ensure(ctx, js.KeyValue, answerBucket, js.CreateKeyValue, jetstream.KeyValueConfig{Bucket: answerBucket})
-	if err != nil {
-		return nil, err
-	}
-	large, err := ensure(ctx, js.ObjectStore, largeBucket, js.CreateObjectStore, jetstream.ObjectStoreConfig{Bucket: largeBucket, TTL: keepFor})
-	if err != nil {
-		return nil, err
-	}
-	return &link{nc: nc, js: js, answers: answers, large: large}, nil
-}
-
-// consumer returns the one consumer from which all workers of a version take a
-// lane's attempts.
-func (l *link) consumer(ctx context.Context, version string, lane lane, ackWait time.Duration) (jetstream.Consumer, error) {
-	queue, err := l.js.Stream(ctx, queueStream)
-	if err != nil {
-		return nil, err
-	}
-	config := jetstream.ConsumerConfig{
-		Durable:       versionToken(version) + "-" + lane.name,
-		FilterSubject: attemptPrefix + versionToken(version) + "." + lane.name + ".*",
-		AckWait:       ackWait,
-		// Workers count deliveries themselves. A message past MaxDeliver would
-		// stay in the stream, and keep out its equals, if the worker that had
-		// the last delivery died.
-		MaxDeliver: -1,
-		// The defaults, 1,000 and 512, would bound the size of the farm.
-		MaxAckPending: -1,
-		MaxWaiting:    1 << 16,
-	}
-	return ensure(ctx, queue.Consumer, config.Durable, queue.CreateConsumer, config)
-}
-
-// ensure gets something by name, or else creates it. Whoever loses a race to
-// create it gets the winner's.
-func ensure[T, C any](ctx context.Context, get func(context.Context, string) (T, error), name string, create func(context.Context, C) (T, error), config C) (T, error) {
-	found, err := get(ctx, name)
-	if !isMissing(err) {
-		return found, err
-	}
-	made, err := create(ctx, config)
-	if err != nil {
-		if found, again := get(ctx, name); again == nil {
-			return found, nil
-		}
-		return made, fmt.Errorf("creating %s: %w", name, err)
-	}
-	return made, nil
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound)
 }

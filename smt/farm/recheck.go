@@ -25,7 +25,8 @@ func (r rechecker) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error)
 	if err != nil || smt.Judge(a, answer).Finding != smt.Unsat {
 		return answer, err
 	}
-	if answer, err = r.local.Solve(ctx, a); err != nil {
+	answer, err = r.local.Solve(ctx, a)
+	if err != nil {
 		return smt.Answer{}, fmt.Errorf("rechecking the farm's unsat: %w", err)
 	}
 	if j := smt.Judge(a, answer); j.Finding != smt.Unsat {

@@ -47,7 +47,8 @@ func Inspect(ctx context.Context, server Server) (Status, error) {
 	if err := status.readStreams(ctx, nc); err != nil {
 		return Status{}, server.unavailable(explain(nc, err))
 	}
-	if status.Workers, err = census(ctx, nc); err != nil {
+	status.Workers, err = census(ctx, nc)
+	if err != nil {
 		return Status{}, server.unavailable(err)
 	}
 	return status, nil

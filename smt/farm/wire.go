@@ -19,16 +19,19 @@ import (
 // The body of an attempt is its script, and the body of a notice is what the
 // solver printed. The rest travels in headers.
 const (
-	rlimitHeader  = "Oath-Rlimit"  // attempt: the budget
-	saltHeader    = "Oath-Salt"    // attempt: present if no cached answer will do
-	outcomeHeader = "Oath-Outcome" // notice: one of the outcomes below
-	objectHeader  = "Oath-Object"  // either: the body is in the object store, under this name
+	rlimitHeader    = "Oath-Rlimit"    // attempt: the budget
+	allowanceHeader = "Oath-Allowance" // attempt: the processor time that it may take, if that is bounded
+	saltHeader      = "Oath-Salt"      // attempt: present if no cached answer will do
+	outcomeHeader   = "Oath-Outcome"   // notice: one of the outcomes below
+	objectHeader    = "Oath-Object"    // either: the body is in the object store, under this name
 )
 
 const (
-	answered = "answered"
-	aborted  = "aborted"  // the body is the cause
-	returned = "returned" // the worker was told to stop: send the attempt again
+	answered     = "answered"
+	unrepeatable = "unrepeatable" // answered, but see [smt.Answer.Unrepeatable]
+	overran      = "overran"      // see [smt.ErrOverran]
+	aborted      = "aborted"      // the body is the cause
+	returned     = "returned"     // the worker was told to stop: send the attempt again
 )
 
 const (
@@ -73,7 +76,8 @@ func (l *link) unpack(ctx context.Context, header nats.Header, data []byte) (str
 		return "", err
 	}
 	defer object.Close()
-	if data, err = io.ReadAll(io.LimitReader(object, maxBody+1)); len(data) > maxBody {
+	data, err = io.ReadAll(io.LimitReader(object, maxBody+1))
+	if len(data) > maxBody {
 		return "", errTooLarge
 	}
 	return string(data), err
@@ -85,6 +89,9 @@ func (l *link) packAttempt(ctx context.Context, addr string, a smt.Attempt, salt
 		return nil, err
 	}
 	msg.Header.Set(rlimitHeader, strconv.FormatUint(a.Rlimit, 10))
+	if a.Allowance > 0 {
+		msg.Header.Set(allowanceHeader, a.Allowance.String())
+	}
 	if salt != "" {
 		msg.Header.Set(saltHeader, salt)
 	}
@@ -95,10 +102,13 @@ func (l *link) packAttempt(ctx context.Context, addr string, a smt.Attempt, salt
 // under: that is where its answer goes, and the lane that it was given.
 func (l *link) unpackAttempt(ctx context.Context, version string, msg jetstream.Msg) (a smt.Attempt, err error) {
 	header := msg.Headers()
-	if a.Rlimit, err = strconv.ParseUint(header.Get(rlimitHeader), 10, 64); err != nil {
+	a.Rlimit, err = strconv.ParseUint(header.Get(rlimitHeader), 10, 64)
+	if err != nil {
 		return a, fmt.Errorf("%w: it has no budget", smt.ErrBadAttempt)
 	}
-	if a.Script, err = l.unpack(ctx, header, msg.Data()); err != nil {
+	a.Allowance, _ = time.ParseDuration(header.Get(allowanceHeader)) // a wrong one gives another address
+	a.Script, err = l.unpack(ctx, header, msg.Data())
+	if err != nil {
 		return a, fmt.Errorf("%w: %w", errFetch, err)
 	}
 	if msg.Subject() != attemptPrefix+address(version, a, header.Get(saltHeader)) {

@@ -61,7 +61,8 @@ func Serve(ctx context.Context, server Server, solver cache.Solver, opts WorkerO
 	}
 	var consumers [Lanes]jetstream.Consumer
 	for i, lane := range lanes {
-		if consumers[i], err = l.consumer(ctx, version, lane, w.ackWait); err != nil {
+		consumers[i], err = l.consumer(ctx, version, lane, w.ackWait)
+		if err != nil {
 			return server.unavailable(lastError(l.nc, err))
 		}
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +18,6 @@ import (
 )
 
 func init() { register(groupUpkeep, (*app).solverVerb) }
-
-// workerMemoryMB caps each Z3 of a worker unless its operator says otherwise.
-// A local Z3 has no cap (SPEC §7.2), but a worker runs other people's scripts.
-const workerMemoryMB = 8192
 
 func (a *app) solverVerb() *cobra.Command {
 	cmd := &cobra.Command{
@@ -123,7 +118,7 @@ func (a *app) solverServeVerb() *cobra.Command {
 		Args:    exactly(0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.workForFarm(cmd.Context(), limits) },
 	}
-	cmd.Flags().IntVar(&limits.MemoryMB, "memory", 0, fmt.Sprintf("cap each Z3 at this many `megabytes` (default $OATH_PROVE_MEMORY_MB, or %d)", workerMemoryMB))
+	cmd.Flags().IntVar(&limits.MemoryMB, "memory", 0, "cap each Z3 at this many `megabytes` (default $OATH_PROVE_MEMORY_MB, or no cap)")
 	cmd.Flags().DurationVar(&limits.WallCap, "wall-cap", z3.DefaultWallCap, "abort an attempt after this `duration`")
 	return a.withFarmServer(cmd)
 }
@@ -138,9 +133,6 @@ func (a *app) workForFarm(ctx context.Context, limits z3.Options) error {
 	server, err := a.solving.farm.server()
 	if err != nil {
 		return err
-	}
-	if os.Getenv("OATH_PROVE_MEMORY_MB") == "" {
-		limits.MemoryMB = cmp.Or(limits.MemoryMB, workerMemoryMB)
 	}
 	limits.Processes = a.workers * farm.Lanes
 	pool := a.pool(limits)

@@ -3,6 +3,7 @@ package natstest
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"net"
 	"os/exec"
@@ -31,6 +32,26 @@ func Start(t testing.TB, args ...string) *Server {
 	t.Cleanup(s.Kill)
 	s.Resume()
 	return s
+}
+
+// Cluster starts n servers with JetStream, named n0, n1 and so on, that route to
+// each other. They may not have a leader yet.
+func Cluster(t testing.TB, n int) []*Server {
+	t.Helper()
+	routes := make([]string, n)
+	for i := range routes {
+		l, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		routes[i] = "nats://" + l.Addr().String()
+		l.Close()
+	}
+	servers := make([]*Server, n)
+	for i, route := range routes {
+		servers[i] = Start(t, "-js", "--name", fmt.Sprint("n", i), "--cluster_name", "test", "--cluster", route, "--routes", strings.Join(routes, ","))
+	}
+	return servers
 }
 
 // Resume starts a killed server again, with its port and its storage.
