@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,10 @@ func TestConfinement(t *testing.T) {
 			caps, err := analysis.Confinement(j.env, j.f)
 			if err != nil {
 				t.Fatal(err)
+			}
+			strict, err := analysis.NewConfiner(j.env).Capabilities(j.ID)
+			if err != nil || !slices.Equal(strict, caps) {
+				t.Errorf("a Confiner finds %+v, %v", strict, err)
 			}
 			for i, name := range j.Naming.Params {
 				want, at, reason := o1.Confined, "", ""

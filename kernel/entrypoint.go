@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/kernel/program"
 	"github.com/oath/oath/o1"
@@ -18,7 +19,7 @@ type EntryPoint struct {
 
 // EntryPoint returns the named function as a program. Besides the wrong type it
 // refuses a function that has no properties, has a known counterexample, or has a
-// parameter that escapes (SPEC §6.2).
+// parameter that escapes, as an [analysis.Confiner] finds it.
 func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 	snap, err := k.Snapshot()
 	if err != nil {
@@ -37,7 +38,8 @@ func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Signature, err)
 	}
-	meta, err := snap.Meta(t.Hash)
+	capabilities, err := analysis.NewConfiner(snap).Capabilities(t.Hash)
+	escaping := slices.IndexFunc(capabilities, func(c analysis.Capability) bool { return c.Verdict == o1.Escapes })
 	switch {
 	case err != nil:
 		return nil, err
@@ -47,8 +49,8 @@ func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 		return nil, fmt.Errorf("%s is falsified, so it does not run as a program (%s)", t.Name, e.Guarantee)
 	case len(e.Findings) > 0:
 		return nil, fmt.Errorf("%s has a counterexample, so it does not run as a program (%v)", t.Name, e.Findings[0])
-	case slices.Contains(meta.Confinement, o1.Escapes):
-		return nil, fmt.Errorf("a capability escapes from %s, so it is given none (SPEC §6.2)", t.Name)
+	case escaping >= 0:
+		return nil, fmt.Errorf("a capability escapes from %s, so it is given none: %s", t.Name, capabilities[escaping].Reason)
 	}
 	e.Bundle, err = bundle.Pack(snap, t.Name, t.Hash)
 	return e, err

@@ -190,8 +190,12 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 		},
 	},
 	"escaping-capability": {
-		refuse: []ruleCase{{"kept", `(defn f [] [(g (-> Int Int))] {run (-> Int Int)} {run g} (prop keeps [(g (-> Int Int))] (== ((. (f g) run) 0) (g 0))))`, nil}},
-		admit:  []ruleCase{{"only called", `(defn f [] [(g (-> Int Int))] Int (g 0) (prop calls [(g (-> Int Int))] (== (f g) (g 0))))`, nil}},
+		refuse: []ruleCase{
+			{"kept", `(defn f [] [(g (-> Int Int))] {run (-> Int Int)} {run g} (prop keeps [(g (-> Int Int))] (== ((. (f g) run) 0) (g 0))))`, nil},
+			{"kept by a partial call", `(defn call [] [(g (-> Int Int)) (x Int)] Int (g x))
+				(defn f [] [(g (-> Int Int))] (-> Int Int) (call g) (prop keeps [(g (-> Int Int))] (== (f g 0) (g 0))))`, nil},
+		},
+		admit: []ruleCase{{"only called", `(defn f [] [(g (-> Int Int))] Int (g 0) (prop calls [(g (-> Int Int))] (== (f g) (g 0))))`, nil}},
 	},
 	"unproven": {
 		refuse: []ruleCase{

@@ -30,6 +30,9 @@ func (r *run) confine(_ context.Context, m *Member) (err error) {
 			meta.Confinement = append(meta.Confinement, c.Verdict)
 		}
 	})
+	if err == nil {
+		m.Confinement, err = r.confiner.Capabilities(m.Hash)
+	}
 	return err
 }
 

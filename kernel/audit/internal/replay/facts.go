@@ -68,9 +68,10 @@ type Member struct {
 	Record   *o1.Meta
 	Evidence *kernel.Evidence
 
-	Props        []*Prop
-	Termination  Termination
-	Capabilities []analysis.Capability
+	Props       []*Prop
+	Termination Termination
+	// Capabilities are by SPEC §6.2, as in the record. Confinement has no gap.
+	Capabilities, Confinement []analysis.Capability
 	// Scored is set if Mutants were made: the request or the record has a score.
 	Scored  bool
 	Mutants []analysis.Mutant

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/internal/crew"
 	"github.com/oath/oath/journal/store"
@@ -60,6 +61,7 @@ type run struct {
 	// over it, and adds the proofs of the extended tier.
 	spec, extended *o1.Memory
 	compiler       *eval.Compiler
+	confiner       *analysis.Confiner
 	solver         *watchedSolver
 	// unranked is set if some termination verdict is in doubt. A proof may then
 	// lack an axiom, and its failure means nothing.
@@ -77,6 +79,7 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 		spec: o1.NewMemory(nil), solver: &watchedSolver{solver: req.Solver},
 	}
 	r.extended, r.compiler = o1.NewMemory(r.spec), eval.NewCompiler(r.spec)
+	r.confiner = analysis.NewConfiner(r.spec)
 	var err error
 	if r.Targets, err = (kernel.Selection{Names: req.Names, All: len(req.Names) == 0}).Resolve(snap); err != nil {
 		return nil, err

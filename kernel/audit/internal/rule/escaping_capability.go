@@ -10,10 +10,10 @@ import (
 var escapingCapability = Rule{
 	ID:      "escaping-capability",
 	Profile: replay.Total,
-	Refuses: "A function that may keep, or hand on, a function that it is given (SPEC §6.2).",
+	Refuses: "A function that may keep, or hand on, a function that it is given.",
 	check: eachMember(func(_ *replay.Facts, m *replay.Member, j *judge) {
 		names := m.Record.Naming(m.Name).Params
-		for i, c := range m.Capabilities {
+		for i, c := range m.Confinement {
 			if c.Verdict != o1.Escapes {
 				continue
 			}
