@@ -3,7 +3,7 @@
 // [Generate] writes Oath's own pair of files. [Load] takes whichever of these a
 // person has:
 //
-//   - an Oath .key file: 128 hex digits, or the 64 of a seed (SPEC §8.4);
+//   - 128 hex digits or, in a file named *.key, the 64 of a seed (SPEC §8.4);
 //   - an OpenSSH private key, with or without a passphrase;
 //   - a public key, Oath's or OpenSSH's, whose private half is in an ssh-agent.
 //
@@ -39,13 +39,16 @@ func Generate(prefix string) (pubkey string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(prefix), 0o700); err != nil {
+	err = os.MkdirAll(filepath.Dir(prefix), 0o700)
+	if err != nil {
 		return "", err
 	}
-	if err := create(prefix+".key", private, 0o600); err != nil {
+	err = create(prefix+".key", private, 0o600)
+	if err != nil {
 		return "", err
 	}
-	if err := create(prefix+".pub", public, 0o644); err != nil {
+	err = create(prefix+".pub", public, 0o644)
+	if err != nil {
 		return "", errors.Join(err, os.Remove(prefix+".key"))
 	}
 	return hex.EncodeToString(public), nil
@@ -59,7 +62,8 @@ func create(path string, key []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = fmt.Fprintf(f, "%x\n", key)
-	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+	err = errors.Join(err, f.Sync(), f.Close())
+	if err != nil {
 		os.Remove(path)
 	}
 	return err
@@ -83,10 +87,15 @@ func Load(path string, opts Options) (crypto.Signer, error) {
 	switch {
 	case strings.HasPrefix(content, "-----BEGIN"):
 		key, err = loadPEM([]byte(content), opts)
-	// A public key in hex looks just like a seed. Taken for one, it would sign
-	// as a new identity whose secret is public, so the file's name decides.
 	case strings.HasPrefix(content, "ssh-") || namedPublic(path):
 		key, err = loadPublic(content, opts)
+	// A public key in hex looks just like a seed. Taken for one, it would sign
+	// as a new identity whose secret is public, so the file's name decides.
+	case shortHex.MatchString(content) && !namedSecret(path):
+		key, err = loadPublic(content, opts)
+		if err != nil {
+			err = errors.New("sixty-four hex digits are a seed only in a file named *.key; elsewhere they are a public key, and no ssh-agent holds this one")
+		}
 	default:
 		key, err = parseHex(content)
 	}
@@ -101,8 +110,13 @@ func Load(path string, opts Options) (crypto.Signer, error) {
 var publicName = regexp.MustCompile(`(?i)\.pub([^a-z0-9].*)?$`)
 
 func namedPublic(path string) bool {
-	return publicName.MatchString(filepath.Base(path)) && !strings.EqualFold(filepath.Ext(path), ".key")
+	return publicName.MatchString(filepath.Base(path)) && !namedSecret(path)
 }
+
+func namedSecret(path string) bool { return strings.EqualFold(filepath.Ext(path), ".key") }
+
+// shortHex matches a seed, and a public key.
+var shortHex = regexp.MustCompile(`^[[:xdigit:]]{64}$`)
 
 func read(path string) (string, error) {
 	f, err := os.Open(path)
@@ -150,7 +164,8 @@ func Public(arg string) (string, error) {
 	content := strings.TrimSpace(arg)
 	if namedPublic(arg) && !strings.HasPrefix(content, "ssh-") {
 		var err error
-		if content, err = read(arg); err != nil {
+		content, err = read(arg)
+		if err != nil {
 			return "", err
 		}
 	}

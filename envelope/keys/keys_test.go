@@ -92,7 +92,6 @@ func TestGenerate(t *testing.T) {
 func TestLoadAsPeopleSaveIt(t *testing.T) {
 	for name, content := range map[string]string{
 		"a key":            secretHex + "\n",
-		"a seed":           secretHex[:64],
 		"from Notepad":     "\ufeff " + strings.ToUpper(secretHex) + "\r\n\r\n",
 		"from PowerShell":  "\xff\xfe" + strings.Join(strings.Split(secretHex+"\r\n", ""), "\x00") + "\x00",
 		"OpenSSH":          openSSH(alice.PrivateKey),
@@ -209,8 +208,19 @@ func Example() {
 	// Output: <nil>
 }
 
-func TestASeedWhoseNameOnlyResemblesAPublicKeys(t *testing.T) {
-	for _, name := range []string{"ci.publisher", "acme.pub.key", "seed"} {
-		wantSigner(t, write(t, name, hex.EncodeToString(alice.Seed())), keys.Options{}, alice.Hex)
+func TestSixtyFourDigitsAreASeedOnlyInAKeyFile(t *testing.T) {
+	seed := hex.EncodeToString(alice.Seed())
+	for _, name := range []string{"me.key", "acme.pub.key", "ME.KEY"} {
+		wantSigner(t, write(t, name, seed), keys.Options{}, alice.Hex)
+	}
+	withAgent := keys.Options{Agent: serveAgent(t, alice)}
+	for _, name := range []string{"my-public-key.txt", "ci.publisher", "key", "me.key.txt"} {
+		for content, opts := range map[string]keys.Options{alice.Hex: {}, seed: withAgent} {
+			_, err := keys.Load(write(t, name, content), opts)
+			if err == nil || !strings.Contains(err.Error(), "only in a file named *.key") || strings.Contains(err.Error(), content[:16]) {
+				t.Errorf("%s gives %v", name, err)
+			}
+		}
+		wantSigner(t, write(t, name, alice.Hex), withAgent, alice.Hex)
 	}
 }
