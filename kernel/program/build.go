@@ -22,11 +22,12 @@ const (
 // that starts by calling [Attached] on itself, as the oath command does.
 func Build(w io.Writer, runtime io.Reader, b *bundle.Bundle) error {
 	var payload bytes.Buffer
-	if err := b.Write(&payload); err != nil {
+	err := b.Write(&payload)
+	if err != nil {
 		return err
 	}
 	trailer := append(binary.BigEndian.AppendUint64(nil, uint64(payload.Len())), mark...)
-	_, err := io.Copy(w, io.MultiReader(runtime, &payload, bytes.NewReader(trailer)))
+	_, err = io.Copy(w, io.MultiReader(runtime, &payload, bytes.NewReader(trailer)))
 	return err
 }
 
@@ -35,7 +36,8 @@ func Build(w io.Writer, runtime io.Reader, b *bundle.Bundle) error {
 func Attached(executable io.ReaderAt, size int64) (*Program, error) {
 	var trailer [trailerBytes]byte
 	end := size - int64(len(trailer))
-	if _, err := executable.ReadAt(trailer[:], end); err != nil || string(trailer[8:]) != mark {
+	_, err := executable.ReadAt(trailer[:], end)
+	if err != nil || string(trailer[8:]) != mark {
 		return nil, nil
 	}
 	length := int64(min(binary.BigEndian.Uint64(trailer[:]), uint64(end)))

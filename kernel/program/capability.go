@@ -12,6 +12,7 @@ import (
 
 // A Capability is one way for a program to reach the world. The program sees a
 // failure as the empty string, except that a [*o1.LimitError] ends the run.
+// Within one run it is called at most once for each argument.
 type Capability func(ctx context.Context, arg string) (string, error)
 
 // Capabilities returns the names that a program may ask for.

@@ -110,21 +110,37 @@ func (p *Program) Run(ctx context.Context, granted map[string]Capability, args [
 	if err != nil {
 		return "", err
 	}
-	return fromStr(result), nil
+	return fromStr(result)
 }
 
 func (p *Program) record(ctx context.Context, granted map[string]Capability) eval.Value {
 	fields := make([]eval.Value, len(p.Needs))
 	for i, name := range p.Needs {
-		fields[i] = eval.Host(func(arg eval.Value) (eval.Value, error) {
-			result, err := granted[name](ctx, fromStr(arg))
+		fields[i] = p.function(ctx, name, granted[name])
+	}
+	return eval.NewRecordShape(p.Needs...).New(fields...)
+}
+
+// function returns a capability as a function of the language. Properties are
+// tested and proven of functions, so the world is asked once for each argument,
+// and its answer stands for the rest of the run.
+func (p *Program) function(ctx context.Context, name string, ask Capability) eval.Value {
+	answers := map[string]string{}
+	return eval.Host(func(v eval.Value) (eval.Value, error) {
+		arg, err := fromStr(v)
+		if err != nil {
+			return eval.Value{}, fmt.Errorf("%s: %w", name, err)
+		}
+		answer, asked := answers[arg]
+		if !asked {
+			answer, err = ask(ctx, arg)
 			if errors.As(err, new(*o1.LimitError)) {
 				return eval.Value{}, fmt.Errorf("%s: %w", name, err)
 			} else if err != nil {
-				result = "" // the language has no other way to hear of it
+				answer = "" // the language has no other way to hear of it
 			}
-			return p.toStr(result), ctx.Err()
-		})
-	}
-	return eval.NewRecordShape(p.Needs...).New(fields...)
+			answers[arg] = answer
+		}
+		return p.toStr(answer), ctx.Err()
+	})
 }

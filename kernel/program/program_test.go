@@ -100,7 +100,7 @@ func TestBuildAndAttached(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := p.Run(t.Context(), program.System(p.Needs...), nil); err != nil || got != "\uFFFD?" {
+	if got, err := p.Run(t.Context(), program.System(p.Needs...), nil); err == nil || !strings.Contains(err.Error(), "the number -1, which is no character") {
 		t.Errorf("got %q, %v", got, err)
 	}
 	if p, err := attached([]byte(runtime)); p != nil || err != nil {
@@ -108,5 +108,35 @@ func TestBuildAndAttached(t *testing.T) {
 	}
 	if _, err := attached(bytes.Replace(out.Bytes(), []byte("O1\x02"), []byte("O1\x01"), 1)); err == nil {
 		t.Error("a damaged program is accepted")
+	}
+}
+
+func TestACapabilityIsAFunctionWithinARun(t *testing.T) {
+	mem, _ := withMain("env")
+	defs, err := syntax.Load(mem, `
+		(defn join [] [(a Str) (b Str)] Str (match a ((SNil) b) ((SCons c rest) (SCons c (join rest b)))))
+		(defn each [] [(sys {env (-> Str Str) fetch (-> Str Str)}) (args (List Str))] Str
+		  (match args ((Nil) "") ((Cons a rest) (join (join ((. sys env) a) ((. sys fetch) a)) (each sys rest)))))`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := program.Load(mem, defs[1].ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	calls := 0
+	changing := func(context.Context, string) (string, error) {
+		calls++
+		if calls == 4 {
+			return "", errors.New("a failure that would not happen again")
+		}
+		return fmt.Sprint(calls, ";"), nil
+	}
+	granted := map[string]program.Capability{"env": changing, "fetch": changing}
+	for _, want := range []string{"1;2;3;1;2;3;", "5;6;7;8;5;6;7;8;"} {
+		got, err := p.Run(t.Context(), granted, []string{"a", "b", "a", "b"})
+		if got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,18 +31,18 @@ func (p *Program) toStr(s string) eval.Value {
 	return v
 }
 
-// fromStr undoes toStr. Any other number that is no Unicode scalar value is U+FFFD.
-func fromStr(v eval.Value) string {
+// fromStr undoes toStr. Any other number that is no Unicode scalar value is an error.
+func fromStr(v eval.Value) (string, error) {
 	var b strings.Builder
 	for fields := v.Fields(); len(fields) == 2; fields = fields[1].Fields() {
 		switch n, ok := fields[0].Int64(); {
-		case !ok || n < 0 || n > utf8.MaxRune:
-			b.WriteRune(utf8.RuneError)
-		case strayByte+utf8.RuneSelf <= n && n <= strayByte+0xFF:
+		case ok && strayByte+utf8.RuneSelf <= n && n <= strayByte+0xFF:
 			b.WriteByte(byte(n))
-		default:
+		case ok && int64(rune(n)) == n && utf8.ValidRune(rune(n)):
 			b.WriteRune(rune(n))
+		default:
+			return "", fmt.Errorf("the program made a string with the number %.40s, which is no character", fields[0])
 		}
 	}
-	return b.String()
+	return b.String(), nil
 }
