@@ -8,7 +8,8 @@
 // Fuel, depth, the order in which they run out and the text of every [Error]
 // are normative, and are exactly those of a walk over the term. The machine
 // keeps its own stack, so no program overflows Go's. Work that is too large to
-// finish ends in a [*o1.LimitError], which says nothing about the program.
+// finish ends in a [*o1.LimitError], which says nothing about the program. A run
+// with limited fuel may hold a gigabyte of values.
 //
 // Terms must have passed the gate of SPEC §2, and inputs must have the types
 // that the term gives them. Otherwise the result is an error or meaningless.

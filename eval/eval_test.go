@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"strings"
 	"sync"
 	"testing"
@@ -165,25 +164,6 @@ func TestLimits(t *testing.T) {
 		_, err := outcome(t, env, tt.src)
 		if limit, ok := errors.AsType[*o1.LimitError](err); !ok || limit.What != tt.what || eval.IsFault(err) {
 			t.Errorf("%s: got %v, want the limit on %s", tt.src, err, tt.what)
-		}
-	}
-}
-
-func TestLimitOnHeldNumbers(t *testing.T) {
-	env := loadLibrary(t)
-	p := compile(t, env, "(fn [(held (List Int)) (x Int)] (+ 0 (churn 300 x)))")
-	// The numbers share their digits, which the machine does not notice.
-	megabyte := new(big.Int).Lsh(big.NewInt(1), 8<<20)
-	id, _ := env.Resolve("List")
-	list := eval.NewDatatype(id)
-	for count, over := range map[int]bool{1000: false, 1030: true} {
-		held := list.New(0)
-		for range count {
-			held = list.New(1, eval.BigInt(megabyte), held)
-		}
-		_, err := eval.NewMachine().Run(t.Context(), p, held, eval.BigInt(megabyte))
-		if errors.As(err, new(*o1.LimitError)) != over {
-			t.Errorf("holding %d MiB: got %v", count, err)
 		}
 	}
 }

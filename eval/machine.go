@@ -51,7 +51,7 @@ type Machine struct {
 	arena      arena
 	comparison comparison
 	estimator  estimator
-	unweighed  int // see produced
+	memory     memory
 }
 
 // A frame is a call in progress.
@@ -77,6 +77,7 @@ func (m *Machine) Run(ctx context.Context, p *Program, inputs ...Value) (result 
 	// The machine trusts the gate, and leaves it to Go to catch a field that
 	// is not there or a call of what is no function.
 	defer func() {
+		m.endTurn()
 		switch cause := recover().(type) {
 		case nil:
 		case runtime.Error:
@@ -114,7 +115,8 @@ func (m *Machine) Spent() int64 { return m.Fuel - m.reserve - m.fuel }
 
 func (m *Machine) start(c *code, inputs []Value) {
 	m.frame = frame{code: c, room: m.Depth}
-	m.callers, m.unweighed = m.callers[:0], 0
+	m.callers = m.callers[:0]
+	m.startAccount()
 	m.fuel = min(m.Fuel, ration)
 	m.reserve = m.Fuel - m.fuel
 	m.arena.reset()

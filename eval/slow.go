@@ -13,7 +13,8 @@ func (m *Machine) run(ctx context.Context) (Value, error) {
 		m.sprint()
 		in, slots := &m.code.instrs[m.pc], m.stack[m.base:]
 		if in.op >= opJump {
-			if err := m.refuel(ctx, in.due); err != nil {
+			err := m.refuel(ctx, in.due)
+			if err != nil {
 				return Value{}, err
 			}
 		}
@@ -21,7 +22,11 @@ func (m *Machine) run(ctx context.Context) (Value, error) {
 			m.pay(in)
 			return in.right(slots), nil
 		}
-		if err := m.step(ctx, in, slots); err != nil {
+		err := m.step(ctx, in, slots)
+		if err == nil && m.memory.allowance < 0 {
+			err = m.checkMemory(ctx)
+		}
+		if err != nil {
 			return Value{}, err
 		}
 	}
@@ -60,9 +65,9 @@ func (m *Machine) step(ctx context.Context, in *instr, slots []Value) error {
 		name := m.code.terms[in.c].(*o1.Field).Name
 		slots[in.a] = record.fields[record.head.(*RecordShape).index(name)]
 	case opNew:
-		slots[in.a] = Value{m.arena.new(in.k.obj.head, slots[in.a:in.a+in.b]), in.k.word}
+		slots[in.a] = Value{m.new(in.k.obj.head, slots[in.a:in.a+in.b]), in.k.word}
 	case opPair:
-		slots[in.a] = Value{m.arena.new(in.k.obj.head, []Value{slots[in.b], slots[in.c]}), in.k.word}
+		slots[in.a] = Value{m.new(in.k.obj.head, []Value{slots[in.b], slots[in.c]}), in.k.word}
 	default:
 		return m.operate(ctx, in, slots)
 	}
@@ -86,12 +91,10 @@ func (m *Machine) operate(ctx context.Context, in *instr, slots []Value) error {
 		return err
 	}
 	result, err := m.primitive(op, x, y)
-	if err == nil {
-		err = m.produced(result)
-	}
 	if err != nil {
 		return err
 	}
+	m.memory.allowance -= result.bitLen() / 8
 	m.pc++
 	if in.op < opIf {
 		slots[in.a] = result
@@ -119,6 +122,7 @@ func (m *Machine) apply(in *instr, slots []Value) error {
 			return err
 		}
 		slots[in.a] = result
+		m.memory.allowance -= result.bitLen() / 8
 	case callee.lacks(f) == 1:
 		m.makeRoom(in.a + callee.slots)
 		return nil
@@ -128,7 +132,7 @@ func (m *Machine) apply(in *instr, slots []Value) error {
 			return ErrDepth
 		}
 		held := append(append(make([]Value, 0, 8), f.obj.fields...), arg)
-		slots[in.a] = Value{obj: m.arena.new(callee, held)}
+		slots[in.a] = Value{obj: m.new(callee, held)}
 		m.fuel-- // if there was none, the next bill fails
 	}
 	m.fuel -= int64(in.due.fuel)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
+	"github.com/oath/oath/internal/budget"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -140,6 +141,22 @@ func TestLimits(t *testing.T) {
 		_, err := draw(t, tt.decls, "(x "+tt.binder+")", 0, gen.Options{})
 		if limit, ok := errors.AsType[*o1.LimitError](err); !ok || limit.What != tt.what {
 			t.Errorf("%s: got %v, want the limit on %s", tt.binder, err, tt.what)
+		}
+	}
+}
+
+func TestInputsCountAgainstABudget(t *testing.T) {
+	// A (W (W Bool)) is 5 MB, so two are heavy work, and five are too many.
+	ctx := budget.With(t.Context(), 20<<20)
+	for count, over := range map[int]bool{2: false, 5: true} {
+		var binders string
+		for i := range count {
+			binders += fmt.Sprintf("(w%d (W (W Bool)))", i)
+		}
+		env, id := load(t, "(data W [a] (W"+strings.Repeat(" a", 300)+")) (defn f [] [] Int 0 (prop p ["+binders+"] false))")
+		results, err := gen.Verify(ctx, eval.NewCompiler(env), id, 1)
+		if errors.As(err, new(*o1.LimitError)) != over || !over && !results[0].Failed {
+			t.Errorf("%d inputs: got %v", count, err)
 		}
 	}
 }

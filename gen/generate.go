@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +15,9 @@ import (
 const MaxNodes = 10_000_000
 
 var errTooManyNodes error = &o1.LimitError{What: "a generated value", Max: MaxNodes, Unit: "nodes"}
+
+// errNoRoom stops a draw at the memory that it was given.
+var errNoRoom = errors.New("no room for the generated values")
 
 // Options change how values are drawn. The zero Options are normative.
 type Options struct {
@@ -69,7 +73,7 @@ func NewGenerator(defs o1.Defs, types []o1.Type, opts Options) (*Generator, erro
 // The error is a [*NoBaseCaseError], a [*o1.LimitError] or that of a lookup.
 func (g *Generator) Draw(seed uint64, size int) ([]eval.Value, error) {
 	var d drawing
-	return d.draw(g, seed, size, MaxNodes)
+	return d.draw(g, seed, size, MaxNodes, math.MaxInt)
 }
 
 // A drawing is the state of one draw. It can be used again, and then
@@ -83,13 +87,16 @@ type drawing struct {
 	err   error
 }
 
-// draw is Draw with a given limit on the nodes of each value.
-func (d *drawing) draw(g *Generator, seed uint64, size, maxNodes int) ([]eval.Value, error) {
+// draw is Draw with a given limit on the nodes of each value, and room for
+// those of all together.
+func (d *drawing) draw(g *Generator, seed uint64, size, maxNodes, room int) ([]eval.Value, error) {
 	*d = drawing{Generator: g, stream: stream(seed), stack: d.stack[:0]}
 	for _, t := range g.types {
-		d.limit = d.nodes + maxNodes
+		d.limit = min(d.nodes+maxNodes, room)
 		v := d.value(t, max(size, 0), 1)
-		if d.err != nil {
+		if d.err == errTooManyNodes && d.limit == room {
+			return nil, errNoRoom
+		} else if d.err != nil {
 			return nil, d.err
 		}
 		d.stack = append(d.stack, v)

@@ -33,7 +33,7 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 	parallel.Each(context.WithoutCancel(ctx), len(race.workers), len(race.workers), func(_ context.Context, i int) error {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		r := newRunner(p, t)
+		r := newRunner(ctx, p, t)
 		defer r.release()
 		for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
 			if result, err := r.run(ctx, c, MaxNodes/len(race.workers)); err != nil || !result.OK() {

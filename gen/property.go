@@ -52,7 +52,7 @@ const worthSharing = 1 << 20
 // Test runs the cases of t. The result is that of running them in order, up to
 // the first failure. An error is no verdict.
 func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
-	r := newRunner(p, t)
+	r := newRunner(ctx, p, t)
 	defer r.release()
 	for c := 0; c < t.Cases; c++ {
 		if r.work > worthSharing && t.Workers > 1 {

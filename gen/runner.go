@@ -3,10 +3,12 @@ package gen
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/internal/budget"
 )
 
 // A runner runs cases of one trial on one goroutine.
@@ -15,7 +17,8 @@ type runner struct {
 	trial   Trial
 	machine *eval.Machine
 	drawing drawing
-	work    int64 // fuel and generated nodes so far
+	budget  *budget.Budget // may be nil
+	work    int64          // fuel and generated nodes so far
 
 	// passed holds the inputs of costly cases, by hash. Inputs come round
 	// again: 200 cases draw an Int from only 41 values.
@@ -30,9 +33,10 @@ var runners = sync.Pool{New: func() any {
 	return &runner{machine: eval.NewMachine(), passed: map[uint64][]eval.Value{}}
 }}
 
-func newRunner(p *Property, t Trial) *runner {
+func newRunner(ctx context.Context, p *Property, t Trial) *runner {
 	r := runners.Get().(*runner)
 	r.Property, r.trial, r.work, r.machine.Fuel = p, t, 0, t.Fuel
+	r.budget = budget.Of(ctx)
 	return r
 }
 
@@ -45,7 +49,20 @@ func (r *runner) release() {
 // that the cases before it pass.
 func (r *runner) run(ctx context.Context, c, maxNodes int) (Result, error) {
 	seed, size := Seed(r.trial.Owner, r.trial.Index, c)
-	inputs, err := r.drawing.draw(r.inputs, seed, size, maxNodes)
+	inputs, err := r.drawing.draw(r.inputs, seed, size, maxNodes, r.room(budget.Light))
+	if err == errNoRoom {
+		var turnOver func()
+		ctx, turnOver, err = r.budget.Turn(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		defer turnOver()
+		defer func() { r.drawing = drawing{} }()
+		inputs, err = r.drawing.draw(r.inputs, seed, size, maxNodes, r.room(r.budget.Bytes))
+	}
+	if err == errNoRoom {
+		return Result{}, r.budget.Exceeded()
+	}
 	if err != nil {
 		if noBase, ok := errors.AsType[*NoBaseCaseError](err); ok {
 			return Result{Passed: c, NoBaseCase: noBase}, nil
@@ -66,6 +83,15 @@ func (r *runner) run(ctx context.Context, c, maxNodes int) (Result, error) {
 		return Result{}, err
 	}
 	return Result{Passed: c, Failed: true, Inputs: slices.Clone(inputs), Fault: err}, nil
+}
+
+// room returns how many generated nodes fit in the given part of the budget.
+func (r *runner) room(bytes int) int {
+	if r.budget == nil {
+		return math.MaxInt
+	}
+	const nodeBytes = 56 // an object, and the field that leads to it
+	return bytes / nodeBytes
 }
 
 func (r *runner) hasPassed(inputs []eval.Value) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/oath/oath/o1"
@@ -12,11 +13,32 @@ import (
 )
 
 // An object is a definition that was read from a file with the right hash.
-// Objects never change, so the store keeps them for all its snapshots.
+// Objects never change, so snapshots share them.
 type object struct {
 	def o1.Def
 	// How much of the gate it has been seen to pass.
 	checked, signatureChecked atomic.Bool
+}
+
+// An objectCache holds the objects that some snapshots have read.
+type objectCache struct {
+	byID  sync.Map     // o1.ID → *object
+	bytes atomic.Int64 // of their files
+}
+
+// maxCachedBytes bounds the files whose objects a store keeps for later snapshots.
+// Decoded, they take some ten times as much.
+const maxCachedBytes = 8 << 20
+
+// objectCache returns the cache for a new snapshot. A full one is left to the
+// snapshots that have it, so each always gives the same tree for a hash.
+func (s *Store) objectCache() *objectCache {
+	cache := s.objects.Load()
+	if cache == nil || cache.bytes.Load() > maxCachedBytes {
+		cache = new(objectCache)
+		s.objects.Store(cache)
+	}
+	return cache
 }
 
 // Def implements [o1.Defs]. An object is checked when first read: its hash,
@@ -33,14 +55,14 @@ func (v *Snapshot) Def(id o1.ID) (o1.Def, error) {
 }
 
 func (v *Snapshot) object(id o1.ID) (*object, error) {
-	if obj, ok := v.store.objects.Load(id); ok {
+	if obj, ok := v.objects.byID.Load(id); ok {
 		return obj.(*object), nil
 	}
 	def, err := v.decode(id)
 	if err != nil {
 		return nil, err
 	}
-	obj, _ := v.store.objects.LoadOrStore(id, &object{def: def})
+	obj, _ := v.objects.byID.LoadOrStore(id, &object{def: def})
 	return obj.(*object), nil
 }
 
@@ -60,6 +82,7 @@ func (v *Snapshot) decode(id o1.ID) (o1.Def, error) {
 	if got := o1.ID(sha256.Sum256(raw)); got != id {
 		return nil, v.store.damaged(rel, fmt.Errorf("its content hashes to #%s", got.Short()))
 	}
+	v.objects.bytes.Add(int64(len(raw)))
 	def, err := o1.Decode(raw)
 	if err != nil {
 		return nil, v.store.damaged(rel, err)

@@ -46,7 +46,7 @@ func Repair(ctx context.Context, dir string, judge Judge) (*Report, error) {
 }
 
 func (s *Store) checkLocked(ctx context.Context, judge Judge) (*Report, error) {
-	s.objects.Clear()
+	s.objects.Store(nil)
 	v, err := s.capture(nil)
 	if err != nil {
 		return nil, err

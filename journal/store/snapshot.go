@@ -45,6 +45,7 @@ type Snapshot struct {
 	// the damaged file as absent.
 	namesDamage, planDamage error
 
+	objects      *objectCache
 	metas        sync.Map // o1.ID → *o1.Meta
 	journalIndex func() (*journalIndex, error)
 	objectIndex  func() (*objectIndex, error)
@@ -88,7 +89,7 @@ func (s *Store) snapshot() (*Snapshot, error) {
 // journal shows that the plan is not committed, names.json was read before the
 // plan could replace it.
 func (s *Store) capture(undo *undoReader) (v *Snapshot, err error) {
-	v = &Snapshot{store: s, undo: undo, head: s.readHead()}
+	v = &Snapshot{store: s, undo: undo, head: s.readHead(), objects: s.objectCache()}
 	v.journalIndex = sync.OnceValues(v.loadJournalIndex)
 	v.objectIndex = sync.OnceValues(v.loadObjectIndex)
 	v.typesByCtor = sync.OnceValues(v.loadCtorNames)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,7 +26,7 @@ type Store struct {
 	// What the last snapshot parsed, for the next to reuse if it still holds.
 	lastNames  atomic.Pointer[nameTable]
 	lastTables [tableCount]atomic.Pointer[savedTable]
-	objects    sync.Map // o1.ID → *object
+	objects    atomic.Pointer[objectCache]
 	// ctorsBehind is set by a reader that met metadata which the constructor
 	// table does not know, for the next writer to act on.
 	ctorsBehind atomic.Bool
