@@ -156,13 +156,13 @@ func TestOwnership(t *testing.T) {
 	})
 }
 
-func TestABlockedPutStillMergesMetadata(t *testing.T) {
+func TestABlockedPutChangesNoMetadata(t *testing.T) {
 	r := newTestRegistry(t, `{"names":["strict"],"forbid_falsified":true}`)
 	id := r.put(kernel.Submitter{Author: "ann"}, "(defn lax [] [(x Int)] Int x (prop p [] false))", "falsified").Hash
 	r.put(kernel.Submitter{Author: "ben"}, "(defn strict [] [(y Int)] Int y (prop q [] false))", "blocked forbid_falsified")
 	m := r.meta(id)
 	got := fmt.Sprint(m.AllNames(), m.Naming("strict").Params, m.Naming("lax").Params, m.Guarantee.Falsified, []string{m.Author, m.SpecAuthor, m.BodyAuthor})
-	if want := "[strict lax] [y] [x] [q] [ben ann ann]"; got != want {
+	if want := "[lax] [x] [x] [p] [ann ann ann]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

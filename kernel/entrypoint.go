@@ -6,6 +6,8 @@ import (
 
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/internal/describe"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/kernel/program"
 	"github.com/oath/oath/o1"
 )
@@ -25,12 +27,12 @@ func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := resolve(snap, name)
+	t, err := target.Resolve(snap, name)
 	if err != nil {
 		return nil, err
 	}
 	e := &EntryPoint{}
-	if e.Projection, err = project(snap, t, false); err != nil {
+	if e.Projection, err = describe.Project(snap, t, false); err != nil {
 		return nil, err
 	}
 	if e.Program, err = program.Load(snap, t.Hash); err != nil && e.Kind == "data" {

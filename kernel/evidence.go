@@ -1,134 +1,37 @@
 package kernel
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1"
-	"github.com/oath/oath/smt"
 )
 
-// evidenceFormat is the version of evidence/<hash>.json that this kernel writes.
-const evidenceFormat = 1
+type (
+	// Evidence is what this kernel has learnt about a function beyond what the
+	// specification records.
+	Evidence = evidence.Evidence
+	// PropEvidence is the evidence on one property.
+	PropEvidence = evidence.PropEvidence
+	// An ExtendedProof is a proof of the extended tier.
+	ExtendedProof = evidence.ExtendedProof
+	// A Counterexample is an input on which the evaluator has seen a property fail.
+	Counterexample = evidence.Counterexample
+	// A Witness is an input, given by an author, that gets past a property's guards.
+	Witness = evidence.Witness
+	// A PropVerdict is what is known of one property.
+	PropVerdict = evidence.PropVerdict
+	// A Tier says whose methods reached a verdict.
+	Tier = evidence.Tier
+)
 
-// Evidence is what this kernel has learnt about a function beyond what the
-// specification records. It is kept apart from meta/, which any kernel reads.
-type Evidence struct {
-	Format int `json:"format"`
-	// Props is keyed by property index.
-	Props map[int]*PropEvidence `json:"props,omitempty"`
-	// Witnesses is keyed by property index too.
-	Witnesses map[int][]Witness `json:"witnesses,omitempty"`
-}
-
-// PropEvidence is the evidence on one property.
-type PropEvidence struct {
-	Counterexample *Counterexample `json:"counterexample,omitempty"`
-	// Certificate is a proof by SPEC §7. It counts while the property is among
-	// the function's proven_props.
-	Certificate *smt.Certificate `json:"certificate,omitempty"`
-	Extended    *ExtendedProof   `json:"extended,omitempty"`
-	// Attempt is how the last search ended, if it left none of the above.
-	Attempt *Attempt `json:"attempt,omitempty"`
-	// Searched identifies the last search of the extended tier, which is not
-	// worth repeating.
-	Searched string `json:"searched,omitempty"`
-}
-
-// An ExtendedProof is a proof of the extended tier. It never enters proven_props.
-type ExtendedProof struct {
-	smt.Certificate
-	// Tree is the argument, for package smt/tactic to replay.
-	Tree json.RawMessage `json:"tree"`
-}
-
-// An Attempt is the outcome of a search that neither proved a property nor
-// found a new counterexample.
-type Attempt struct {
-	Verdict smt.Verdict `json:"verdict"`
-	Detail  string      `json:"detail,omitempty"`
-	Stuck   *smt.Case   `json:"stuck,omitempty"`
-}
-
-// A Finding is a [Counterexample] under the name of its property.
-type Finding struct {
-	Prop string `json:"prop"`
-	Counterexample
-}
-
-// String reads like "REFUTED: prop small, counterexample: 1000".
-func (f Finding) String() string {
-	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict.String()), f.Prop, f.Text)
-}
-
-// findings returns the counterexamples, in the order of their properties.
-func (ev *Evidence) findings(naming o1.Naming) (found []Finding) {
-	names := o1.Meta{PropNames: naming.Props}
-	for _, i := range slices.Sorted(maps.Keys(ev.Props)) {
-		if p := ev.Props[i]; p != nil && p.Counterexample != nil {
-			found = append(found, Finding{Prop: names.PropName(i), Counterexample: *p.Counterexample})
-		}
-	}
-	return found
-}
+// The tiers.
+const (
+	SpecTier     = evidence.SpecTier
+	ExtendedTier = evidence.ExtendedTier
+)
 
 // ReadEvidence returns the evidence on id, which is empty if there is none.
-// The caller may change it. A file that does not parse is a [*store.DamageError].
-func ReadEvidence(from store.Reader, id o1.ID) (*Evidence, error) {
-	raw, err := from.Evidence(id)
-	if err != nil {
-		return nil, err
-	}
-	if raw == nil {
-		return &Evidence{Format: evidenceFormat}, nil
-	}
-	ev, err := parseEvidence(raw)
-	if err != nil {
-		return nil, &store.DamageError{Path: fmt.Sprintf("evidence/%s.json", id), Err: err}
-	}
-	return ev, nil
-}
+func ReadEvidence(from store.Reader, id o1.ID) (*Evidence, error) { return evidence.Read(from, id) }
 
-func parseEvidence(raw []byte) (*Evidence, error) {
-	src, err := text.Decode(raw)
-	if err != nil {
-		return nil, err
-	}
-	ev := new(Evidence)
-	if err = json.Unmarshal([]byte(src), ev); err == nil && ev.Format != evidenceFormat {
-		err = fmt.Errorf("it has format %d, and this kernel reads %d", ev.Format, evidenceFormat)
-	}
-	return ev, err
-}
-
-// Prop returns the evidence on property i, adding an empty entry if need be.
-func (ev *Evidence) Prop(i int) *PropEvidence {
-	if ev.Props == nil {
-		ev.Props = map[int]*PropEvidence{}
-	}
-	if ev.Props[i] == nil {
-		ev.Props[i] = &PropEvidence{}
-	}
-	return ev.Props[i]
-}
-
-// changeEvidence applies change to the evidence on id as it stands inside the
-// lock, so that two writers both keep their results.
-func changeEvidence(tx *store.Tx, id o1.ID, change func(*Evidence)) error {
-	ev, err := ReadEvidence(tx, id)
-	if err != nil {
-		return err
-	}
-	change(ev)
-	raw, err := json.MarshalIndent(ev, "", "  ")
-	if err != nil {
-		return err
-	}
-	tx.SetEvidence(id, raw)
-	return nil
-}
+// Verdicts returns what a store records of each property of a function.
+func Verdicts(from store.Reader, t Target) ([]PropVerdict, error) { return evidence.Verdicts(from, t) }

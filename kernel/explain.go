@@ -5,6 +5,8 @@ import (
 
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/describe"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
@@ -51,14 +53,14 @@ type ConeLevel struct {
 func (k *Kernel) Explain(sel Selection) ([]Explanation, error) { return each(k, sel, explain) }
 
 func explain(snap *store.Snapshot, t Target) (e Explanation, err error) {
-	if e.Info, err = describe(snap, t); err != nil {
+	if e.Info, err = describe.Summary(snap, t); err != nil {
 		return e, err
 	}
 	if e.Cone, err = coneLevel(snap, t); err != nil {
 		return e, err
 	}
 	e.Props = []PropExplanation{}
-	def, meta, err := lookup(snap, t.Hash)
+	def, meta, err := target.Lookup(snap, t.Hash)
 	f, ok := def.(*o1.Func)
 	if err != nil || !ok {
 		return e, err
@@ -96,8 +98,8 @@ func explain(snap *store.Snapshot, t Target) (e Explanation, err error) {
 
 func explainProp(printer syntax.Printer, meta *o1.Meta, i int, prop o1.Prop, ev *PropEvidence) PropExplanation {
 	recorded := slices.Contains(meta.ProvenProps, i)
-	p := PropExplanation{PropVerdict: ev.verdict(meta, printer.Name, i), Statement: printer.Prop(i, prop)}
-	p.Certificate, _ = ev.proof(recorded)
+	p := PropExplanation{PropVerdict: ev.Verdict(meta, printer.Name, i), Statement: printer.Prop(i, prop)}
+	p.Certificate, _ = ev.Proof(recorded)
 	switch {
 	case p.Verdict == smt.Falsified:
 		return p
@@ -132,7 +134,7 @@ func coneLevel(snap *store.Snapshot, t Target) (ConeLevel, error) {
 		if id != t.Hash {
 			member = Target{Name: o1.Label(snap, id), Hash: id}
 		}
-		info, err := describe(snap, member)
+		info, err := describe.Summary(snap, member)
 		if err != nil {
 			return ConeLevel{}, err
 		}

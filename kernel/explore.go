@@ -7,9 +7,14 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/binder"
+	"github.com/oath/oath/kernel/internal/evidence"
+	"github.com/oath/oath/kernel/internal/shrink"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -67,15 +72,16 @@ type PropExploration struct {
 // When ctx ends, what has been found is kept, and the full results come with the
 // error of ctx.
 func (k *Kernel) Explore(ctx context.Context, sel Selection, opts ExploreOptions) ([]Exploration, error) {
-	d, err := k.newDraft()
+	snap, err := k.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	e := &exploring{draft: d, opts: opts, byRef: map[o1.PropRef]*propSearch{}}
-	if targets, err := sel.Funcs(d.snap); err == nil && len(opts.Witnesses) > 0 && len(targets) != 1 {
+	e := &exploring{k: k, snap: snap, binders: binder.NewIndex(snap), opts: opts, byRef: map[o1.PropRef]*propSearch{}}
+	e.shrinker = shrink.Shrinker{Env: snap, Compiler: eval.NewCompiler(snap), Command: k.config.Command}
+	if targets, err := sel.Funcs(snap); err == nil && len(opts.Witnesses) > 0 && len(targets) != 1 {
 		return nil, errors.New("a witness is for one function, so name only one")
 	}
-	plans, planErr := eachFunc(d.snap, sel, func(t Target, f *o1.Func) (explorePlan, error) { return e.plan(ctx, t, f) })
+	plans, planErr := target.EachFunc(snap, sel, func(t Target, f *o1.Func) (explorePlan, error) { return e.plan(ctx, t, f) })
 	e.run(ctx)
 
 	// What has been found is shown and kept even after a timeout.
@@ -99,7 +105,10 @@ func (k *Kernel) Explore(ctx context.Context, sel Selection, opts ExploreOptions
 
 // An exploring is one call of Explore.
 type exploring struct {
-	*draft
+	k        *Kernel
+	snap     *store.Snapshot
+	binders  *binder.Index
+	shrinker shrink.Shrinker
 	opts     ExploreOptions
 	searches []*propSearch
 	byRef    map[o1.PropRef]*propSearch // names that share a hash share its searches
@@ -127,7 +136,7 @@ type propSearch struct {
 
 func (e *exploring) plan(ctx context.Context, t Target, f *o1.Func) (p explorePlan, err error) {
 	p.Target = t
-	if p.meta, err = e.env.Meta(t.Hash); err != nil {
+	if p.meta, err = e.snap.Meta(t.Hash); err != nil {
 		return p, err
 	}
 	ev, err := ReadEvidence(e.snap, t.Hash)
@@ -136,7 +145,7 @@ func (e *exploring) plan(ctx context.Context, t Target, f *o1.Func) (p explorePl
 	}
 	var chosen []*propSearch
 	for i, prop := range f.Props {
-		if e.opts.Prop == "" || e.opts.Prop == propName(p.meta, t.Name, i) || e.opts.Prop == fmt.Sprint(i) {
+		if e.opts.Prop == "" || e.opts.Prop == p.meta.Naming(t.Name).PropName(i) || e.opts.Prop == fmt.Sprint(i) {
 			chosen = append(chosen, &propSearch{ref: o1.PropRef{Def: t.Hash, Prop: i}, prop: prop, evidence: ev})
 		}
 	}
@@ -160,8 +169,8 @@ func (e *exploring) plan(ctx context.Context, t Target, f *o1.Func) (p explorePl
 func (e *exploring) run(ctx context.Context) {
 	var done atomic.Int64
 	// Each search sees the end of ctx itself, and reports how far it got.
-	parallel.Each(context.WithoutCancel(ctx), e.k.workers, len(e.searches), func(_ context.Context, i int) error {
-		e.searches[i].search(ctx, e.env, explore.Options{Cases: e.opts.Cases, Seed: e.opts.Seed})
+	parallel.Each(context.WithoutCancel(ctx), e.k.config.Workers, len(e.searches), func(_ context.Context, i int) error {
+		e.searches[i].search(ctx, e.snap, explore.Options{Cases: e.opts.Cases, Seed: e.opts.Seed})
 		if e.opts.Progress != nil {
 			e.opts.Progress(int(done.Add(1)), len(e.searches))
 		}
@@ -172,7 +181,7 @@ func (e *exploring) run(ctx context.Context) {
 // search tries what the evidence holds, and then searches.
 func (s *propSearch) search(ctx context.Context, env o1.Env, opts explore.Options) {
 	if known := s.evidence.Props[s.ref.Prop]; known != nil && known.Counterexample != nil {
-		opts.First = append(opts.First, decodeInputs(known.Counterexample.Inputs))
+		opts.First = append(opts.First, evidence.DecodeInputs(known.Counterexample.Inputs))
 	}
 	opts.First = append(opts.First, s.evidence.WitnessInputs(s.ref.Prop)...)
 	s.result, s.err = explore.Search(ctx, env, s.ref, opts)
@@ -180,7 +189,7 @@ func (s *propSearch) search(ctx context.Context, env o1.Env, opts explore.Option
 		s.interrupted, s.err = true, nil
 	}
 	if s.err == nil && s.result.Failure != nil {
-		s.found, s.err = newCounterexample(env, s.prop, witnessOf(s.result.Failure), ExtendedTier)
+		s.found, s.err = evidence.NewCounterexample(env, s.prop, witnessOf(s.result.Failure), ExtendedTier)
 	}
 }
 
@@ -197,13 +206,13 @@ func (e *exploring) report(ctx context.Context, p explorePlan) (x Exploration, e
 		}
 		r := s.result
 		prop := PropExploration{
-			Name: propName(p.meta, p.Name, s.ref.Prop), Verdict: smt.Open,
+			Name: p.meta.Naming(p.Name).PropName(s.ref.Prop), Verdict: smt.Open,
 			Cases: r.Cases, Reached: r.Reached, Skipped: r.Skipped, Guarded: r.Guarded,
 			Witnesses: len(s.evidence.Witnesses[s.ref.Prop]), Interrupted: s.interrupted,
 		}
 		if s.found != nil {
 			prop.Verdict, prop.Counterexample = s.found.Verdict, s.found.Text
-			prop.Shrunk = e.show(ctx, s.ref, r.Failure, e.binders.of(s.ref))
+			prop.Shrunk = e.shrinker.Show(ctx, s.ref, r.Failure, e.binders.Of(s.ref))
 		} else if !s.interrupted {
 			finished = append(finished, r)
 		}
@@ -212,7 +221,7 @@ func (e *exploring) report(ctx context.Context, p explorePlan) (x Exploration, e
 	if len(finished) == 0 || len(finished) < len(p.searches) {
 		return x, nil
 	}
-	unreached, err := explore.Unreached(e.env, p.Hash, finished...)
+	unreached, err := explore.Unreached(e.snap, p.Hash, finished...)
 	x.Unreached = append(x.Unreached, unreached...)
 	return x, err
 }
@@ -225,9 +234,9 @@ func (e *exploring) record(ctx context.Context) error {
 	}
 	return e.k.store.Update(ctx, func(tx *store.Tx) error {
 		for _, s := range news {
-			err := changeEvidence(tx, s.ref.Def, func(ev *Evidence) {
-				ev.addWitnesses(s.ref.Prop, s.witnesses)
-				if s.found != nil && s.found.supersedes(ev.Prop(s.ref.Prop).Counterexample) {
+			err := evidence.Change(tx, s.ref.Def, func(ev *Evidence) {
+				ev.AddWitnesses(s.ref.Prop, s.witnesses)
+				if s.found != nil && s.found.Supersedes(ev.Prop(s.ref.Prop).Counterexample) {
 					ev.Prop(s.ref.Prop).Counterexample = s.found
 				}
 			})
@@ -237,10 +246,4 @@ func (e *exploring) record(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-// supersedes reports whether c is worth keeping in place of old, which may be
-// nil. That a property is false says more than that it faults.
-func (c *Counterexample) supersedes(old *Counterexample) bool {
-	return old == nil || c.Verdict == smt.Refuted || old.Verdict != smt.Refuted
 }

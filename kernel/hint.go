@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 )
 
@@ -51,7 +52,7 @@ func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := resolve(snap, req.Name)
+	t, err := target.Resolve(snap, req.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
 	}
 	var hints *Hints
 	err = k.store.Update(ctx, func(tx *store.Tx) error {
-		if err := changeMeta(tx, t.Hash, func(m *o1.Meta) { changeHints(m, props, lemmas, req.Remove) }); err != nil {
+		if err := tx.ChangeMeta(t.Hash, func(m *o1.Meta) { changeHints(m, props, lemmas, req.Remove) }); err != nil {
 			return err
 		}
 		hints, err = hintsOf(tx, t)
@@ -119,7 +120,7 @@ func hintsOf(env o1.Env, t Target) (*Hints, error) {
 				return nil, err
 			}
 			inert := err != nil || !slices.Contains(target.ProvenProps, ref.Prop)
-			hints.Hints = append(hints.Hints, Hint{propName(meta, t.Name, i), propLabel(env, ref), ref, inert})
+			hints.Hints = append(hints.Hints, Hint{meta.Naming(t.Name).PropName(i), propLabel(env, ref), ref, inert})
 		}
 	}
 	return hints, nil
@@ -132,13 +133,13 @@ func propLabel(env o1.Env, ref o1.PropRef) string {
 	if err != nil {
 		meta = &o1.Meta{}
 	}
-	return name + "." + propName(meta, name, ref.Prop)
+	return name + "." + meta.Naming(name).PropName(ref.Prop)
 }
 
 // namedProps returns the property of t with the given name or index, or all of
 // them for "".
 func namedProps(env o1.Env, t Target, prop string) ([]int, error) {
-	def, meta, err := lookup(env, t.Hash)
+	def, meta, err := target.Lookup(env, t.Hash)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,7 @@ func namedProps(env o1.Env, t Target, prop string) ([]int, error) {
 	var names []string
 	var found []int
 	for i := range f.Props {
-		if names = append(names, propName(meta, t.Name, i)); prop == "" || prop == names[i] || prop == strconv.Itoa(i) {
+		if names = append(names, meta.Naming(t.Name).PropName(i)); prop == "" || prop == names[i] || prop == strconv.Itoa(i) {
 			found = append(found, i)
 		}
 	}
@@ -169,7 +170,7 @@ func resolveProp(snap *store.Snapshot, name string) (o1.PropRef, error) {
 		if name[dot] != '.' {
 			continue
 		}
-		t, err := resolve(snap, name[:dot])
+		t, err := target.Resolve(snap, name[:dot])
 		if err == nil {
 			var props []int
 			if props, err = namedProps(snap, t, name[dot+1:]); err == nil {

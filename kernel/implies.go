@@ -6,18 +6,26 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oath/oath/kernel/internal/law"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
 )
 
 // FindImplies tries to prove the properties of the functions in a source file for
 // every named function of the same type. Nothing is stored.
 func (k *Kernel) FindImplies(ctx context.Context, src Source, effort smt.Effort) ([]Search, error) {
-	d, queries, err := k.readQueries(src)
+	snap, err := k.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	named, err := eachFunc(d.snap, Selection{All: true}, func(t Target, _ *o1.Func) (version, error) { return lookupVersion(d.snap, t) })
+	env := o1.NewMemory(snap)
+	queries, err := law.Queries(env, src)
+	if err != nil {
+		return nil, err
+	}
+	named, err := target.EachFunc(snap, Selection{All: true}, func(t Target, _ *o1.Func) (*syntax.Definition, error) { return target.Definition(snap, t) })
 	if err != nil {
 		return nil, err
 	}
@@ -28,19 +36,19 @@ func (k *Kernel) FindImplies(ctx context.Context, src Source, effort smt.Effort)
 		spec := q.Def.(*o1.Func)
 		searches[i] = Search{Query: q.Name, By: ByProof}
 		for _, name := range q.Naming.Props {
-			searches[i].Props = append(searches[i].Props, PropSearch{Name: name, Matches: []Match{}})
+			searches[i].Props = append(searches[i].Props, law.PropSearch{Name: name, Matches: []law.Match{}})
 		}
 		for _, v := range named {
-			if f := v.def.(*o1.Func); f.TypeVars == spec.TypeVars && o1.EqualTypes(f.Type, spec.Type) {
+			if f := v.Def.(*o1.Func); f.TypeVars == spec.TypeVars && o1.EqualTypes(f.Type, spec.Type) {
 				trial := Target{Name: fmt.Sprintf("%s as %s #%d", v.Name, q.Name, i)}
-				if trial.Hash, err = d.graft(v, spec.Props); err != nil {
+				if trial.Hash, err = graft(env, v, spec.Props); err != nil {
 					return nil, err
 				}
-				trials, of[trial] = append(trials, trial), implication{v.Target, searches[i].Props}
+				trials, of[trial] = append(trials, trial), implication{Target{Name: v.Name, Hash: v.ID}, searches[i].Props}
 			}
 		}
 	}
-	provings, err := d.prove(ctx, trials, ProveOptions{Effort: effort, ReadOnly: true})
+	provings, err := k.prove(ctx, snap, env, trials, ProveOptions{Effort: effort, ReadOnly: true})
 	if err != nil {
 		return nil, err
 	}
@@ -54,26 +62,26 @@ func (k *Kernel) FindImplies(ctx context.Context, src Source, effort smt.Effort)
 // An implication asks whether a candidate has the properties of one query.
 type implication struct {
 	candidate Target
-	props     []PropSearch
+	props     []law.PropSearch
 }
 
 // collect adds the candidate to the matches of each property that was proven.
 func (im implication) collect(verdicts []PropVerdict) {
 	for i := range im.props {
 		if verdicts[i].Verdict == smt.Proven {
-			im.props[i].Matches = append(im.props[i].Matches, Match{Target: im.candidate, Level: o1.Proven, Method: verdicts[i].Method})
+			im.props[i].Matches = append(im.props[i].Matches, law.Match{Target: im.candidate, Level: o1.Proven, Method: verdicts[i].Method})
 		}
 	}
 }
 
-// graft adds to the draft the function v with props for its first properties.
+// graft adds to env the function v with props for its first properties.
 // Those of its own that are proven come after them, to serve as lemmas.
-func (d *draft) graft(v version, props []o1.Prop) (o1.ID, error) {
-	meta, err := d.snap.Meta(v.Hash)
+func graft(env *o1.Memory, v *syntax.Definition, props []o1.Prop) (o1.ID, error) {
+	meta, err := env.Meta(v.ID)
 	if err != nil {
 		return o1.ID{}, err
 	}
-	grafted := *v.def.(*o1.Func)
+	grafted := *v.Def.(*o1.Func)
 	own := grafted.Props
 	grafted.Props = slices.Clone(props)
 	for i, p := range own {
@@ -83,8 +91,8 @@ func (d *draft) graft(v version, props []o1.Prop) (o1.ID, error) {
 	}
 	id, err := o1.Hash(&grafted)
 	if err == nil {
-		d.env.SetDef(id, &grafted)
-		d.env.SetMeta(id, &o1.Meta{Name: v.Name, TypeVarNames: v.naming.TypeVars, ParamNames: v.naming.Params, Guarantee: o1.Guarantee{Level: o1.Tested}})
+		env.SetDef(id, &grafted)
+		env.SetMeta(id, &o1.Meta{Name: v.Name, TypeVarNames: v.Naming.TypeVars, ParamNames: v.Naming.Params, Guarantee: o1.Guarantee{Level: o1.Tested}})
 	}
 	return id, err
 }

@@ -19,6 +19,9 @@ import (
 	"runtime"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/admit"
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/gate"
 	"github.com/oath/oath/smt"
 )
 
@@ -37,12 +40,17 @@ type Options struct {
 	Command string
 }
 
+func (o Options) config() examine.Config {
+	if o.Workers < 1 {
+		o.Workers = runtime.GOMAXPROCS(0)
+	}
+	return examine.Config{Solver: o.Solver, Workers: o.Workers, Command: cmp.Or(o.Command, "oath")}
+}
+
 // A Kernel works on one store. It holds nothing open, and needs no closing.
 type Kernel struct {
-	store   *store.Store
-	solver  smt.Solver // may be nil
-	workers int
-	command string
+	store  *store.Store
+	config examine.Config
 }
 
 // Open returns a kernel on the store in dir. A folder that does not exist is
@@ -53,12 +61,27 @@ func Open(dir string, opts Options) (*Kernel, error) {
 		return nil, err
 	}
 	s.OnRecovery = opts.OnRecovery
-	if opts.Workers < 1 {
-		opts.Workers = runtime.GOMAXPROCS(0)
-	}
-	return &Kernel{store: s, solver: opts.Solver, workers: opts.Workers, command: cmp.Or(opts.Command, "oath")}, nil
+	return &Kernel{store: s, config: opts.config()}, nil
 }
 
 // Snapshot returns the store as it now stands. It is an [o1.Env], and so the
 // way from a store to the other packages of this module.
 func (k *Kernel) Snapshot() (*store.Snapshot, error) { return k.store.Snapshot() }
+
+// Dir returns the store's folder, for [Fsck] and the other checks that open it
+// themselves.
+func (k *Kernel) Dir() string { return k.store.Dir() }
+
+// view runs read on a new snapshot.
+func view[R any](k *Kernel, read func(*store.Snapshot) (R, error)) (none R, _ error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return none, err
+	}
+	return read(snap)
+}
+
+// admitter returns the way into the store for whatever binds a name.
+func (k *Kernel) admitter() admit.Admitter {
+	return admit.Admitter{Store: k.store, Config: k.config, Gate: gate.Check}
+}

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/oath/oath/journal"
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/binder"
+	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -55,22 +57,24 @@ type Proving struct {
 // results come with the error of ctx. With no solver, whatever needed one is
 // aborted and the error matches [smt.ErrNoSolver].
 func (k *Kernel) Prove(ctx context.Context, sel Selection, opts ProveOptions) ([]Proving, error) {
-	d, err := k.newDraft()
+	snap, err := k.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	targets, err := sel.Funcs(d.snap)
+	targets, err := sel.Funcs(snap)
 	if err != nil {
 		return nil, err
 	}
-	return d.prove(ctx, targets, opts)
+	return k.prove(ctx, snap, o1.NewMemory(snap), targets, opts)
 }
 
-// prove is Prove for targets that may be in the draft alone, if opts is ReadOnly.
-func (d *draft) prove(ctx context.Context, targets []Target, opts ProveOptions) ([]Proving, error) {
-	r := &proofRun{draft: d, opts: opts, solver: &stickySolver{solver: d.k.solver}, jobs: map[o1.ID]*proofJob{}}
-	r.opts.InFlight = cmp.Or(opts.InFlight, d.k.workers)
-	r.extended = o1.NewMemory(d.env)
+// prove is Prove for targets that may be in env alone, if opts is ReadOnly.
+func (k *Kernel) prove(ctx context.Context, snap *store.Snapshot, env *o1.Memory, targets []Target, opts ProveOptions) ([]Proving, error) {
+	r := &proofRun{k: k, snap: snap, env: env, opts: opts, solver: &stickySolver{solver: k.config.Solver}, jobs: map[o1.ID]*proofJob{}}
+	r.compiler, r.binders = eval.NewCompiler(env), binder.NewIndex(snap)
+	r.shrinker = shrink.Shrinker{Env: env, Compiler: r.compiler, Command: k.config.Command}
+	r.opts.InFlight = cmp.Or(opts.InFlight, k.config.Workers)
+	r.extended = o1.NewMemory(env)
 	r.results = []Proving{}
 	r.plan(targets)
 
@@ -90,33 +94,21 @@ func (d *draft) prove(ctx context.Context, targets []Target, opts ProveOptions) 
 	return r.results, errors.Join(append(r.failures, ctx.Err())...)
 }
 
-// Functions returns what selects the functions that a put stored: the name of
-// each that is bound, and the hash of each that waits for its name or was denied
-// it. Where a name was put twice, only the last counts.
-func (r *PutResult) Functions() []string {
-	var names []string
-	for _, report := range r.Reports {
-		names = slices.DeleteFunc(names, func(name string) bool { return report.Bound() && name == report.Name })
-		switch {
-		case report.Kind != journal.KindFunc || report.Hash.IsZero():
-		case report.Bound():
-			names = append(names, report.Name)
-		default:
-			names = append(names, report.Hash.String())
-		}
-	}
-	return names
-}
-
 // A proofRun is one call of Prove.
 //
-// Its draft is the store as far as the run can vouch for it: the termination
+// Its env is the store as far as the run can vouch for it: the termination
 // verdicts that it has checked, and the proofs that have certificates.
 type proofRun struct {
-	*draft
+	k        *Kernel
+	snap     *store.Snapshot
+	env      *o1.Memory
+	compiler *eval.Compiler
+	binders  *binder.Index
+	shrinker shrink.Shrinker
+
 	opts   ProveOptions
 	solver *stickySolver
-	// extended is the draft with the proofs of the extended tier added.
+	// extended is env with the proofs of the extended tier added.
 	extended *o1.Memory
 
 	jobs  map[o1.ID]*proofJob
@@ -156,7 +148,7 @@ func (r *proofRun) proving(j *proofJob, t Target) Proving {
 		if r.opts.SpecOnly {
 			ev.Extended = nil
 		}
-		v := ev.verdict(j.meta, t.Name, i)
+		v := ev.Verdict(j.meta, t.Name, i)
 		v.Shrunk = r.shrunk(j, i, v.Verdict)
 		p.Props = append(p.Props, v)
 	}

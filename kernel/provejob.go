@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/evidence"
+	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -141,12 +142,12 @@ func (r *proofRun) take(j *proofJob, i int, result smt.Result, tier Tier) (err e
 	case result.Witness != nil:
 		p.Attempt = nil
 		if p.Counterexample == nil || p.Counterexample.Verdict == smt.Faults && result.Verdict() == smt.Refuted {
-			p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), result.Witness), tier)
+			p.Counterexample, err = evidence.NewCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), result.Witness), tier)
 		}
 	case result.Verdict() == smt.Proven:
 		p.Attempt = nil
 	default:
-		p.Attempt = &Attempt{Verdict: result.Verdict(), Detail: result.Detail, Stuck: result.Stuck}
+		p.Attempt = &evidence.Attempt{Verdict: result.Verdict(), Detail: result.Detail, Stuck: result.Stuck}
 	}
 	return err
 }
@@ -186,12 +187,12 @@ func (r *proofRun) commit(ctx context.Context, j *proofJob) error {
 		return nil
 	}
 	err := r.k.store.Update(ctx, func(tx *store.Tx) error {
-		if err := changeMeta(tx, j.id, j.mergeMeta); err != nil || len(changed) == 0 {
+		if err := tx.ChangeMeta(j.id, j.mergeMeta); err != nil || len(changed) == 0 {
 			return err
 		}
-		return changeEvidence(tx, j.id, func(ev *Evidence) {
+		return evidence.Change(tx, j.id, func(ev *Evidence) {
 			for _, i := range changed {
-				ev.Prop(i).merge(lasting[i])
+				ev.Prop(i).Merge(lasting[i])
 			}
 		})
 	})
@@ -204,7 +205,7 @@ func (r *proofRun) commit(ctx context.Context, j *proofJob) error {
 // mergeMeta applies to m the changes that j has made to its own copy.
 func (j *proofJob) mergeMeta(m *o1.Meta) {
 	if j.retested != nil {
-		recordTests(m, j.retested)
+		examine.RecordTests(m, j.retested)
 	}
 	recordProofs(m, len(j.props), func(i int) bool {
 		if now := slices.Contains(j.meta.ProvenProps, i); now != slices.Contains(j.stored.ProvenProps, i) {
@@ -212,12 +213,4 @@ func (j *proofJob) mergeMeta(m *o1.Meta) {
 		}
 		return slices.Contains(m.ProvenProps, i)
 	})
-}
-
-// merge takes in newer evidence, and loses no proof or counterexample.
-func (p *PropEvidence) merge(newer PropEvidence) {
-	newer.Counterexample = cmp.Or(newer.Counterexample, p.Counterexample)
-	newer.Certificate = cmp.Or(newer.Certificate, p.Certificate)
-	newer.Extended = cmp.Or(newer.Extended, p.Extended)
-	*p = newer
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 )
 
@@ -48,7 +49,7 @@ func (r *proofRun) job(id o1.ID) (*proofJob, error) {
 	if j := r.jobs[id]; j != nil {
 		return j, nil
 	}
-	def, meta, err := lookup(r.env, id)
+	def, meta, err := target.Lookup(r.env, id)
 	f, ok := def.(*o1.Func)
 	if err != nil || !ok {
 		return nil, err

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/oath/oath/gen/explore"
+	"github.com/oath/oath/kernel/internal/evidence"
+	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -45,7 +47,7 @@ func (r *proofRun) simplest(ref o1.PropRef, w *smt.Witness) *smt.Witness {
 	if r.opts.SpecOnly {
 		return w
 	}
-	if f, _ := explore.Shrink(context.Background(), r.env, ref, w.Inputs, shrinkingWork); f != nil && f.Fault == w.Fault {
+	if f, _ := explore.Shrink(context.Background(), r.env, ref, w.Inputs, shrink.Work); f != nil && f.Fault == w.Fault {
 		return witnessOf(f)
 	}
 	return w
@@ -58,10 +60,10 @@ func (r *proofRun) shrunk(j *proofJob, i int, verdict smt.Verdict) *Shrunk {
 		return nil
 	}
 	ctx, ref := context.Background(), j.ref(i)
-	binders := func() []string { return r.binders.of(ref) }
+	binders := func() []string { return r.binders.Of(ref) }
 	if verdict != smt.Falsified {
-		f, _ := explore.Shrink(ctx, r.env, ref, decodeInputs(j.props[i].Counterexample.Inputs), 0)
-		return r.show(ctx, ref, f, binders())
+		f, _ := explore.Shrink(ctx, r.env, ref, evidence.DecodeInputs(j.props[i].Counterexample.Inputs), 0)
+		return r.shrinker.Show(ctx, ref, f, binders())
 	}
-	return r.shrinkTest(ctx, ref, j.failedTests[i], binders)
+	return r.shrinker.Test(ctx, ref, j.failedTests[i], binders)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/tactic"
 )
@@ -85,7 +86,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 	results := make([]tactic.Result, len(goals))
 	var group errgroup.Group
 	var panics crew.Panics
-	group.SetLimit(r.k.workers)
+	group.SetLimit(r.k.config.Workers)
 	for n, i := range goals {
 		group.Go(func() (err error) {
 			defer panics.Catch()
@@ -99,7 +100,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 		result := results[n]
 		j.stopped[i] = result.Verdict() == smt.Aborted && result.Detail == smt.ErrOverran.Error()
 		if result.Certificate != nil {
-			j.props[i].Extended = &ExtendedProof{*result.Certificate, result.Tree}
+			j.props[i].Extended = &ExtendedProof{Certificate: *result.Certificate, Tree: result.Tree}
 		}
 		switch verdict := result.Verdict(); {
 		case result.Certificate != nil || result.Witness != nil:
@@ -112,7 +113,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 		case verdict == smt.RealWitness:
 			j.realWitnesses[i] = result.Detail
 		case verdict == smt.Aborted && ctx.Err() == nil && !j.stopped[i]:
-			j.props[i].Attempt = &Attempt{Verdict: verdict, Detail: result.Detail}
+			j.props[i].Attempt = &evidence.Attempt{Verdict: verdict, Detail: result.Detail}
 		}
 		left = append(left, i)
 	}
@@ -138,7 +139,7 @@ func (r *proofRun) onlyRealWitness(j *proofJob, i int) bool {
 // takeRealWitnesses is the last stage, since a real witness ends all attempts.
 func (r *proofRun) takeRealWitnesses(_ context.Context, j *proofJob, goals []int) error {
 	for _, i := range goals {
-		j.props[i].Attempt = &Attempt{Verdict: smt.RealWitness, Detail: j.realWitnesses[i]}
+		j.props[i].Attempt = &evidence.Attempt{Verdict: smt.RealWitness, Detail: j.realWitnesses[i]}
 	}
 	return nil
 }

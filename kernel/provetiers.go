@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/oath/oath/kernel/internal/evidence"
+	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -56,20 +58,20 @@ func (r *proofRun) unproved(j *proofJob, i int) bool {
 
 // runTests runs the cases of SPEC §4, whatever level is stored.
 func (r *proofRun) runTests(ctx context.Context, j *proofJob, _ []int) error {
-	tests, err := r.test(ctx, j.id, j.meta.Naming(j.name))
+	tests, err := examine.Test(ctx, r.env, r.compiler, j.id, j.meta.Naming(j.name), r.k.config.Workers)
 	if err != nil {
 		return err
 	}
 	falsified := false
 	for i, t := range tests {
 		if !t.OK() {
-			falsified, j.failedTests[i] = true, t.result
-			j.props[i].Attempt = &Attempt{Verdict: smt.Falsified, Detail: cmp.Or(t.Counterexample, t.Error)}
+			falsified, j.failedTests[i] = true, examine.Case(t)
+			j.props[i].Attempt = &evidence.Attempt{Verdict: smt.Falsified, Detail: cmp.Or(t.Counterexample, t.Error)}
 		}
 	}
 	if level := j.meta.Guarantee.Level; falsified != (level == o1.Falsified) || level == o1.Asserted {
 		j.retested = tests
-		recordTests(j.meta, tests)
+		examine.RecordTests(j.meta, tests)
 	}
 	return nil
 }
@@ -95,7 +97,7 @@ func (r *proofRun) bySpec(effort smt.Effort) func(context.Context, *proofJob, []
 			case ctx.Err() != nil && (failed == smt.Open || failed == smt.Aborted || failed == smt.Unproven):
 				p.Attempt = nil
 			case doubt != nil && (failed == smt.Open || failed == smt.Unproven):
-				p.Attempt = &Attempt{Verdict: smt.Aborted, Detail: doubt.Error()}
+				p.Attempt = &evidence.Attempt{Verdict: smt.Aborted, Detail: doubt.Error()}
 			}
 		}
 		// Only a failure that is final withdraws a proof.
@@ -110,7 +112,7 @@ func (r *proofRun) bySpec(effort smt.Effort) func(context.Context, *proofJob, []
 // unasked reports whether an earlier run proved property i, and was cut short
 // before it knew whether evaluation can fault.
 func (r *proofRun) unasked(j *proofJob, i int) bool {
-	proof, _ := j.props[i].proof(j.certified(i))
+	proof, _ := j.props[i].Proof(j.certified(i))
 	return proof != nil && proof.Safety.Unasked && j.props[i].Attempt == nil && j.props[i].Counterexample == nil
 }
 
@@ -125,17 +127,17 @@ func (r *proofRun) askAgain(ctx context.Context, j *proofJob, goals []int) error
 		p := &j.props[i]
 		switch {
 		case w != nil:
-			if p.Counterexample, err = newCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), w), SpecTier); err != nil {
+			if p.Counterexample, err = evidence.NewCounterexample(r.env, j.def.Props[i], r.simplest(j.ref(i), w), SpecTier); err != nil {
 				return err
 			}
 		case safety.Unasked || doubt != nil:
-			p.Attempt = &Attempt{Verdict: smt.Aborted, Detail: "no answer to whether evaluation can fault"}
+			p.Attempt = &evidence.Attempt{Verdict: smt.Aborted, Detail: "no answer to whether evaluation can fault"}
 			continue
 		}
 		if j.certified(i) {
 			p.Certificate = &smt.Certificate{Proof: p.Certificate.Proof, Safety: safety}
 		} else if p.Extended != nil {
-			p.Extended = &ExtendedProof{smt.Certificate{Proof: p.Extended.Proof, Safety: safety}, p.Extended.Tree}
+			p.Extended = &ExtendedProof{Certificate: smt.Certificate{Proof: p.Extended.Proof, Safety: safety}, Tree: p.Extended.Tree}
 		}
 	}
 	return nil

@@ -53,6 +53,6 @@ func (r *proofRun) checkTermination(ctx context.Context, j *proofJob) error {
 		return err
 	}
 	return r.k.store.Update(ctx, func(tx *store.Tx) error {
-		return recordTerminations(tx, map[o1.ID]o1.Termination{j.id: totality.Verdict})
+		return tx.ChangeMeta(j.id, func(m *o1.Meta) { m.Termination = totality.Verdict })
 	})
 }

@@ -2,34 +2,57 @@ package kernel
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/store"
-	"github.com/oath/oath/o1"
-	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/internal/admit"
+	"github.com/oath/oath/kernel/internal/check"
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/shrink"
+	"github.com/oath/oath/kernel/internal/submit"
+	"github.com/oath/oath/kernel/internal/submitter"
+	"github.com/oath/oath/kernel/internal/target"
+	"github.com/oath/oath/kernel/internal/update"
 )
 
-// A Source is the bytes of one source file.
-type Source struct {
-	File string // what positions call it; may be empty
-	Text []byte
-}
+type (
+	// A Source is the Text of one source file, and the File that positions name.
+	Source = examine.Source
+	// A Submitter says who asks for a change. Its Author is a label, which owns
+	// nothing. With a Key the kernel signs as that key, and asserts its License.
+	Submitter = submitter.Submitter
 
-// A PutRequest is source text and who submits it.
-type PutRequest struct {
-	Sources []Source
-	Submitter
-}
+	// A PutRequest is Sources and their [Submitter].
+	PutRequest = submit.PutRequest
+	// A PutResult has the Reports of a put, and the Warnings about each file as a whole.
+	PutResult = submit.Result
+	// A PutReport is what came of one definition: its Name, Hash, Status and
+	// Guarantee, its Props, and the Error that kept it from its name.
+	PutReport = examine.Report
+	// A PropReport is the outcome of one property's test cases.
+	PropReport = examine.PropReport
+	// A Shrunk is a counterexample made as simple as it can be, in its author's terms.
+	Shrunk = shrink.Shrunk
 
-// A PutResult is what came of a [PutRequest].
-type PutResult struct {
-	Reports []PutReport
-	// Warnings are those about a file as a whole.
-	Warnings []*syntax.Error
-}
+	// A CheckResult has the Reports of [Kernel.Check], and all its Errors.
+	CheckResult = check.Result
+	// An InitResult says which of the standard library was Put, Present or Skipped.
+	InitResult = submit.InitResult
+	// A RevertRequest gives Names back to their previous versions, or To an earlier one.
+	RevertRequest = submit.RevertRequest
+	// An UpdateRequest selects the names whose old versions are to be left behind.
+	UpdateRequest = update.Request
+	// An UpdateResult has the Reports of an update, and says whether the names Moved.
+	UpdateResult = update.Result
+	// An ImportRequest is a Bundle, where it came From, and its [Submitter].
+	ImportRequest = submit.ImportRequest
+	// An ImportResult has the Reports of the members that were not yet bound.
+	ImportResult = submit.ImportResult
+)
+
+// ErrConflict reports that another writer moved a name after this change was
+// planned on it. Nothing was written, and the change can be tried again.
+var ErrConflict = admit.ErrConflict
 
 // Put typechecks, tests, analyses, stores and journals each top-level form, in
 // order, and binds its name where policy allows (SPEC §8.3). What it reports is
@@ -40,146 +63,54 @@ type PutResult struct {
 // it could not be read or elaborated it has no report, and the error is a
 // [*syntax.Error]. Either way the attempt is journaled. The result is never nil.
 func (k *Kernel) Put(ctx context.Context, req PutRequest) (*PutResult, error) {
-	result := &PutResult{}
-	if err := req.Submitter.validate(); err != nil {
-		return result, err
-	}
-	forms := parseSources(req.Sources, &result.Warnings)
-	// A batch is examined as if each of its names will be bound. When one is
-	// not, the forms that this affects are examined again. Batches then start
-	// small and double, which keeps a file of blocked forms linear.
-	var err error
-	for size := len(forms); len(forms) > 0 && err == nil; {
-		var done int
-		done, err = k.putBatch(ctx, forms[:min(size, len(forms))], req.Submitter, result)
-		forms, size = forms[done:], 2*done
-	}
-	if errors.Is(err, errRejected) {
-		err = nil
-	}
-	k.warnOfOldCallers(result.Reports)
-	k.shrinkReports(ctx, result.Reports)
-	return result, err
+	return submit.Source(ctx, k.admitter(), req)
 }
 
-// errRejected ends a put whose last report is a rejection.
-var errRejected = errors.New("rejected")
-
-// A form is a top-level form, or the error of a file that has none to give.
-type form struct {
-	file *syntax.File
-	form *syntax.Form
-	err  error
-}
-
-// parseSources returns the forms of sources, up to the first unreadable file.
-func parseSources(sources []Source, warnings *[]*syntax.Error) []form {
-	var forms []form
-	for _, src := range sources {
-		file, err := syntax.Parse(src.File, src.Text)
-		if err != nil {
-			return append(forms, form{err: err})
-		}
-		*warnings = append(*warnings, file.Warnings...)
-		for _, f := range file.Forms {
-			forms = append(forms, form{file: file, form: f})
-		}
-	}
-	return forms
-}
-
-// examineForm elaborates f and examines it. A [*syntax.Error] is a refusal of
-// the form; any other error says nothing about it.
-func (d *draft) examineForm(ctx context.Context, f form) (*candidate, error) {
-	if f.err != nil {
-		return nil, f.err
-	}
-	def, err := syntax.Elaborate(d.env, f.file, f.form)
-	if err != nil {
-		return nil, err
-	}
-	c, err := d.examine(ctx, def)
-	if errors.As(err, new(*o1.LimitError)) {
-		refusal := f.file.Errorf(f.form.Span, "testing %s stopped: %v", def.Name, err)
-		refusal.Stage, refusal.Name, refusal.Kind, refusal.Err = syntax.Gate, def.Name, def.Def.Kind(), err
-		return nil, refusal
-	}
-	return c, err
-}
-
-// putBatch examines forms and admits them in one update. It returns how many
-// it has dealt with, which is at least one unless there is an error.
-func (k *Kernel) putBatch(ctx context.Context, forms []form, by Submitter, result *PutResult) (int, error) {
-	d, err := k.newDraft()
-	if err != nil {
-		return 0, err
-	}
-	var candidates []*candidate
-	var refusal *syntax.Error
-	for _, f := range forms {
-		c, err := d.examineForm(ctx, f)
-		if errors.As(err, &refusal) {
-			break
-		} else if err == nil {
-			err = d.prepareAdmission(ctx, c)
-		}
-		if err != nil {
-			return 0, err
-		}
-		candidates = append(candidates, c)
-	}
-
-	var reports []PutReport
-	err = k.store.Update(ctx, func(tx *store.Tx) (err error) {
-		var asExamined bool
-		if reports, asExamined, err = k.admitInOrder(tx, candidates, by); err != nil || !asExamined {
-			refusal = nil // it was judged among names that did not come about
-			return err
-		}
-		if refusal == nil {
-			return nil
-		}
-		report, err := k.reject(tx, refusal, by)
-		if refusal.Stage == syntax.Gate {
-			reports = append(reports, report)
-		}
-		return err
+// Check typechecks, tests and analyses sources as [Kernel.Put] would, but goes
+// on past mistakes, and stores and journals nothing. Policy is not consulted.
+//
+// A mistake is reported once, where it is: what uses the faulty definition is
+// checked against its signature if it has one, and is not tested. The error is
+// for what kept the check from running.
+func (k *Kernel) Check(ctx context.Context, sources ...Source) (*CheckResult, error) {
+	return view(k, func(snap *store.Snapshot) (*CheckResult, error) {
+		return check.Sources(ctx, examine.New(snap, k.config), sources...)
 	})
-	if err != nil {
-		return 0, fmt.Errorf("nothing more was stored: %w", err)
-	}
-	result.Reports = append(result.Reports, reports...)
-	switch {
-	case len(reports) > 0 && reports[len(reports)-1].Status == journal.Rejected:
-		return len(reports), errRejected
-	case refusal != nil:
-		hintAtWithheld(refusal, result.Reports)
-		return len(reports), refusal
-	}
-	return len(reports), nil
 }
 
-// admitInOrder admits candidates for as long as each still means what it meant
-// when it was examined. asExamined reports that every name was bound.
-func (k *Kernel) admitInOrder(tx *store.Tx, candidates []*candidate, by Submitter) (reports []PutReport, asExamined bool, err error) {
-	unbound := o1.RefSet{}
-	for _, c := range candidates {
-		if len(unbound) > 0 && slices.ContainsFunc(o1.Deps(c.Def), func(id o1.ID) bool { return unbound[id] }) {
-			break
-		}
-		report, err := k.admit(tx, c, by)
+// Init puts the library of package std in the store. It never moves a name that
+// is already bound, so it is safe on a store that is in use.
+func (k *Kernel) Init(ctx context.Context, by Submitter) (*InitResult, error) {
+	return submit.Init(ctx, k.admitter(), by)
+}
+
+// Revert binds each name to a version that it had before. That is a put like
+// any other: tested, journaled, and subject to policy and authority.
+func (k *Kernel) Revert(ctx context.Context, req RevertRequest) (*PutResult, error) {
+	return submit.Revert(ctx, k.admitter(), req)
+}
+
+// Update rebuilds every bound definition that uses an earlier version of a
+// selected name. If one would be rejected, falsified, blocked or pending, no name
+// moves and nothing is journaled. Otherwise all move in one step.
+func (k *Kernel) Update(ctx context.Context, req UpdateRequest) (*UpdateResult, error) {
+	return update.Run(ctx, k.admitter(), req)
+}
+
+// Import takes in a bundle, and believes nothing that it claims. A member that the
+// gate or a limit refuses is an error, and then nothing is stored. One that gets no
+// name is reported and journaled as blocked.
+func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
+	return submit.Import(ctx, k.admitter(), req)
+}
+
+// Export bundles a definition, given by name or hash prefix, with its cone.
+func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
+	return view(k, func(snap *store.Snapshot) (*bundle.Bundle, error) {
+		t, err := target.Resolve(snap, name)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
-		reports = append(reports, report)
-		if report.Bound() {
-			continue
-		}
-		unbound[c.ID] = true
-		// A datatype's constructors can hide others without being mentioned.
-		if report.Status == journal.Rejected || report.Kind == journal.KindData {
-			break
-		}
-	}
-	return reports, len(unbound) == 0, keepBinders(tx, reports)
+		return bundle.Pack(snap, t.Name, t.Hash)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
@@ -117,7 +118,7 @@ func suggestHints(snap *store.Snapshot, goal o1.PropRef, f *o1.Func) ([]string, 
 	}
 	var found []candidate
 	for id := range owners {
-		def, meta, err := lookup(snap, id)
+		def, meta, err := target.Lookup(snap, id)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,42 +8,12 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen/explore"
-	"github.com/oath/oath/o1"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1/syntax/source"
 )
 
 // ErrNoWitness refuses an input that does not get past a property's guards.
 var ErrNoWitness = errors.New("it does not satisfy the guard, so the conclusion is not reached")
-
-// A Witness is an input, given by an author, that gets past a property's guards.
-type Witness struct {
-	// Text is what the author wrote.
-	Text string `json:"text"`
-	// Inputs has, for each binder, the O1 bytes of a constant with its value.
-	Inputs [][]byte `json:"inputs"`
-}
-
-// WitnessInputs returns the witnesses of property i, each as one closed term for
-// each binder. They have not been checked since they were stored.
-func (ev *Evidence) WitnessInputs(i int) (inputs [][]o1.Term) {
-	for _, w := range ev.Witnesses[i] {
-		inputs = append(inputs, decodeInputs(w.Inputs))
-	}
-	return inputs
-}
-
-// addWitnesses adds those that property i does not have yet.
-func (ev *Evidence) addWitnesses(i int, witnesses []Witness) {
-	for _, w := range witnesses {
-		if slices.ContainsFunc(ev.Witnesses[i], func(old Witness) bool { return slices.EqualFunc(old.Inputs, w.Inputs, bytes.Equal) }) {
-			continue
-		}
-		if ev.Witnesses == nil {
-			ev.Witnesses = map[int][]Witness{}
-		}
-		ev.Witnesses[i] = append(ev.Witnesses[i], w)
-	}
-}
 
 // addWitnesses checks the witnesses of the options, and gives them to the one of
 // chosen that they are for.
@@ -53,7 +22,7 @@ func (e *exploring) addWitnesses(ctx context.Context, chosen []*propSearch) erro
 		return nil
 	}
 	if len(chosen) > 1 {
-		chosen = slices.DeleteFunc(slices.Clone(chosen), func(s *propSearch) bool { return explore.Guard(e.env, s.prop) == nil })
+		chosen = slices.DeleteFunc(slices.Clone(chosen), func(s *propSearch) bool { return explore.Guard(e.snap, s.prop) == nil })
 	}
 	if len(chosen) != 1 {
 		return errors.New("a witness is for one property: say which with --prop")
@@ -66,31 +35,31 @@ func (e *exploring) addWitnesses(ctx context.Context, chosen []*propSearch) erro
 		}
 		s.witnesses = append(s.witnesses, w)
 	}
-	s.evidence.addWitnesses(s.ref.Prop, s.witnesses)
+	s.evidence.AddWitnesses(s.ref.Prop, s.witnesses)
 	return nil
 }
 
 func (e *exploring) readWitness(ctx context.Context, s *propSearch, text string) (Witness, error) {
-	inputs, err := source.ReadValues(e.env, e.snap.Objects, text, s.prop.Binders)
+	inputs, err := source.ReadValues(e.snap, e.snap.Objects, text, s.prop.Binders)
 	if err != nil {
 		return Witness{}, err
 	}
 	// A value is kept as a literal where it has one, so that it rests on no
 	// definition outside the property's cone.
 	for i, input := range inputs {
-		value, err := eval.Eval(ctx, e.env, input)
+		value, err := eval.Eval(ctx, e.snap, input)
 		if err != nil {
 			return Witness{}, err
 		}
-		if literal, err := eval.ToTerm(e.env, value, s.prop.Binders[i]); err == nil {
+		if literal, err := eval.ToTerm(e.snap, value, s.prop.Binders[i]); err == nil {
 			inputs[i] = literal
 		}
 	}
-	if reached, err := explore.Reaches(ctx, e.env, s.ref, inputs); err != nil {
+	if reached, err := explore.Reaches(ctx, e.snap, s.ref, inputs); err != nil {
 		return Witness{}, fmt.Errorf("the guard fails on it: %w", err)
 	} else if !reached {
 		return Witness{}, ErrNoWitness
 	}
-	objects, err := encodeInputs(s.prop, inputs)
+	objects, err := evidence.EncodeInputs(s.prop, inputs)
 	return Witness{Text: text, Inputs: objects}, err
 }

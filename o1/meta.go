@@ -143,10 +143,13 @@ func (m *Meta) AllNames() []string {
 	return append([]string{m.Name}, aliases...)
 }
 
+// PropName is [Naming.PropName] in the vocabulary of the latest put.
+func (m *Meta) PropName(i int) string { return m.Naming(m.Name).PropName(i) }
+
 // PropName returns the name of property i, or one made from its index.
-func (m *Meta) PropName(i int) string {
-	if 0 <= i && i < len(m.PropNames) {
-		return m.PropNames[i]
+func (n Naming) PropName(i int) string {
+	if 0 <= i && i < len(n.Props) {
+		return n.Props[i]
 	}
 	return fmt.Sprintf("prop%d", i)
 }

@@ -86,6 +86,19 @@ func (tx *Tx) SetMeta(id o1.ID, m *o1.Meta) {
 	tx.metas[id], tx.files[metaFile(id)] = true, raw
 }
 
+// ChangeMeta applies change to a copy of the metadata of id as it now stands, so
+// that two writers both keep their results.
+func (tx *Tx) ChangeMeta(id o1.ID, change func(*o1.Meta)) error {
+	meta, err := tx.Meta(id)
+	if err != nil {
+		return err
+	}
+	meta = meta.Clone()
+	change(meta)
+	tx.SetMeta(id, meta)
+	return nil
+}
+
 // SetEvidence replaces evidence/<id>.json, or removes it if data is nil.
 func (tx *Tx) SetEvidence(id o1.ID, data []byte) { tx.files[evidenceFile(id)] = slices.Clone(data) }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/campaign"
 	"github.com/oath/oath/gen"
-	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit/internal/replay"
+	"github.com/oath/oath/kernel/internal/mutation"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -75,7 +75,7 @@ func claimedAnalyses(m *replay.Member, j *judge) {
 // claimedScore holds a score to its counts. One from another campaign may have had
 // other mutants, and may count waivers as kills (SPEC §11), so only its share matters.
 func claimedScore(m *replay.Member, j *judge) {
-	score, killed, total := kernel.RecordedScore(m.Hash, m.Record), analysis.Killed(m.Mutants), len(m.Mutants)
+	score, killed, total := mutation.ScoreOf(m.Hash, m.Record), analysis.Killed(m.Mutants), len(m.Mutants)
 	var inflated bool
 	switch {
 	case !m.Scored:

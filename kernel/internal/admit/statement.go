@@ -1,0 +1,72 @@
+package admit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/journal"
+	"github.com/oath/oath/o1/syntax"
+)
+
+// checkStatement makes the store's checks on the author's envelope (SPEC §8.6.4),
+// having first written it if the kernel holds the key.
+func (a *Attempt) checkStatement() error {
+	signed, err := a.statement()
+	if err == nil && signed != nil {
+		var p *envelope.Publication
+		p, err = envelope.Accept(*signed, a.By.Pubkey, a.Name, a.ID.String(), a.Head())
+		if err == nil {
+			a.license = p.License
+		}
+	}
+	if breach, ok := errors.AsType[*envelope.Error](err); ok {
+		return &refusal{status: journal.Rejected, reason: "envelope: " + breach.Error()}
+	}
+	a.Signed = signed
+	return err
+}
+
+func (a *Attempt) statement() (*envelope.Signed, error) {
+	if a.By.Key == nil {
+		return a.By.Statement, nil
+	}
+	signed, err := envelope.Seal(a.By.Key, Publication(a.Definition, a.Head(), a.By.Pubkey, a.By.License))
+	return &signed, err
+}
+
+// Publication returns the statement that moves def's name on from head.
+func Publication(def *syntax.Definition, head envelope.Head, author, license string) *envelope.Publication {
+	return &envelope.Publication{
+		Name: def.Name, Artifact: def.ID.String(), Parent: head.Parent, ParentRev: head.ParentRev,
+		Author: author, License: cmp.Or(license, envelope.None),
+	}
+}
+
+// droppedTerms warns of a signed binding that asserts no licence where the last
+// one did: that of the same version if there is one, or else that of the name.
+// Every publication states its own terms, so even a revert can withdraw them.
+func (a *Attempt) droppedTerms() []*syntax.Error {
+	if a.license != envelope.None {
+		return nil
+	}
+	last := func(hash string) *envelope.Publication {
+		for _, e := range slices.Backward(a.Entries) {
+			if hash != "" && e.Hash != hash {
+				continue
+			}
+			if p := e.Publication(); p != nil {
+				return p
+			}
+		}
+		return nil
+	}
+	before := cmp.Or(last(a.ID.String()), last(""))
+	if before == nil || before.License == envelope.None {
+		return nil
+	}
+	w := a.Warning(nil, "%s was published under %.80q, and now asserts no licence", a.Name, before.License)
+	w.Hint = "terms are not carried over; to keep them, publish it again with --license"
+	return []*syntax.Error{w}
+}

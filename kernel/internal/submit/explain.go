@@ -1,0 +1,58 @@
+package submit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/eval"
+	"github.com/oath/oath/kernel/internal/admit"
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/history"
+	"github.com/oath/oath/kernel/internal/shrink"
+	"github.com/oath/oath/kernel/internal/target"
+	"github.com/oath/oath/o1/syntax"
+)
+
+// explain runs after the commit, so that it speaks of the names as they have come to
+// stand. It shrinks the counterexamples of admitted, and warns on the report of each
+// repointed name whose old versions others still use.
+func explain(ctx context.Context, to admit.Admitter, reports []examine.Report, admitted []*admit.Request) {
+	snap, err := to.Store.Snapshot()
+	if err != nil {
+		return // the put stands, and the next reader meets the error
+	}
+	shrinker := shrink.Shrinker{Env: snap, Compiler: eval.NewCompiler(snap), Command: to.Command}
+	for _, r := range admitted {
+		r.Shrink(ctx, shrinker) // whose report shares its tests
+	}
+	warned := map[string]bool{} // one put may move a name several times
+	for i, r := range slices.Backward(reports) {
+		if !r.Prev.IsZero() && r.Bound() && !warned[r.Name] {
+			warned[r.Name] = true
+			reports[i].Warnings = append(r.Warnings, history.LeftBehind(snap, target.Target{Name: r.Name, Hash: r.Hash}, r.Prev)...)
+		}
+	}
+}
+
+// Withheld has the reports of what a put did not bind, under each name and
+// constructor that it would have defined.
+type Withheld map[string]examine.Report
+
+// Note takes in the report of a definition with the given constructors.
+func (w Withheld) Note(r examine.Report, ctors []string) {
+	if r.Bound() {
+		return
+	}
+	w[r.Name] = r
+	for _, ctor := range ctors {
+		w[ctor] = r
+	}
+}
+
+// Explain gives a hint to the refusal of a name that is unknown only because it was withheld.
+func (w Withheld) Explain(refusal *syntax.Error) {
+	if r, ok := w[refusal.Unknown]; ok {
+		refusal.Hint = fmt.Sprintf("%s is %s, so nothing can use it yet; put this again once it is bound", r.Name, r.Status)
+	}
+}

@@ -1,0 +1,144 @@
+package submit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/internal/admit"
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/submitter"
+	"github.com/oath/oath/kernel/internal/target"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/types"
+)
+
+// An ImportRequest is a bundle and who brings it in.
+type ImportRequest struct {
+	Bundle *bundle.Bundle
+	// From says where it came from. It is journaled as the context.
+	From string
+	// As is the name for the root, if not the bundle's own.
+	As string
+	// Replace lets the root take its name from another definition. Whoever sets
+	// it should know that name, which is otherwise the sender's choice.
+	Replace bool
+	submitter.Submitter
+}
+
+// An ImportResult is what came of an [ImportRequest].
+type ImportResult struct {
+	From string `json:"from"`
+	// Objects counts those that the store did not have.
+	Objects int `json:"objects"`
+	// Reports has one for each member that was not already bound to its name.
+	Reports []examine.Report `json:"reports"`
+}
+
+// Import takes in a bundle, and believes nothing that it claims: each member goes
+// through the gate, its tests and the analyses, dependencies first. Proofs and
+// scores are earned again afterwards.
+//
+// A member that the gate or a limit refuses is an error, journaled as a rejection,
+// and then nothing is stored. A member that is falsified, whose name is taken, or
+// that policy refuses is stored with no name, and reported and journaled as
+// blocked. So no bound name moves, except as [ImportRequest.Replace] allows.
+func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportResult, error) {
+	if req.As != "" && !syntax.IsSymbol(req.As) {
+		return nil, fmt.Errorf("%.80q is not a name", req.As)
+	}
+	req.Context = "import:" + req.From
+	members := slices.Clone(req.Bundle.Members)
+	if root := &members[len(members)-1]; req.As != "" {
+		root.Name = req.As
+	}
+	batch, err := to.Begin(req.Submitter)
+	if err != nil {
+		return nil, err
+	}
+	requests := make([]*admit.Request, len(members))
+	for i, m := range members {
+		requests[i], err = prepareMember(ctx, batch, m)
+		if refused, ok := errors.AsType[*syntax.Error](err); ok {
+			return nil, errors.Join(&bundle.Error{Err: fmt.Errorf("%s: %w", m.Name, refused)}, batch.Commit(ctx, func(tx *admit.Tx) error {
+				_, err := tx.Reject(refused)
+				return err
+			}))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	result := &ImportResult{From: req.From, Reports: []examine.Report{}}
+	heirs := heirsOfNames(members)
+	err = batch.Commit(ctx, func(tx *admit.Tx) error {
+		for i, c := range requests {
+			if target.IsBound(tx, c.Name, c.ID) {
+				continue
+			}
+			if _, err := tx.Meta(c.ID); errors.Is(err, o1.ErrNotFound) {
+				result.Objects++
+			}
+			replace := req.Replace && i == len(requests)-1
+			report, err := tx.Admit(c, func(a *admit.Attempt) error { return checkImport(a, heirs[c.Name], replace) })
+			if err != nil {
+				return err
+			}
+			result.Reports = append(result.Reports, report)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	explain(ctx, to, result.Reports, nil)
+	return result, nil
+}
+
+// prepareMember takes a definition that comes with no source through the gate.
+func prepareMember(ctx context.Context, batch *admit.Batch, m bundle.Member) (*admit.Request, error) {
+	id, err := o1.Hash(m.Def)
+	if err == nil {
+		err = types.Check(batch.Examiner.Env(), m.Def)
+	}
+	if errors.As(err, new(*types.Error)) || errors.As(err, new(*o1.LimitError)) {
+		return nil, &syntax.Error{Stage: syntax.Gate, Name: m.Name, Kind: m.Def.Kind(), Message: err.Error(), Err: err}
+	} else if err != nil {
+		return nil, err
+	}
+	return batch.Prepare(ctx, &syntax.Definition{Name: m.Name, Def: m.Def, ID: id, Naming: m.Naming})
+}
+
+// heirsOfNames decides which member may have each name, where a cone holds
+// several versions: the root, else one that is not superseded. The reference
+// kernel's bundles do not say which that is. Then it is the one whose user comes
+// last, since a definition was written against what was current at the time.
+func heirsOfNames(members []bundle.Member) map[string]o1.ID {
+	heirs, current := map[string]o1.ID{}, map[string]bool{}
+	earlier := map[o1.ID]bundle.Member{}
+	for _, user := range members {
+		earlier[user.ID] = user
+		for _, dep := range o1.Deps(user.Def) {
+			if m := earlier[dep]; !m.Superseded || !current[m.Name] {
+				heirs[m.Name], current[m.Name] = m.ID, !m.Superseded
+			}
+		}
+	}
+	root := members[len(members)-1]
+	heirs[root.Name] = root.ID
+	return heirs
+}
+
+func checkImport(a *admit.Attempt, heir o1.ID, replace bool) error {
+	switch {
+	case !a.Bound.IsZero() && !replace:
+		return admit.Blocked("import: the name is taken by #%s", a.Bound.Short())
+	case heir != a.ID:
+		return admit.Blocked("import: the bundle has another version of the name, #%s", heir.Short())
+	case a.Meta.Guarantee.Level == o1.Falsified:
+		return admit.Blocked("import: a falsified definition gets no name")
+	}
+	return nil
+}
