@@ -3,11 +3,14 @@ package mcp
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -19,17 +22,23 @@ import (
 )
 
 // Access says who may use a registry. Every request needs a token or a
-// signature. The zero Access lets any key read, and nobody write.
+// signature. The zero Access admits nobody.
 type Access struct {
 	// Tokens maps each bearer token to what it grants.
 	Tokens map[string]Grant
-	// Keys are the public keys, in lowercase hex, that may write.
+	// Keys are the public keys, in lowercase hex, that may read and write.
 	Keys []string
-	// Private refuses other keys even to read. Anyone can make a key.
-	Private bool
-	// RequireNonce refuses a signed request that has no timestamp and nonce,
-	// since whoever saw it could send it again.
+	// Public lets any other key read, and so anyone, since anyone can make a key.
+	Public bool
+	// RequireNonce refuses a signed request with no stamp for this registry even
+	// if it only reads, since whoever saw it could send it again.
 	RequireNonce bool
+	// Hosts are the names by which signing clients reach the registry. It needs no
+	// entry for loopback or its own address nor, under [Server.ServeListener], for
+	// what its certificate names.
+	Hosts []string
+
+	certificates []tls.Certificate
 }
 
 // A Grant is what a bearer token stands for.
@@ -41,6 +50,14 @@ type Grant struct {
 
 const minTokenBytes = 16
 
+// holder names g's principal for an error, unless that may be a misplaced token.
+func (g Grant) holder() string {
+	if len(g.Principal) >= minTokenBytes {
+		return "a principal"
+	}
+	return strconv.Quote(g.Principal)
+}
+
 // ParseTokens reads a tokens file, such as
 //
 //	{"0123456789abcdef": {"principal": "alice", "write": true}}
@@ -48,7 +65,8 @@ const minTokenBytes = 16
 // No error quotes a token.
 func ParseTokens(file []byte) (map[string]Grant, error) {
 	var tokens map[string]Grant
-	if err := decodeFile(file, &tokens, `an object like {"TOKEN": {"principal": "alice", "write": true}}`); err != nil {
+	err := decodeFile(file, &tokens, `an object like {"TOKEN": {"principal": "alice", "write": true}}`)
+	if err != nil {
 		return nil, err
 	}
 	if len(tokens) == 0 {
@@ -59,9 +77,9 @@ func ParseTokens(file []byte) (map[string]Grant, error) {
 		case grant.Principal == "":
 			return nil, errors.New("a token has no principal")
 		case len(token) < minTokenBytes:
-			return nil, fmt.Errorf("the token of %q is shorter than %d characters", grant.Principal, minTokenBytes)
+			return nil, fmt.Errorf("the token of %s is shorter than %d characters", grant.holder(), minTokenBytes)
 		case token != strings.TrimSpace(token) || strings.ContainsFunc(token, unicode.IsControl):
-			return nil, fmt.Errorf("the token of %q has a control character or an outer space, which no header can carry", grant.Principal)
+			return nil, fmt.Errorf("the token of %s has a control character or an outer space, which no header can carry", grant.holder())
 		}
 	}
 	return tokens, nil
@@ -71,12 +89,13 @@ func ParseTokens(file []byte) (map[string]Grant, error) {
 // [keys.Public] takes them.
 func ParseKeys(file []byte) ([]string, error) {
 	var pubkeys []string
-	if err := decodeFile(file, &pubkeys, "an array of public keys"); err != nil {
+	err := decodeFile(file, &pubkeys, "an array of public keys")
+	if err != nil {
 		return nil, err
 	}
 	for i := range pubkeys {
-		var err error
-		if pubkeys[i], err = keys.Public(pubkeys[i]); err != nil {
+		pubkeys[i], err = keys.Public(pubkeys[i])
+		if err != nil {
 			return nil, fmt.Errorf("key %d: %w", i+1, err)
 		}
 	}
@@ -90,7 +109,7 @@ func decodeFile(file []byte, into any, shape string) error {
 	}
 	err = json.Unmarshal([]byte(content), into)
 	if bad := (*json.SyntaxError)(nil); errors.As(err, &bad) {
-		return fmt.Errorf("line %d is not JSON: %w", 1+strings.Count(content[:bad.Offset], "\n"), err)
+		return fmt.Errorf("line %d is not JSON", 1+strings.Count(content[:bad.Offset], "\n"))
 	} else if err != nil {
 		return fmt.Errorf("it must be %s", shape)
 	}
@@ -105,10 +124,10 @@ func isSigned(h http.Header) bool {
 
 // bearer returns the holder of the request's token. It compares digests with
 // every known token, so its time tells nothing of their length or content.
-func (a *Access) bearer(h http.Header) (caller, error) {
+func (a *Access) bearer(h http.Header) (caller, *denial) {
 	scheme, token, _ := strings.Cut(h.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return caller{}, errors.New("this needs a bearer token or a signed request")
+		return caller{}, unauthorized("this needs a bearer token or a signed request", nil)
 	}
 	given := sha256.Sum256([]byte(strings.TrimSpace(token)))
 	var found *Grant
@@ -118,20 +137,31 @@ func (a *Access) bearer(h http.Header) (caller, error) {
 		}
 	}
 	if found == nil {
-		return caller{}, errors.New("unknown token")
+		return caller{}, unauthorized("unknown token", nil)
 	}
 	return caller{as: kernel.Submitter{Author: found.Principal}, writer: found.Write}, nil
 }
 
-// signer returns the key that signed a body.
-func (a *Access) signer(h http.Header, body []byte) (caller, error) {
+// claimant returns the key that a request says it is signed by. What it says may
+// be anything, a secret sent by mistake included, and is never repeated.
+func (a *Access) claimant(h http.Header) (caller, *denial) {
 	pubkey := strings.ToLower(h.Get(wire.PubkeyHeader))
-	if err := envelope.Verify(pubkey, body, strings.ToLower(h.Get(wire.SignatureHeader))); err != nil {
-		return caller{}, fmt.Errorf("bad request signature: %w", err)
+	if envelope.CheckKey(pubkey) != nil {
+		return caller{}, unauthorized("bad request signature", errors.New(wire.PubkeyHeader+" is no public key"))
 	}
 	authorized := slices.Contains(a.Keys, pubkey)
-	if a.Private && !authorized {
-		return caller{}, fmt.Errorf("this registry is private, and key %s is not authorized", pubkey)
+	if !authorized && !a.Public {
+		return caller{}, unauthorized("this registry is private, and the key is not among its authorized keys", nil)
 	}
 	return caller{as: kernel.Submitter{Principal: pubkey}, writer: authorized}, nil
+}
+
+// answersTo reports whether a client that reached host, over a connection to the
+// local address, has reached this registry.
+func (a *Access) answersTo(host string, local net.Addr) bool {
+	ip := net.ParseIP(host)
+	tcp, _ := local.(*net.TCPAddr)
+	return strings.EqualFold(host, "localhost") || ip.IsLoopback() || tcp != nil && ip != nil && tcp.IP.Equal(ip) ||
+		slices.ContainsFunc(a.Hosts, func(name string) bool { return strings.EqualFold(name, host) }) ||
+		slices.ContainsFunc(a.certificates, func(c tls.Certificate) bool { return c.Leaf != nil && c.Leaf.VerifyHostname(host) == nil })
 }

@@ -2,10 +2,8 @@ package mcp
 
 import (
 	"crypto"
-	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -56,7 +54,9 @@ func reservation(t *testing.T, key crypto.Signer, pattern envelope.Pattern) args
 
 func TestOnlyAWriterChangesTheStore(t *testing.T) {
 	f := newFixture(t, z3test.Solver(t), double, quad, doubled, farWrong)
-	url := f.listen(t, team())
+	public := team()
+	public.Public = true
+	url := f.listen(t, public)
 	// One set of arguments with which every tool would do its most.
 	arguments := func(tool string) args {
 		all := args{
@@ -82,7 +82,11 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 	before := f.files(t)
 	for name, tool := range f.tools {
 		body := callOf(1, name, arguments(name))
-		for _, got := range []string{post(t, url, body, bearing(readerToken)), postSigned(t, url, strangerKey, body)} {
+		unstamped := body
+		if name == "reserve" || name == "delegate" { // a new statement needs no stamp
+			unstamped = callOf(1, name, nil)
+		}
+		for _, got := range []string{post(t, url, body, bearing(readerToken)), postSigned(t, url, strangerKey, body), postSigned(t, url, writerKey, unstamped)} {
 			switch {
 			case tool.effect == writes || name == "hint":
 				contains(t, name, got, "failed: error: ", "read-only")
@@ -109,7 +113,7 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 func TestThePrincipalReplacesTheAuthor(t *testing.T) {
 	url := newFixture(t, nil).listen(t, team())
 	post(t, url, callOf(1, "put", args{"source": double, "author": "mallory"}), bearing(writerToken))
-	postSigned(t, url, writerKey, callOf(1, "put", args{"source": quad, "author": "mallory"}))
+	postSigned(t, url, writerKey, stampedCall("put", args{"source": quad, "author": "mallory"}, stampFor(t, url)))
 	post(t, url, callOf(1, "cross", args{"name": "double", "name_b": "quad", "record": true, "author": "mallory"}), bearing(writerToken))
 	log := post(t, url, callOf(1, "log", nil), bearing(readerToken))
 	contains(t, "log", log, "alice                ✓ accepted   double", pubkeyOf(writerKey)+" ✓ accepted   quad", "×cross×")
@@ -133,10 +137,20 @@ func TestOnlyASignatureCarriesAuthority(t *testing.T) {
 	must(t, err)
 	signed, err := envelope.Seal(writerKey, plan[0].Statement)
 	must(t, err)
-	publish := callOf(1, "put", args{"source": source, "envelope": string(signed.Octets), "signature": signed.Signature})
+	statement := args{"source": source, "envelope": string(signed.Octets), "signature": signed.Signature}
+	publish := callOf(1, "put", statement)
 	contains(t, "an envelope by token", post(t, url, publish, bearing(posingToken)), "failed: error: a signed statement is taken only")
 	contains(t, "a publication", postSigned(t, url, writerKey, publish), "ok: ✓ w/one")
-	contains(t, "the same again", postSigned(t, url, writerKey, publish), "REJECTED")
+	contains(t, "the same again", postSigned(t, url, writerKey, stampedCall("put", statement, stampFor(t, url))), "REJECTED")
+}
+
+func TestARegistryIsPrivateByDefault(t *testing.T) {
+	f, ls := newFixture(t, nil), callOf(1, "ls", nil)
+	contains(t, "the zero Access", postSigned(t, f.listen(t, Access{}), strangerKey, ls), "401 this registry is private")
+	url := f.listen(t, team())
+	contains(t, "a stranger", postSigned(t, url, strangerKey, ls), "401 this registry is private")
+	contains(t, "a listed key", postSigned(t, url, writerKey, ls), "ok: ")
+	contains(t, "a public registry", postSigned(t, f.listen(t, Access{Public: true}), strangerKey, ls), "ok: ")
 }
 
 func TestABadSignatureNeverFallsBackToAToken(t *testing.T) {
@@ -145,62 +159,13 @@ func TestABadSignatureNeverFallsBackToAToken(t *testing.T) {
 	good := signing(writerKey, body)
 	for name, h := range map[string]headers{
 		"of another body": signing(writerKey, body+" "),
-		"by another key":  {wire.PubkeyHeader: pubkeyOf(strangerKey), wire.SignatureHeader: good[wire.SignatureHeader]},
+		"by another key":  {wire.PubkeyHeader: pubkeyOf(writerKey), wire.SignatureHeader: signing(strangerKey, body)[wire.SignatureHeader]},
 		"with no key":     {wire.SignatureHeader: good[wire.SignatureHeader]},
 		"missing":         {wire.PubkeyHeader: good[wire.PubkeyHeader]},
 		"empty":           {wire.PubkeyHeader: "", wire.SignatureHeader: ""},
 		"by the identity": {wire.PubkeyHeader: "01" + strings.Repeat("0", 62), wire.SignatureHeader: "01" + strings.Repeat("0", 126)},
 	} {
 		contains(t, name, post(t, url, body, h, bearing(writerToken)), "401 bad request signature")
-	}
-}
-
-func TestStampsAndPrivacy(t *testing.T) {
-	f, strict := newFixture(t, nil), team()
-	strict.RequireNonce, strict.Private = true, true
-	lax, demanding := f.listen(t, team()), f.listen(t, strict)
-	stamped := func(skew time.Duration, nonce string) string {
-		return fmt.Sprintf(`{"id":1,"method":"tools/call","params":{"name":"ls","_meta":{"oath/timestamp":%q,"oath/nonce":%q}}}`, time.Now().Add(skew).Format(time.RFC3339), nonce)
-	}
-	bare, once := callOf(1, "ls", nil), stamped(0, "a")
-	for _, tt := range []struct {
-		name, url  string
-		key        crypto.Signer
-		body, want string
-	}{
-		{"no stamp", lax, writerKey, bare, "ok: "},
-		{"no stamp where one is due", demanding, writerKey, bare, "401 this registry wants"},
-		{"a stamp", lax, writerKey, once, "ok: "},
-		{"the stamp again", lax, writerKey, once, "401 this request is a replay"},
-		{"another key's use of the nonce", lax, strangerKey, once, "ok: "},
-		{"and that again", lax, strangerKey, once, "401 this request is a replay"},
-		{"a stamp where one is due", demanding, writerKey, stamped(time.Minute, "b"), "ok: "},
-		{"too old", lax, writerKey, stamped(-time.Hour, "c"), "from the registry's clock"},
-		{"too new", lax, writerKey, stamped(time.Hour, "d"), "from the registry's clock"},
-		{"from before a restart", lax, writerKey, stamped(-4*time.Minute, "e"), "before the registry started"},
-		{"half a stamp", lax, writerKey, stamped(0, ""), "401 params._meta must hold both"},
-		{"a stranger at a private registry", demanding, strangerKey, once, "401 this registry is private"},
-	} {
-		contains(t, tt.name, postSigned(t, tt.url, tt.key, tt.body), tt.want)
-	}
-}
-
-func TestANonceOutlivesItsTimestamp(t *testing.T) {
-	// Wherever it falls in a generation, and with the latest timestamp that passes.
-	for offset := time.Duration(0); offset <= 2*maxSkew; offset += time.Minute {
-		var n nonces
-		start := time.Unix(1e9, 0)
-		used := &wire.Stamp{Time: start.Add(offset + maxSkew), Nonce: "used"}
-		for at := time.Duration(0); at < 7*maxSkew; at += 30 * time.Second {
-			now := start.Add(at)
-			must(t, n.admit("key", &wire.Stamp{Time: now, Nonce: at.String()}, now))
-			if at >= offset && (n.admit("key", used, now) == nil) != (at == offset) {
-				t.Fatalf("first used at %v; the answer at %v is wrong", offset, at)
-			}
-		}
-		if held := len(n.young) + len(n.aged); held > 43 {
-			t.Errorf("%d nonces are held after 70 requests", held)
-		}
 	}
 }
 
@@ -212,6 +177,7 @@ func TestAccessFiles(t *testing.T) {
 	for file, want := range map[string]string{
 		`{}`: "no token",
 		`{"secret-15-bytes": {"principal": "al"}}`:                    "shorter than 16",
+		`{"al": {"principal": "secret-0123456789"}}`:                  "shorter than 16",
 		`{"secret-0123456789": {}}`:                                   "no principal",
 		`{"secret-0123456789 ": {"principal": "al"}}`:                 "outer space",
 		`{"secret-0123456789": "al"}`:                                 "it must be an object like",

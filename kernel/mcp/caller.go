@@ -25,6 +25,10 @@ type caller struct {
 	local bool
 	// streams is set if notifications can reach the caller before the answer.
 	streams bool
+	// unstamped is set for an authorized key that may not write this time.
+	unstamped bool
+	// share is nil for a local caller, who has the whole server.
+	share *share
 }
 
 type (
@@ -74,6 +78,9 @@ func (c caller) submitter(author string) kernel.Submitter {
 
 // refusal says why c may not write.
 func (c caller) refusal() error {
+	if c.unstamped {
+		return errors.New("this request is read-only: with no stamp for this registry, it can write only by a signed statement that the journal does not have yet")
+	}
 	if c.as.Principal != "" {
 		return fmt.Errorf("key %s is read-only here: it is not among the registry's authorized keys", c.as.Principal)
 	}

@@ -2,21 +2,16 @@ package mcp
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
-
-// maxRequests bounds the requests that a registry holds, running or waiting.
-const maxRequests = 512
 
 // Handler returns a registry: POST /mcp takes one JSON-RPC message with no
 // session, and GET /healthz says whether the store can be read. A call ends when
@@ -28,22 +23,25 @@ func (s *Server) Handler(access Access) http.Handler {
 			MaxRequestBodyBytes: -1, // the registry has bounded it
 		})
 	}
-	started := time.Now().Truncate(time.Second) // a timestamp need not be finer
-	r := &registry{server: s, access: access, asJSON: protocol(true), asEvents: protocol(false), held: make(chan struct{}, maxRequests)}
-	r.writers.since, r.readers.since = started, started
+	r := &registry{server: s, admission: newAdmission(s, access), asJSON: protocol(true), asEvents: protocol(false)}
 
 	mux := http.NewServeMux()
 	mux.Handle("POST "+wire.Path, r)
 	mux.HandleFunc("GET /healthz", s.health)
 	origins := http.NewCrossOriginProtection()
 	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		r.turnAway(w, req, http.StatusForbidden, fmt.Errorf("a page from another origin, %.100q, may not use this registry", req.Header.Get("Origin")))
+		r.turnAway(w, req, &denial{http.StatusForbidden, "a page from another origin may not use this registry", fmt.Errorf("%.100q", req.Header.Get("Origin"))})
 	}))
-	return origins.Handler(mux)
+	guarded := origins.Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set(wire.InstanceHeader, r.instance)
+		guarded.ServeHTTP(w, req)
+	})
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	if _, err := s.kernel.Snapshot(); err != nil {
+	_, err := s.kernel.Snapshot()
+	if err != nil {
 		s.log.Error("the store cannot be read", "reason", err.Error())
 		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
 		return
@@ -51,89 +49,36 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 	io.WriteString(w, "ok\n")
 }
 
-// A registry authenticates a request, and gives the SDK what it insists on and
-// a plain client leaves out.
+// A registry answers the requests that it has admitted. It gives the SDK what
+// that insists on and a plain client leaves out.
 type registry struct {
+	*admission
 	server           *Server
-	access           Access
 	asJSON, asEvents http.Handler
-	held             chan struct{}
-	// Anyone can be a reader, so readers cannot use up the writers' memory.
-	writers, readers nonces
 }
 
 func (g *registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	select {
-	case g.held <- struct{}{}:
-		defer func() { <-g.held }()
-	default:
-		w.Header().Set("Retry-After", "1")
-		g.turnAway(w, r, http.StatusServiceUnavailable, errors.New("the registry is busy; try again"))
-		return
-	}
-	from, req, status, err := g.admit(w, r)
+	in, denied := g.admit(w, r)
+	defer in.leave()
 	switch {
-	case err != nil:
-		g.turnAway(w, r, status, err)
-	case !req.IsCall():
+	case denied != nil:
+		g.turnAway(w, r, denied)
+	case !in.request.IsCall():
 		w.WriteHeader(http.StatusAccepted)
 	default:
-		g.answer(w, r, from, req)
+		g.answer(w, r, in.from, in.request)
 	}
 }
 
-// admit returns a request's sender and message, or else a status and a reason.
-func (g *registry) admit(w http.ResponseWriter, r *http.Request) (from caller, req *jsonrpc.Request, status int, err error) {
-	signed := isSigned(r.Header)
-	if !signed {
-		if from, err = g.access.bearer(r.Header); err != nil {
-			return from, nil, http.StatusUnauthorized, err
-		}
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
-	if errors.As(err, new(*http.MaxBytesError)) {
-		return from, nil, http.StatusRequestEntityTooLarge, errTooLarge()
-	} else if err != nil {
-		return from, nil, http.StatusBadRequest, err
-	}
-	if signed {
-		if from, err = g.access.signer(r.Header, body); err != nil {
-			return from, nil, http.StatusUnauthorized, err
-		}
-	}
-	if req, err = parseRequest(body); err != nil {
-		return from, nil, http.StatusBadRequest, err
-	}
-	if signed {
-		if err := g.checkFresh(from, req); err != nil {
-			return from, nil, http.StatusUnauthorized, err
-		}
-	}
-	return from, req, http.StatusOK, nil
-}
-
-// checkFresh refuses a signed request that may have been sent before.
-func (g *registry) checkFresh(from caller, req *jsonrpc.Request) error {
-	stamp, err := stampOf(req.Params)
-	switch {
-	case err != nil:
-		return err
-	case stamp == nil && g.access.RequireNonce:
-		return errors.New(`this registry wants "oath/timestamp" and "oath/nonce" in the params._meta of a signed request`)
-	case stamp == nil:
-		return nil
-	case from.writer:
-		return g.writers.admit(from.as.Principal, stamp, time.Now())
-	}
-	return g.readers.admit(from.as.Principal, stamp, time.Now())
-}
-
-func (g *registry) turnAway(w http.ResponseWriter, r *http.Request, status int, reason error) {
-	g.server.log.Warn("refused", "status", status, "from", r.RemoteAddr, "reason", reason.Error())
-	if status == http.StatusUnauthorized {
+func (g *registry) turnAway(w http.ResponseWriter, r *http.Request, d *denial) {
+	g.server.log.Warn("refused", "status", d.status, "from", r.RemoteAddr, "reason", d.reason)
+	switch d.status {
+	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
 	}
-	http.Error(w, reason.Error(), status)
+	http.Error(w, d.String(), d.status)
 }
 
 func (g *registry) answer(w http.ResponseWriter, r *http.Request, from caller, req *jsonrpc.Request) {
@@ -144,7 +89,7 @@ func (g *registry) answer(w http.ResponseWriter, r *http.Request, from caller, r
 	}
 	body, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
-		g.turnAway(w, r, http.StatusBadRequest, err)
+		g.turnAway(w, r, malformed(err))
 		return
 	}
 	if refusal != nil {

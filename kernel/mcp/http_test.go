@@ -19,6 +19,7 @@ import (
 
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/kernel/mcp/remote"
 )
 
@@ -111,7 +112,7 @@ func TestStatuses(t *testing.T) {
 	}
 }
 
-func TestTheLogHasEachCallAndRefusal(t *testing.T) {
+func TestTheLogHasEachCallAndRefusalAndNoSecret(t *testing.T) {
 	f := newFixture(t, nil)
 	var log strings.Builder
 	f.log = slog.New(slog.NewJSONHandler(&log, nil))
@@ -120,10 +121,24 @@ func TestTheLogHasEachCallAndRefusal(t *testing.T) {
 	post(t, url, ls, bearing(readerToken))
 	post(t, url, ls, bearing(readerToken+"x"))
 	post(t, url, ls, bearing(readerToken), headers{"Origin": "https://elsewhere.example"})
+	const secret = "5ec2e7" // in each place where a caller can put text
+	f.add(newTool("bug", reads, "", func(*call, struct{}) outcome { panic(secret) }))
+	for _, body := range []string{secret, `{"id":{"` + secret + `":1}}`, `{"id":1,"method":"` + secret + `"}`, callOf(1, secret, nil), callOf(1, "bug", nil), callOf(1, "check", args{"source": secret})} {
+		post(t, url, body, bearing(readerToken))
+	}
+	post(t, url, ls, headers{"Origin": "https://" + secret})
+	for _, key := range []string{secret, strings.Repeat(secret, 11)[:64], strings.Repeat(secret, 22)[:128]} {
+		post(t, url, ls, headers{wire.PubkeyHeader: key, wire.SignatureHeader: secret})
+	}
+	stamp := stampFor(t, url)
+	stamp.Host = secret
+	postSigned(t, url, writerKey, stampedCall("ls", nil, stamp))
 	must(t, stop())
+	f.script(t, secret, `{"id":`+secret+`}`)
+	fmt.Fprintf(connectionLog{f.log}, "bogus greeting %q", secret)
 	contains(t, "the log", log.String(), `"msg":"call","tool":"ls"`, `"msg":"refused","status":401`, `"msg":"refused","status":403`)
-	if strings.Contains(log.String(), readerToken) {
-		t.Errorf("the log holds a token:\n%s", &log)
+	if strings.Contains(log.String(), readerToken) || strings.Contains(log.String(), secret) {
+		t.Errorf("the log holds a caller's text:\n%s", &log)
 	}
 }
 
@@ -171,6 +186,24 @@ func TestTLS(t *testing.T) {
 	reply, err := client.Call(t.Context(), "eval", args{"expr": "1"})
 	if err != nil || reply.Text != "1 : Int" {
 		t.Errorf("got %q, %v", reply.Text, err)
+	}
+}
+
+// beyondLoopback is a listener on loopback that claims otherwise.
+type beyondLoopback struct{ net.Listener }
+
+func (beyondLoopback) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }
+
+func TestBeyondLoopbackARegistryNeedsTLS(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for plain, want := range map[bool]error{false: ErrInTheClear, true: nil} {
+		l, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		err = newFixture(t, nil).ServeListener(ended, beyondLoopback{l}, ListenerOptions{PlainHTTP: plain})
+		if !errors.Is(err, want) {
+			t.Errorf("PlainHTTP %v: got %v", plain, err)
+		}
 	}
 }
 

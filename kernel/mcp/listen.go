@@ -1,11 +1,13 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,11 +21,17 @@ const DefaultCallTimeout = 10 * time.Minute
 // stop, and then again to wind up once they are cancelled.
 const stopGrace = 5 * time.Second
 
+// ErrInTheClear refuses to serve beyond loopback with no TLS.
+var ErrInTheClear = errors.New("tokens and source would cross the network in the clear")
+
 // ListenerOptions configure [Server.ServeListener].
 type ListenerOptions struct {
 	Access
 	// TLS, if set, holds the server's certificate.
 	TLS *tls.Config
+	// PlainHTTP allows a listener beyond loopback with no TLS, as behind a proxy.
+	// Tokens and source then reach it in the clear.
+	PlainHTTP bool
 	// CallTimeout is [DefaultCallTimeout] if it is zero. A proof that it ends
 	// keeps and reports what had settled.
 	CallTimeout time.Duration
@@ -33,6 +41,12 @@ type ListenerOptions struct {
 // more requests, gives those under way five seconds, cancels the rest, and
 // returns nil once they are answered.
 func (s *Server) ServeListener(ctx context.Context, l net.Listener, opts ListenerOptions) error {
+	if addr, ok := l.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && opts.TLS == nil && !opts.PlainHTTP {
+		return errors.Join(ErrInTheClear, l.Close())
+	}
+	if opts.TLS != nil {
+		opts.certificates = opts.TLS.Certificates
+	}
 	timeout := cmp.Or(opts.CallTimeout, DefaultCallTimeout)
 	serving, cancelCalls := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer cancelCalls(nil)
@@ -50,7 +64,7 @@ func (s *Server) ServeListener(ctx context.Context, l net.Listener, opts Listene
 		WriteTimeout:      timeout + 2*time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ErrorLog:          log.New(connectionLog{s.log}, "", 0),
 	}
 	failed := make(chan error, 1)
 	go func() {
@@ -70,8 +84,18 @@ func (s *Server) ServeListener(ctx context.Context, l net.Listener, opts Listene
 	defer time.AfterFunc(stopGrace, func() { cancelCalls(errors.New("the registry is stopping")) }).Stop()
 	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*stopGrace)
 	defer cancel()
-	if server.Shutdown(deadline) != nil {
+	err := server.Shutdown(deadline)
+	if err != nil {
 		return server.Close()
 	}
 	return nil
+}
+
+// A connectionLog takes net/http's complaints, up to where they quote the peer.
+type connectionLog struct{ log *slog.Logger }
+
+func (c connectionLog) Write(complaint []byte) (int, error) {
+	own, _, _ := bytes.Cut(complaint, []byte(`"`))
+	c.log.Warn("connection", "reason", string(bytes.TrimSpace(own)))
+	return len(complaint), nil
 }

@@ -17,6 +17,9 @@ const maxMessage = syntax.MaxSourceBytes
 
 func errTooLarge() error { return &o1.LimitError{What: "the message", Max: maxMessage, Unit: "bytes"} }
 
+// notAMessage is all that a log says of one that cannot be read.
+const notAMessage = "it is no JSON-RPC message"
+
 const methodCall = "tools/call"
 
 // parseRequest reads one JSON-RPC request or notification. Like the reference

@@ -5,17 +5,24 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/journal"
+	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 
 const (
 	// maxSkew is how far a request's timestamp may be from the server's clock.
 	maxSkew = 5 * time.Minute
-	// maxNonces bounds the memory of one generation of nonces.
-	maxNonces = 1 << 20
+	// maxNonces bounds one generation of one caller's nonces.
+	maxNonces = 1 << 18
 )
 
 // stampOf returns the stamp in a request's params, or nil if there is none.
@@ -40,7 +47,7 @@ func stampOf(params json.RawMessage) (*wire.Stamp, error) {
 // timestamp could pass, in two generations of which the older is dropped whole.
 type nonces struct {
 	// since is when the server started. What was used before is forgotten, so
-	// nothing older is admitted.
+	// nothing older is admitted, unless it names this instance.
 	since time.Time
 
 	mu          sync.Mutex
@@ -52,7 +59,7 @@ func (n *nonces) admit(pubkey string, stamp *wire.Stamp, now time.Time) error {
 	if now.Sub(stamp.Time).Abs() > maxSkew {
 		return fmt.Errorf("the request's timestamp is more than %v from the registry's clock, which says %s", maxSkew, now.UTC().Format(time.RFC3339))
 	}
-	if stamp.Time.Before(n.since) {
+	if stamp.Instance == "" && stamp.Time.Before(n.since) {
 		return fmt.Errorf("the request's timestamp is from before the registry started, at %s; check your clock, and try again", n.since.UTC().Format(time.RFC3339))
 	}
 	n.mu.Lock()
@@ -69,4 +76,41 @@ func (n *nonces) admit(pubkey string, stamp *wire.Stamp, now time.Time) error {
 	}
 	n.young[used] = true
 	return nil
+}
+
+// submitsNewStatement reports whether req submits a signed statement that the
+// journal does not have. Such a request needs no stamp. A statement cites its
+// parent, but that alone does not stop a replay: a grant has the same parent after
+// its revocation, and a publication after a change of licence.
+func submitsNewStatement(k *kernel.Kernel, req *jsonrpc.Request) bool {
+	var params map[string]json.RawMessage
+	var tool string
+	var arguments struct{ Envelope, Signature string }
+	err := json.Unmarshal(req.Params, &params)
+	err = errors.Join(err, json.Unmarshal(params["name"], &tool), json.Unmarshal(params["arguments"], &arguments))
+	if err != nil || req.Method != methodCall {
+		return false
+	}
+	earlier, err := journaledBeside(k, tool, arguments.Envelope)
+	return err == nil && !slices.ContainsFunc(earlier, func(e journal.Entry) bool {
+		return strings.EqualFold(e.AuthorSig, arguments.Signature)
+	})
+}
+
+var errNoStatement = errors.New("the call has no statement")
+
+// journaledBeside returns the entries among which a tool's statement would be.
+func journaledBeside(k *kernel.Kernel, tool, statement string) ([]journal.Entry, error) {
+	snap, err := k.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	if tool == "reserve" || tool == "delegate" {
+		return snap.Statements()
+	}
+	parsed, _ := envelope.Parse([]byte(statement))
+	if publication, ok := parsed.(*envelope.Publication); ok && tool == "put" {
+		return snap.History(publication.Name)
+	}
+	return nil, errNoStatement
 }

@@ -36,11 +36,13 @@ var guide string
 
 // Options configure a [Server]. The zero value works.
 type Options struct {
-	// Logger hears of each call and each refusal, and never of a token.
+	// Logger hears of each call and each refusal, and never of a token or of
+	// any text that a caller sent.
 	Logger *slog.Logger
 	// MaxSearches bounds the proofs, mutation runs and other searches that run
 	// at once; further ones wait. The default is one per CPU. Other calls have
 	// four times as many places of their own, so searches cannot starve them.
+	// One caller of a registry gets half of each.
 	MaxSearches int
 	// AuditSolver is the solver of the audit tool, which believes it. Unlike the
 	// kernel's it must keep no answers. With none, an audit of proofs is incomplete.
@@ -55,8 +57,7 @@ type Server struct {
 	sdk         *sdk.Server
 	tools       map[string]*tool
 
-	// Each running call holds a place in one of these.
-	searches, others chan struct{}
+	workplaces
 }
 
 // New returns a server on k.
@@ -70,8 +71,7 @@ func New(k *kernel.Kernel, opts Options) *Server {
 		log:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		sdk:         sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()}),
 		tools:       map[string]*tool{},
-		searches:    make(chan struct{}, opts.MaxSearches),
-		others:      make(chan struct{}, 4*opts.MaxSearches),
+		workplaces:  workplaces{make(places, opts.MaxSearches), make(places, 4*opts.MaxSearches)},
 	}
 	for _, t := range slices.Concat(readingTools(), writingTools(), checkingTools(), registryTools()) {
 		s.add(t)
@@ -142,11 +142,19 @@ func (r succeeded) MarshalJSON() ([]byte, error) {
 	return append(object[:len(object)-1], `,"isError":false}`...), nil
 }
 
+// loggable returns what may be logged of a panic's value, which can hold anything.
+func loggable(cause any) string {
+	if err, ok := cause.(runtime.Error); ok {
+		return err.Error()
+	}
+	return fmt.Sprintf("a %T", cause)
+}
+
 // call runs a tool within what its caller may do and the server can bear.
 func (s *Server) call(ctx context.Context, t *tool, from caller, req *sdk.CallToolRequest) (o outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.log.Error("panic", "tool", t.name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			s.log.Error("panic", "tool", t.name, "cause", loggable(cause), "stack", string(debug.Stack()))
 			o = failure(fmt.Errorf("%s hit a bug in the kernel; the server's log has the details", t.name))
 		}
 	}()
@@ -160,16 +168,11 @@ func (s *Server) call(ctx context.Context, t *tool, from caller, req *sdk.CallTo
 	ctx, cancel := limited(ctx)
 	defer cancel(nil)
 
-	places := s.others
-	if t.search {
-		places = s.searches
+	ctx, leave, err := s.enter(ctx, from, t.search)
+	if err != nil {
+		return failure(err)
 	}
-	select {
-	case places <- struct{}{}:
-		defer func() { <-places }()
-	case <-ctx.Done():
-		return failure(fmt.Errorf("the call was still waiting for its turn: %w", context.Cause(ctx)))
-	}
+	defer leave()
 
 	o = t.run(&call{ctx: ctx, kernel: s.kernel, auditSolver: s.auditSolver, caller: from, request: req})
 	if o.err != nil && o.err == ctx.Err() {

@@ -102,7 +102,7 @@ func (c *stream) request(line []byte, whole bool) *jsonrpc.Request {
 	}
 	req, err := parseRequest(line)
 	if err != nil && len(bytes.TrimSpace(line)) > 0 {
-		c.log.Warn("skipped a line", "reason", err.Error())
+		c.log.Warn("skipped a line", "reason", notAMessage)
 	}
 	return req
 }

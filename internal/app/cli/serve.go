@@ -22,9 +22,13 @@ import (
 
 func init() { register(groupShare, (*app).serveVerb) }
 
+// registrySolverMB bounds each Z3 of a registry, whose callers write its goals.
+const registrySolverMB = 2048
+
 // registryFlags are those of serve --http.
 type registryFlags struct {
 	addr, tokens, keys, cert, certKey string
+	private                           bool
 	mcp.ListenerOptions
 }
 
@@ -34,9 +38,8 @@ func (a *app) serveVerb() *cobra.Command {
 		Short: "Serve the store to agents over MCP, or to a team as a registry",
 		Long: `Serve speaks MCP on standard input and output, and acts as --author or --key.
 
-With --http it is a registry, at /mcp. Every request needs a bearer token or a
-signature. Only a token with "write": true, or an authorized key, can change the
-store. Any other key can read it, unless the registry is --private.`,
+With --http it is a registry, at /mcp. Only the tokens and keys that it lists can
+use it, and only a token with "write": true, or a key, can change the store.`,
 		Example: "  oath serve\n  oath serve --http 8080 --tokens tokens.json --authorized-keys keys.json",
 		Args:    exactly(0),
 	}
@@ -44,9 +47,11 @@ store. Any other key can read it, unless the registry is --private.`,
 	submitter, flags := a.submits(cmd), cmd.Flags()
 	flags.StringVar(&f.addr, "http", "", "listen on this `[host:]port`; with no host, on loopback")
 	flags.StringVar(&f.tokens, "tokens", "", "a JSON `file` that gives each bearer token its principal and write")
-	flags.StringVar(&f.keys, "authorized-keys", "", "a JSON `file` with the array of public keys that may write")
-	flags.BoolVar(&f.Private, "private", false, "refuse even reads to keys that are not authorized")
-	flags.BoolVar(&f.RequireNonce, "require-nonce", false, "refuse signed requests that have no timestamp and nonce")
+	flags.StringVar(&f.keys, "authorized-keys", "", "a JSON `file` with the array of public keys that may read and write")
+	flags.BoolVar(&f.private, "private", true, "admit only listed tokens and keys; =false lets anyone read")
+	flags.BoolVar(&f.RequireNonce, "require-nonce", false, "refuse a signed request with no stamp, even if it only reads")
+	flags.StringSliceVar(&f.Hosts, "host", nil, "a `name` by which signing clients reach the registry through a proxy")
+	flags.BoolVar(&f.PlainHTTP, "plain-http", false, "listen beyond loopback with no TLS, as behind a proxy")
 	flags.StringVar(&f.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
 	flags.StringVar(&f.certKey, "tls-key", "", "the `file` with that certificate's key")
 	flags.DurationVar(&f.CallTimeout, "call-timeout", mcp.DefaultCallTimeout, "stop a call over HTTP after this `time`")
@@ -58,7 +63,7 @@ store. Any other key can read it, unless the registry is --private.`,
 		if flags.Changed("http") {
 			return a.serveRegistry(cmd.Context(), &f)
 		}
-		for _, name := range []string{"tokens", "authorized-keys", "private", "require-nonce", "tls-cert", "call-timeout"} {
+		for _, name := range []string{"tokens", "authorized-keys", "private", "require-nonce", "host", "plain-http", "tls-cert", "call-timeout"} {
 			if flags.Changed(name) {
 				return fmt.Errorf("--%s is about a registry; give --http too", name)
 			}
@@ -95,6 +100,7 @@ func (a *app) serveRegistry(ctx context.Context, f *registryFlags) error {
 	if err := f.load(); err != nil {
 		return err
 	}
+	a.solving.memoryMB = registrySolverMB
 	// The store's path is of no use to a caller, so no replay line shows it.
 	log := a.logger(slog.LevelInfo)
 	k, err := a.openWith(kernel.Options{OnRecovery: func(r store.Recovery) { log.Warn("recovered", "what", fmt.Sprint(r)) }})
@@ -110,13 +116,17 @@ func (a *app) serveRegistry(ctx context.Context, f *registryFlags) error {
 		scheme = "http"
 	}
 	log.Info("listening", "url", fmt.Sprintf("%s://%s/mcp", scheme, listener.Addr()), "store", a.store())
-	if f.TLS == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		log.Warn("tokens and source cross the network in the clear; give --tls-cert and --tls-key")
+	if f.private && len(f.Tokens)+len(f.Keys) == 0 {
+		log.Warn("nobody can read; that takes --tokens or --authorized-keys, or --private=false to let anyone")
 	}
 	if len(f.Keys) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(f.Tokens)), func(g mcp.Grant) bool { return g.Write }) {
 		log.Warn(`nobody can write; that takes a token with "write": true in --tokens, or a key in --authorized-keys`)
 	}
-	return a.server(k, log).ServeListener(ctx, listener, f.ListenerOptions)
+	err = a.server(k, log).ServeListener(ctx, listener, f.ListenerOptions)
+	if errors.Is(err, mcp.ErrInTheClear) {
+		return fmt.Errorf("%w; give --tls-cert and --tls-key, or --plain-http behind a proxy", err)
+	}
+	return err
 }
 
 // listenAddress supplies loopback where addr names no host.
@@ -138,6 +148,7 @@ func (f *registryFlags) load() (err error) {
 	if f.Keys, err = parseFile(f.keys, mcp.ParseKeys); err != nil {
 		return fmt.Errorf("--authorized-keys %s: %w", f.keys, err)
 	}
+	f.Public = !f.private
 	if f.cert != "" {
 		pair, err := tls.LoadX509KeyPair(f.cert, f.certKey)
 		if err != nil {

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/oath/oath/internal/app/render"
@@ -17,6 +19,7 @@ import (
 type solverState struct {
 	farm     farmFlags
 	uncached bool
+	memoryMB int // for each local Z3, unless the environment says; 0 is no bound
 
 	solver smt.Solver
 	client *farm.Client // if the solver is a farm
@@ -52,6 +55,9 @@ func (a *app) newSolver() (smt.Solver, error) {
 
 // pool returns Z3 processes that end with the command.
 func (a *app) pool(opts z3.Options) *z3.Pool {
+	if os.Getenv("OATH_PROVE_MEMORY_MB") == "" {
+		opts.MemoryMB = cmp.Or(opts.MemoryMB, a.solving.memoryMB)
+	}
 	pool := z3.NewPool(opts)
 	a.atExit(func() { pool.Close() })
 	return pool

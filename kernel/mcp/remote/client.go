@@ -22,6 +22,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -41,8 +42,8 @@ const (
 
 // Options say who a [Client] is.
 type Options struct {
-	// Key signs each request, with a timestamp and a nonce so that it cannot be
-	// sent again. Publishing, reserving and delegating need one.
+	// Key signs each request, with a stamp so that it cannot be sent again, or
+	// to another registry. Publishing, reserving and delegating need one.
 	Key crypto.Signer
 	// Token is sent as a bearer token if there is no Key.
 	Token string
@@ -54,8 +55,11 @@ type Options struct {
 // a signed request reaches any other address. It is safe for concurrent use.
 type Client struct {
 	url  string
+	host string
 	opts Options
 	http *http.Client
+	// instance is what the registry last said it is, if it has been asked.
+	instance atomic.Pointer[string]
 }
 
 // New returns a client of the registry at a URL, with or without its final /mcp.
@@ -69,7 +73,7 @@ func New(registry string, opts Options) (*Client, error) {
 	}
 	u.Path, u.RawPath, u.Fragment = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), wire.Path)+wire.Path, "", ""
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{url: u.String(), opts: opts, http: &http.Client{Transport: opts.Transport, CheckRedirect: stay, Timeout: timeout}}, nil
+	return &Client{url: u.String(), host: u.Hostname(), opts: opts, http: &http.Client{Transport: opts.Transport, CheckRedirect: stay, Timeout: timeout}}, nil
 }
 
 // URL returns where the client sends its requests.
@@ -105,13 +109,9 @@ func (e *StatusError) Error() string {
 // Call calls a tool. With a [*ToolError], the reply holds whatever part of the
 // work did not fail.
 func (c *Client) Call(ctx context.Context, tool string, arguments map[string]any) (Reply, error) {
-	req, err := c.request(ctx, tool, arguments)
+	resp, err := c.send(ctx, tool, arguments)
 	if err != nil {
 		return Reply{}, err
-	}
-	resp, err := c.http.Do(req)
-	if err != nil {
-		return Reply{}, fmt.Errorf("cannot reach the registry: %w", err)
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
@@ -126,11 +126,70 @@ func (c *Client) Call(ctx context.Context, tool string, arguments map[string]any
 	return parseReply(body)
 }
 
-func (c *Client) request(ctx context.Context, tool string, arguments map[string]any) (*http.Request, error) {
-	if err := checkText(arguments); err != nil {
+// send posts a call. If the registry refuses its stamp for having started anew,
+// which it does before it acts, the call is signed once more.
+func (c *Client) send(ctx context.Context, tool string, arguments map[string]any) (*http.Response, error) {
+	err := checkText(arguments)
+	if err != nil {
 		return nil, err
 	}
-	params := map[string]any{"name": tool, "arguments": arguments, "_meta": wire.Stamp{Time: time.Now().UTC(), Nonce: rand.Text()}}
+	instance, err := c.knownInstance(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for again := c.opts.Key != nil; ; again = false {
+		req, err := c.request(ctx, instance, tool, arguments)
+		if err != nil {
+			return nil, err
+		}
+		resp, err := c.do(req)
+		if err != nil || !again || resp.StatusCode != http.StatusUnauthorized || instanceOf(resp) == instance {
+			return resp, err
+		}
+		resp.Body.Close()
+		instance = instanceOf(resp)
+	}
+}
+
+// knownInstance returns what a stamp must name. The first time, it asks.
+func (c *Client) knownInstance(ctx context.Context) (string, error) {
+	if c.opts.Key == nil {
+		return "", nil
+	}
+	if known := c.instance.Load(); known != nil {
+		return *known, nil
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodHead, c.url, nil)
+	if err != nil {
+		return "", err
+	}
+	resp, err := c.do(req)
+	if err != nil {
+		return "", err
+	}
+	return instanceOf(resp), resp.Body.Close()
+}
+
+func (c *Client) do(req *http.Request) (*http.Response, error) {
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the registry: %w", err)
+	}
+	c.instance.Store(new(instanceOf(resp)))
+	return resp, nil
+}
+
+// instanceOf is never empty, so what is signed for a registry that gives none is
+// good at no other.
+func instanceOf(resp *http.Response) string {
+	return cmp.Or(resp.Header.Get(wire.InstanceHeader), "none")
+}
+
+func (c *Client) request(ctx context.Context, instance, tool string, arguments map[string]any) (*http.Request, error) {
+	params := map[string]any{"name": tool, "arguments": arguments}
+	if c.opts.Key != nil {
+		params["_meta"] = wire.Stamp{Time: time.Now().UTC(), Nonce: rand.Text(), Instance: instance, Host: c.host}
+	}
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)

@@ -20,11 +20,20 @@ const (
 	SignatureHeader = "X-Oath-Signature"
 )
 
-// A Stamp makes a signed request good for one use. It travels in params._meta,
-// and so under the signature.
+// InstanceHeader is on each of a registry's responses. Its value is new whenever
+// the registry starts.
+const InstanceHeader = "X-Oath-Instance"
+
+// A Stamp makes a signed request good for one use, at one registry. It travels in
+// params._meta, and so under the signature.
 type Stamp struct {
 	Time  time.Time `json:"oath/timestamp"`
 	Nonce string    `json:"oath/nonce"`
+	// Instance is from the registry's [InstanceHeader], and Host is the name by
+	// which the client reached it. With Instance alone, one registry could pass for
+	// another and relay what is signed for it.
+	Instance string `json:"oath/instance"`
+	Host     string `json:"oath/host"`
 }
 
 // A List is the structured form of a result that is an array, since MCP wants
