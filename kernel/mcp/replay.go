@@ -105,7 +105,7 @@ func journaledBeside(k *kernel.Kernel, tool, statement string) ([]journal.Entry,
 	if err != nil {
 		return nil, err
 	}
-	if tool == "reserve" || tool == "delegate" {
+	if statement != "" && (tool == "reserve" || tool == "delegate") {
 		return snap.Statements()
 	}
 	parsed, _ := envelope.Parse([]byte(statement))
