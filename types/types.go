@@ -50,25 +50,41 @@ func Diagnose(defs o1.Defs, d o1.Def, limit int) (errs []error) {
 // InferTerm synthesizes the type of a closed term, and returns the term with
 // its omitted type arguments filled in.
 func InferTerm(defs o1.Defs, t o1.Term) (full o1.Term, typ o1.Type, err error) {
-	c := checker{defs: defs, infer: true}
+	return InferIn(defs, Scope{}, t, nil)
+}
+
+// InferIn is [InferTerm] for a term with free variables. If want is not nil,
+// the term is checked against it.
+func InferIn(defs o1.Defs, in Scope, t o1.Term, want o1.Type) (full o1.Term, typ o1.Type, err error) {
+	c := in.checker(defs)
+	c.infer = true
 	defer catch(&err)
+	if want != nil {
+		return c.check(t, want), want, nil
+	}
 	r := c.synth(t, nil)
 	return r.term, r.typ, nil
 }
 
 // A Scope is the place where a term stands.
 type Scope struct {
-	Self   *o1.Func  // the enclosing function, or nil
-	Locals []o1.Type // outermost first, so the last is variable 0
+	Self     *o1.Func  // the enclosing function, or nil
+	TypeVars int       // how many are in scope, if more than those of Self
+	Locals   []o1.Type // outermost first, so the last is variable 0
+}
+
+func (in Scope) checker(defs o1.Defs) checker {
+	c := checker{defs: defs, self: in.Self, typeVars: in.TypeVars, locals: slices.Clip(in.Locals)}
+	if in.Self != nil {
+		c.typeVars = max(c.typeVars, in.Self.TypeVars)
+	}
+	return c
 }
 
 // TypeOf returns the type of t, whose type arguments are all written. It
 // checks the whole of t, so its cost is linear in the size of t.
 func TypeOf(defs o1.Defs, in Scope, t o1.Term) (typ o1.Type, err error) {
-	c := checker{defs: defs, self: in.Self, locals: slices.Clip(in.Locals)}
-	if in.Self != nil {
-		c.typeVars = in.Self.TypeVars
-	}
+	c := in.checker(defs)
 	defer catch(&err)
 	return c.synth(t, nil).typ, nil
 }

@@ -32,16 +32,21 @@ func (r *reader) swallowed() (Span, bool) {
 // definition, or else the end of the file.
 func (f *File) nextDefinition(offset int32) int32 {
 	for {
-		i := strings.Index(f.Text[offset:], "\n(d")
+		i := strings.Index(f.Text[offset:], "\n(")
 		if i < 0 {
 			return int32(len(f.Text))
 		}
 		offset += int32(i) + 1
-		if rest := f.Text[offset:]; strings.HasPrefix(rest, "(defn ") || strings.HasPrefix(rest, "(data ") {
-			return offset
+		for _, opening := range topLevelOpenings {
+			if strings.HasPrefix(f.Text[offset:], opening) {
+				return offset
+			}
 		}
 	}
 }
+
+// topLevelOpenings are how the forms of source and proof files start.
+var topLevelOpenings = []string{"(defn ", "(data ", "(type ", "(lemma ", "(proof ", "(terminates ", "(tested "}
 
 func (r *reader) unopened() *Error {
 	e := r.Errorf(Span{r.pos, r.pos + 1}, "unexpected %c", r.Text[r.pos])

@@ -23,15 +23,20 @@ func (e *elaborator) topLevel(f *Form) o1.Def {
 }
 
 func (e *elaborator) declareTypeVars(f *Form) int {
-	e.typeVars = make(map[string]o1.TypeVar, len(f.Items))
-	for i, item := range f.Items {
-		name := e.name(item, "a type variable")
-		if _, taken := e.typeVars[name]; !taken {
-			e.typeVars[name] = o1.TypeVar(i)
-		}
-		e.naming.TypeVars = append(e.naming.TypeVars, name)
+	var names []string
+	for _, item := range f.Items {
+		names = append(names, e.name(item, "a type variable"))
 	}
-	return len(f.Items)
+	e.setTypeVars(names)
+	return len(names)
+}
+
+// setTypeVars brings type variables into scope. A name given twice means the first.
+func (e *elaborator) setTypeVars(names []string) {
+	e.naming.TypeVars, e.typeVars = names, make(map[string]o1.TypeVar, len(names))
+	for i, name := range slices.Backward(names) {
+		e.typeVars[name] = o1.TypeVar(i)
+	}
 }
 
 func (e *elaborator) data(f *Form) *o1.Data {
@@ -56,7 +61,8 @@ func (e *elaborator) defn(f *Form) *o1.Func {
 		panic(e.notDefn(f))
 	}
 	e.funcName = e.name(f.Items[1], "a function")
-	fn := &o1.Func{TypeVars: e.declareTypeVars(f.Items[2])}
+	e.funcVars = e.declareTypeVars(f.Items[2])
+	fn := &o1.Func{TypeVars: e.funcVars}
 	names, params := e.binders(f.Items[3])
 	e.naming.Params = names
 	if f.Items[5].Head() == "prop" && !e.isBound(f.Items[5].Items[0]) {

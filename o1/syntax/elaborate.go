@@ -14,6 +14,8 @@ type Definition struct {
 	ID     o1.ID
 	Naming o1.Naming
 	Source *SourceMap
+	// Warnings are about what is legal but probably not meant.
+	Warnings []*Error
 }
 
 // Elaborate turns a top-level form of file into a definition: it resolves
@@ -39,44 +41,6 @@ func Elaborate(env o1.Env, file *File, form *Form) (*Definition, error) {
 	d.Naming = e.naming
 	e.source.draft, e.source.final = roots(draft), roots(d.Def)
 	return d, nil
-}
-
-// An Expr is a closed expression that has passed the gate.
-type Expr struct {
-	Term   o1.Term // with every type argument filled in
-	Type   o1.Type
-	Source *SourceMap
-}
-
-// ElaborateExpr reads src as one expression and synthesizes its type. The
-// error is an [*Error].
-func ElaborateExpr(env o1.Env, src string) (*Expr, error) {
-	file, err := Parse("", []byte(src))
-	if err != nil {
-		return nil, err
-	}
-	if len(file.Forms) == 0 {
-		return nil, &Error{Stage: Reading, Message: "expected an expression, found nothing"}
-	}
-	e := newElaborator(env, file, file.Forms[0])
-	var draft o1.Term
-	if err := e.run(func() {
-		if n := len(file.Forms); n > 1 {
-			panic(e.errorf(file.Forms[1], "expected one expression, found %d", n).hint("a call is written in parentheses: (f x y)"))
-		}
-		draft = e.term(file.Forms[0])
-	}); err != nil {
-		err.Name = ""
-		return nil, err
-	}
-	term, typ, err := types.InferTerm(env, draft)
-	if err != nil {
-		refusal := e.gateError(err)
-		refusal.Name = ""
-		return nil, refusal
-	}
-	e.source.draft, e.source.final = []o1.Term{draft}, []o1.Term{term}
-	return &Expr{Term: term, Type: typ, Source: e.source}, nil
 }
 
 // Load elaborates each form of src and defines it in mem, with no tests or
@@ -109,7 +73,9 @@ type elaborator struct {
 	source *SourceMap
 	naming o1.Naming
 
+	expr     *place // where an expression that is no part of a definition stands
 	funcName string // the function being defined, if any
+	funcVars int    // how many type variables it has
 	dataName string // the datatype being defined, if any
 	typeVars map[string]o1.TypeVar
 	inProp   bool

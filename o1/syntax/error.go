@@ -52,6 +52,10 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// Span returns the text at fault. It is empty for an error that is about a
+// whole file, or was read from JSON.
+func (e *Error) Span() Span { return e.span }
+
 // Detail returns the lines that belong under Error: the source line, a caret
 // under the fault, and the hint. Each ends in a line feed.
 func (e *Error) Detail() string {

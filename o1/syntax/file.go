@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ type File struct {
 
 	indexLines sync.Once
 	lineStarts []int32
+	indexNames sync.Once
+	names      map[string][]*Form
 }
 
 // A Span is a range of bytes in [File.Text].
@@ -109,4 +112,23 @@ func (f *File) line(offset int32) (number int, start int32) {
 	})
 	number, _ = slices.BinarySearch(f.lineStarts, offset+1)
 	return number, f.lineStarts[number-1]
+}
+
+// CommentAbove returns the comment lines that stand directly above a top-level
+// form, without their semicolons.
+func (f *File) CommentAbove(form *Form) string {
+	i, _ := slices.BinarySearchFunc(f.Comments, form.Start, func(c Span, at int32) int { return cmp.Compare(c.Start, at) })
+	var lines []string
+	for next := form.Start; i > 0; i-- {
+		comment := f.Comments[i-1]
+		gap := f.Text[comment.End:next]
+		_, lineStart := f.line(comment.Start)
+		if strings.TrimRight(gap, " \t") != "\n" || strings.TrimSpace(f.Text[lineStart:comment.Start]) != "" {
+			break
+		}
+		line := strings.TrimPrefix(strings.TrimLeft(f.Source(comment), ";"), " ")
+		lines, next = append(lines, strings.TrimRight(line, " \t\r")), comment.Start
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
 }

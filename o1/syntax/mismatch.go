@@ -77,8 +77,9 @@ func (g gateReport) passes(f *Form) bool {
 	var refusal error
 	trial := newElaborator(g.env, g.file, f)
 	mistake := trial.run(func() {
-		if g.funcName == "" {
-			_, _, refusal = types.InferTerm(g.env, trial.term(f))
+		if g.expr != nil {
+			trial.enter(g.expr)
+			_, _, refusal = g.expr.infer(g.env, trial.term(f))
 		} else {
 			_, refusal = types.Infer(g.env, trial.topLevel(f))
 		}

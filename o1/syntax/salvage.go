@@ -7,7 +7,7 @@ import (
 
 // Salvage is [Parse] for an author who wants every mistake at once. If the file
 // cannot be read as a whole, it is read again in pieces, each from one line that
-// starts with "(defn " or "(data " to the next.
+// starts like a top-level form, such as "(defn ", to the next.
 //
 // A piece that cannot be read adds a form to the file, with as much as was read
 // of it, and damaged holds that form's error. The error returned is for a file

@@ -74,6 +74,12 @@ func roots(d o1.Def) []o1.Term {
 	return terms
 }
 
+// For returns the same map for d, a definition of the same shape whose
+// references or types differ.
+func (m *SourceMap) For(d o1.Def) *SourceMap {
+	return &SourceMap{File: m.File, Form: m.Form, notes: m.notes, props: m.props, draft: m.draft, final: roots(d)}
+}
+
 // Span returns the text that t came from. All the nodes of a literal or of one
 // call have the same. For a node from elsewhere it is the whole form, and ok
 // is false.

@@ -114,7 +114,7 @@ func (e *elaborator) named(f, head, group *Form, args []*Form) o1.Term {
 		return e.apply(f, e.source.note(&o1.Var{Index: index}, head), args)
 	}
 	if head.Text == e.funcName {
-		self := &o1.Self{TypeArgs: e.typeGroup(head, group, len(e.naming.TypeVars))}
+		self := &o1.Self{TypeArgs: e.typeGroup(head, group, e.funcVars)}
 		return e.apply(f, e.source.note(self, head), args)
 	}
 	if c := e.findCtor(head, head.Text); c != nil {

@@ -112,13 +112,26 @@ func (e *elaborator) outOfScope(name string) string {
 
 // definedLater explains a name that a later form of the file defines.
 func (e *elaborator) definedLater(name string) string {
-	for _, f := range e.file.Forms {
-		if f.Start > e.form.Start && slices.Contains(f.Defines(), name) {
+	for _, f := range e.file.definers(name) {
+		if f.Start > e.form.Start {
 			return fmt.Sprintf("%s is defined later, on line %d; move it above this definition (two definitions cannot refer to each other)",
 				name, e.file.Pos(f.Span).Line)
 		}
 	}
 	return ""
+}
+
+// definers returns the top-level forms that define name, in order.
+func (f *File) definers(name string) []*Form {
+	f.indexNames.Do(func() {
+		f.names = map[string][]*Form{}
+		for _, form := range f.Forms {
+			for _, name := range form.Defines() {
+				f.names[name] = append(f.names[name], form)
+			}
+		}
+	})
+	return f.names[name]
 }
 
 // Defines returns the names that a top-level form brings into scope: its own,

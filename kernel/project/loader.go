@@ -1,0 +1,101 @@
+package project
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"github.com/oath/oath/internal/parallel"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/shorthand"
+)
+
+// A Loader loads a project again and again. It reads again only the files that
+// have changed, and elaborates only their forms and what those change. It keeps
+// nothing but the latest load, and is not safe for concurrent use.
+type Loader struct {
+	// Overlay has text to use in place of what is on disk, by path, as for an
+	// editor's unsaved buffers. The files need not exist.
+	Overlay map[string][]byte
+
+	library *library
+	files   map[string]*file // by path
+}
+
+// A file is the work done on one text.
+type file struct {
+	text    []byte
+	parsed  *syntax.File
+	err     *syntax.Error // if it is not text, or is too large
+	entries []*entry
+}
+
+// Load is the function [Load].
+func (l *Loader) Load(paths ...string) (*Project, error) {
+	in, err := findInputs(paths, l.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	return l.load(in), nil
+}
+
+func (l *Loader) load(in inputs) *Project {
+	same := func(a, b Source) bool { return a.Path == b.Path && bytes.Equal(a.Text, b.Text) }
+	if l.library == nil || !slices.EqualFunc(l.library.bundles, in.bundles, same) {
+		l.library, l.files = newLibrary(in.bundles), nil
+	}
+	p := &Project{Dir: in.dir, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: in.warnings}
+	var entries []*entry
+	for _, f := range l.parse(in.sources) {
+		if f.err != nil {
+			p.Errors = append(p.Errors, f.err)
+			continue
+		}
+		p.Files, entries = append(p.Files, f.parsed), append(entries, f.entries...)
+		p.Warnings = append(p.Warnings, f.parsed.Warnings...)
+	}
+	link(p, l.library, entries)
+	slices.SortStableFunc(p.Errors, bySource)
+	slices.SortStableFunc(p.Warnings, bySource)
+	return p
+}
+
+func bySource(a, b *syntax.Error) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
+}
+
+func (l *Loader) parse(sources []Source) []*file {
+	files := make([]*file, len(sources))
+	// The work returns no error, so neither does Each.
+	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(sources), func(_ context.Context, i int) error {
+		if files[i] = l.files[sources[i].Path]; files[i] == nil || !bytes.Equal(files[i].text, sources[i].Text) {
+			files[i] = parse(sources[i])
+		}
+		return nil
+	})
+	l.files = make(map[string]*file, len(files))
+	for i, f := range files {
+		l.files[sources[i].Path] = f
+	}
+	return files
+}
+
+func parse(src Source) *file {
+	parsed, damaged, err := syntax.Salvage(src.Path, src.Text)
+	f := &file{text: bytes.Clone(src.Text), parsed: parsed}
+	if err != nil {
+		f.err, _ = errors.AsType[*syntax.Error](err)
+		return f
+	}
+	for i, form := range parsed.Forms {
+		// A run of stray words, such as another language's comment, is one mistake.
+		if i > 0 && form.Kind != syntax.List && damaged[form] == nil && parsed.Forms[i-1].Defines() == nil && !shorthand.IsAlias(parsed.Forms[i-1]) {
+			continue
+		}
+		f.entries = append(f.entries, newEntry(parsed, form, damaged[form]))
+	}
+	return f
+}
