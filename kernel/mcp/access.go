@@ -16,9 +16,9 @@ import (
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/envelope/keys"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 
 // Access says who may use a registry. Every request needs a token or a

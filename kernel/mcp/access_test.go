@@ -2,16 +2,18 @@ package mcp
 
 import (
 	"crypto"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 
 const (
@@ -73,7 +75,7 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 			all[name] = value
 		}
 		for name := range all {
-			if f.tools[tool].schema.Properties[name] == nil {
+			if !slices.ContainsFunc(f.tools[tool].ToolParams(), func(p verb.Param) bool { return p.Name == name }) {
 				delete(all, name)
 			}
 		}
@@ -88,9 +90,9 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 		}
 		for _, got := range []string{post(t, url, body, bearing(readerToken)), postSigned(t, url, strangerKey, body), postSigned(t, url, writerKey, unstamped)} {
 			switch {
-			case tool.effect == writes || name == "hint":
+			case tool.Effect == verb.Writes || name == "hint":
 				contains(t, name, got, "failed: error: ", "read-only")
-			case tool.effect == records:
+			case tool.Effect == verb.Records:
 				contains(t, name, got, "ok: ", "nothing was recorded")
 			case name != "diff": // quad has no earlier version
 				contains(t, name, got, "ok: ")

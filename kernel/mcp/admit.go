@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 
 // A denial is why a request is turned away.

@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/smt"
 )
 
 // A caller is whoever sent a message, as its transport has established. The
@@ -67,17 +63,11 @@ func limited(ctx context.Context) (context.Context, context.CancelCauseFunc) {
 
 func (c caller) name() string { return cmp.Or(c.as.Principal, c.as.Author) }
 
-// submitter returns who to journal, given the author that the call names.
-func (c caller) submitter(author string) kernel.Submitter {
-	by := c.as
-	if c.local {
-		by.Author = cmp.Or(author, by.Author)
-	}
-	return by
-}
-
-// refusal says why c may not write.
+// refusal says why c may not write, or is nil if it may.
 func (c caller) refusal() error {
+	if c.writer {
+		return nil
+	}
 	if c.unstamped {
 		return errors.New("this request is read-only: with no stamp for this registry, it can write only by a signed statement that the journal does not have yet")
 	}
@@ -85,31 +75,4 @@ func (c caller) refusal() error {
 		return fmt.Errorf("key %s is read-only here: it is not among the registry's authorized keys", c.as.Principal)
 	}
 	return errors.New(`this token is read-only: writing takes one with "write": true, or an authorized key`)
-}
-
-// A call is one use of a tool.
-type call struct {
-	ctx         context.Context
-	kernel      *kernel.Kernel
-	auditSolver smt.Solver
-	request     *sdk.CallToolRequest
-	caller
-
-	reporting sync.Mutex
-	reported  int // the progress that the caller last heard of
-}
-
-// progress tells the caller how far the call has come, if it asked to know.
-func (c *call) progress(done, total int) {
-	c.reporting.Lock()
-	defer c.reporting.Unlock()
-	token := c.request.Params.GetProgressToken()
-	if token == nil || !c.streams || done <= c.reported {
-		return
-	}
-	c.reported = done
-	// A caller who cannot hear this will not get the result either.
-	_ = c.request.Session.NotifyProgress(c.ctx, &sdk.ProgressNotificationParams{
-		ProgressToken: token, Progress: float64(done), Total: float64(total),
-	})
 }

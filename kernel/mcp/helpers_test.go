@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )
@@ -39,14 +40,14 @@ func newFixture(t *testing.T, solver smt.Solver, sources ...string) fixture {
 
 // addStall adds a tool that runs until its call is cancelled, and says when it
 // has started and why it has ended.
-func (f fixture) addStall(name string, e effect) (started chan struct{}, ended chan error) {
+func (f fixture) addStall(name string, e verb.Effect) (started chan struct{}, ended chan error) {
 	started, ended = make(chan struct{}, 8), make(chan error, 8)
-	f.add(newTool(name, e, "", func(c *call, _ struct{}) outcome {
+	f.add(&verb.Verb{Name: name, Tool: "Stall.", Effect: e, Search: true, Run: verb.Runs(func(c *verb.Call, _ struct{}) verb.Result {
 		started <- struct{}{}
-		<-c.ctx.Done()
-		ended <- context.Cause(c.ctx)
-		return failure(c.ctx.Err())
-	}).searching())
+		<-c.Context.Done()
+		ended <- context.Cause(c.Context)
+		return verb.Fail(c.Context.Err())
+	})})
 	return started, ended
 }
 

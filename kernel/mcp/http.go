@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/oath/oath/kernel/mcp/internal/wire"
+	"github.com/oath/oath/internal/app/wire"
 )
 
 // Handler returns a registry: POST /mcp takes one JSON-RPC message with no
@@ -18,7 +18,7 @@ import (
 // its request's context does.
 func (s *Server) Handler(access Access) http.Handler {
 	protocol := func(asJSON bool) http.Handler {
-		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
+		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.shared }, &sdk.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: asJSON,
 			MaxRequestBodyBytes: -1, // the registry has bounded it
 		})

@@ -17,9 +17,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/kernel/mcp/remote"
 )
 
@@ -122,7 +123,7 @@ func TestTheLogHasEachCallAndRefusalAndNoSecret(t *testing.T) {
 	post(t, url, ls, bearing(readerToken+"x"))
 	post(t, url, ls, bearing(readerToken), headers{"Origin": "https://elsewhere.example"})
 	const secret = "5ec2e7" // in each place where a caller can put text
-	f.add(newTool("bug", reads, "", func(*call, struct{}) outcome { panic(secret) }))
+	f.add(&verb.Verb{Name: "bug", Tool: "Panic.", Run: verb.Runs(func(*verb.Call, struct{}) verb.Result { panic(secret) })})
 	for _, body := range []string{secret, `{"id":{"` + secret + `":1}}`, `{"id":1,"method":"` + secret + `"}`, callOf(1, secret, nil), callOf(1, "bug", nil), callOf(1, "check", args{"source": secret})} {
 		post(t, url, body, bearing(readerToken))
 	}
@@ -144,7 +145,7 @@ func TestTheLogHasEachCallAndRefusalAndNoSecret(t *testing.T) {
 
 func TestASearchHoldsItsPlaceUntilItsClientLeaves(t *testing.T) {
 	f := newFixture(t, nil)
-	started, ended := f.addStall("stall", reads)
+	started, ended := f.addStall("stall", verb.Reads)
 	url := f.listen(t, team())
 	first, leave := context.WithCancel(t.Context())
 	go send(first, "POST", url, callOf(1, "stall", nil), bearing(readerToken))
@@ -163,7 +164,7 @@ func TestASearchHoldsItsPlaceUntilItsClientLeaves(t *testing.T) {
 
 func TestCallTimeout(t *testing.T) {
 	f := newFixture(t, nil)
-	f.addStall("stall", reads)
+	f.addStall("stall", verb.Reads)
 	url, _ := f.serve(t, ListenerOptions{Access: team(), CallTimeout: time.Millisecond})
 	contains(t, "the answer", post(t, url, callOf(1, "stall", nil), bearing(readerToken)), "failed: error: ", "the registry stops a call after 1ms")
 }
@@ -171,7 +172,7 @@ func TestCallTimeout(t *testing.T) {
 func TestStoppingAnswersTheCallsUnderWay(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, nil)
-	started, _ := f.addStall("stall", reads)
+	started, _ := f.addStall("stall", verb.Reads)
 	url, stop := f.serve(t, ListenerOptions{Access: team()})
 	go func() { <-started; stop() }()
 	contains(t, "the answer", post(t, url, callOf(1, "stall", nil), bearing(readerToken)), "failed: error: the registry is stopping")

@@ -13,9 +13,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/kernel/mcp/remote"
 )
 

@@ -24,6 +24,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
@@ -47,6 +48,9 @@ type Options struct {
 	// AuditSolver is the solver of the audit tool, which believes it. Unlike the
 	// kernel's it must keep no answers. With none, an audit of proofs is incomplete.
 	AuditSolver smt.Solver
+	// Project is a folder of source files. If it is set, [Server.ServeStream] adds
+	// the tools that work on it. No registry has them.
+	Project string
 }
 
 // A Server offers one kernel's verbs as tools. It is safe for concurrent use.
@@ -54,8 +58,10 @@ type Server struct {
 	kernel      *kernel.Kernel
 	auditSolver smt.Solver
 	log         *slog.Logger
-	sdk         *sdk.Server
-	tools       map[string]*tool
+	project     string
+	tools       map[string]*verb.Verb
+	// local has every tool, and shared those that a registry may offer.
+	local, shared *sdk.Server
 
 	workplaces
 }
@@ -69,15 +75,21 @@ func New(k *kernel.Kernel, opts Options) *Server {
 		kernel:      k,
 		auditSolver: opts.AuditSolver,
 		log:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		sdk:         sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()}),
-		tools:       map[string]*tool{},
+		project:     opts.Project,
+		tools:       map[string]*verb.Verb{},
 		workplaces:  workplaces{make(places, opts.MaxSearches), make(places, 4*opts.MaxSearches)},
 	}
-	for _, t := range slices.Concat(readingTools(), writingTools(), checkingTools(), registryTools()) {
-		s.add(t)
+	s.local, s.shared = s.newProtocol(), s.newProtocol()
+	for _, v := range verb.All() {
+		s.add(v)
 	}
-	s.sdk.AddReceivingMiddleware(s.intercept)
 	return s
+}
+
+func (s *Server) newProtocol() *sdk.Server {
+	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()})
+	server.AddReceivingMiddleware(s.intercept)
+	return server
 }
 
 func implementation() *sdk.Implementation {
@@ -88,14 +100,23 @@ func capabilities() *sdk.ServerCapabilities {
 	return &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}
 }
 
-func (s *Server) add(t *tool) {
-	s.tools[t.name] = t
-	s.sdk.AddTool(t.listing(), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+// add offers v as a tool, if it is one that this server can have.
+func (s *Server) add(v *verb.Verb) {
+	if v.Tool == "" || v.Project && s.project == "" {
+		return
+	}
+	tool := listing(v)
+	handler := func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		started, from := time.Now(), callerOf(ctx)
-		o := s.call(ctx, t, from, req)
-		s.log.Info("call", "tool", t.name, "principal", from.name(), "failed", o.err != nil, "ms", time.Since(started).Milliseconds())
-		return o.result(), nil
-	})
+		r := s.call(ctx, v, from, req)
+		s.log.Info("call", "tool", tool.Name, "principal", from.name(), "failed", r.Err != nil, "ms", time.Since(started).Milliseconds())
+		return toolResult(r), nil
+	}
+	s.tools[tool.Name] = v
+	s.local.AddTool(tool, handler)
+	if !v.Project {
+		s.shared.AddTool(tool, handler)
+	}
 }
 
 // intercept answers where SPEC §8.3 wants something else than the SDK gives.
@@ -105,8 +126,8 @@ func (s *Server) intercept(next sdk.MethodHandler) sdk.MethodHandler {
 		case *sdk.InitializeParams:
 			return initialized(params), nil
 		case *sdk.CallToolParamsRaw:
-			if s.tools[params.Name] == nil {
-				return failure(fmt.Errorf("unknown tool %.100q", params.Name)).result(), nil
+			if v := s.tools[params.Name]; v == nil || v.Project && !callerOf(ctx).local {
+				return toolResult(verb.Fail(fmt.Errorf("unknown tool %.100q", params.Name))), nil
 			}
 		}
 		result, err := next(ctx, method, req)
@@ -151,36 +172,41 @@ func loggable(cause any) string {
 }
 
 // call runs a tool within what its caller may do and the server can bear.
-func (s *Server) call(ctx context.Context, t *tool, from caller, req *sdk.CallToolRequest) (o outcome) {
+func (s *Server) call(ctx context.Context, v *verb.Verb, from caller, req *sdk.CallToolRequest) (r verb.Result) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			s.log.Error("panic", "tool", t.name, "cause", loggable(cause), "stack", string(debug.Stack()))
-			o = failure(fmt.Errorf("%s hit a bug in the kernel; the server's log has the details", t.name))
+		cause := recover()
+		if cause != nil {
+			s.log.Error("panic", "tool", v.ToolName(), "cause", loggable(cause), "stack", string(debug.Stack()))
+			r = verb.Fail(fmt.Errorf("%s hit a bug in the kernel; the server's log has the details", v.ToolName()))
 		}
 	}()
-	if t.effect == writes && !from.writer {
-		return failure(from.refusal())
+	if v.Effect == verb.Writes && !from.writer {
+		return verb.Fail(from.refusal())
 	}
-	warnings, err := t.checkArguments(req.Params.Arguments)
+	args, warnings, err := arguments(v, req.Params.Arguments)
 	if err != nil {
-		return failure(err)
+		return verb.Fail(fmt.Errorf("bad arguments: %w", err))
 	}
 	ctx, cancel := limited(ctx)
 	defer cancel(nil)
-
-	ctx, leave, err := s.enter(ctx, from, t.search)
+	ctx, leave, err := s.enter(ctx, from, v.Search)
 	if err != nil {
-		return failure(err)
+		return verb.Fail(err)
 	}
 	defer leave()
 
-	o = t.run(&call{ctx: ctx, kernel: s.kernel, auditSolver: s.auditSolver, caller: from, request: req})
-	if o.err != nil && o.err == ctx.Err() {
-		o.err = context.Cause(ctx)
+	c := verb.Call{
+		Context: ctx, Kernel: s.kernel, Store: s.kernel.Dir(), As: from.as, Local: from.local, Refusal: from.refusal(),
+		Progress:    func(string) (func(done, total int), func()) { return progress(ctx, from, req), func() {} },
+		AuditSolver: func() (smt.Solver, error) { return s.auditSolver, nil },
 	}
-	o.advice += warnings
-	if t.effect == records && !from.writer {
-		o.advice += "note: nothing was recorded, since this caller may only read\n"
+	if v.Project {
+		c.Project = s.project
 	}
-	return o
+	r = v.Call(c, args)
+	if r.Err != nil && r.Err == ctx.Err() {
+		r.Err = context.Cause(ctx)
+	}
+	r.Advice += warnings
+	return r
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/oath/oath/internal/app/verb"
 )
 
 func TestACallHasABudgetOfMemory(t *testing.T) {
@@ -27,7 +29,7 @@ func TestACallHasABudgetOfMemory(t *testing.T) {
 func TestOneCallerLeavesRoomForOthers(t *testing.T) {
 	f := newFixture(t, nil)
 	f.Server = New(f.kernel, Options{MaxSearches: 2})
-	started, _ := f.addStall("stall", reads)
+	started, _ := f.addStall("stall", verb.Reads)
 	url := f.listen(t, team())
 	stall := callOf(1, "stall", nil)
 
@@ -58,7 +60,7 @@ func TestOneCallerLeavesRoomForOthers(t *testing.T) {
 
 func TestACallersLargeBodiesTakeTurns(t *testing.T) {
 	f := newFixture(t, nil)
-	started, _ := f.addStall("stall", reads)
+	started, _ := f.addStall("stall", verb.Reads)
 	url, padding := f.listen(t, team()), strings.Repeat(" ", maxMessage/2)
 	first, leave := context.WithCancel(t.Context())
 	defer leave()

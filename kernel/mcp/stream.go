@@ -28,7 +28,7 @@ func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer, a
 	go conn.scan(bufio.NewReader(in))
 
 	ready := &sdk.ServerSessionState{InitializeParams: &sdk.InitializeParams{ProtocolVersion: defaultProtocol}, InitializedParams: &sdk.InitializedParams{}}
-	session, err := s.sdk.Connect(withCaller(ctx, caller{as: as, writer: true, local: true, streams: true}), conn, &sdk.ServerSessionOptions{State: ready})
+	session, err := s.local.Connect(withCaller(ctx, caller{as: as, writer: true, local: true, streams: true}), conn, &sdk.ServerSessionOptions{State: ready})
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/kernel"
 )
 
@@ -30,7 +31,7 @@ func (f fixture) script(t *testing.T, lines ...string) (answers []answer) {
 
 func TestEachLineLeavesTheServerAlive(t *testing.T) {
 	f := newFixture(t, nil, double)
-	f.add(newTool("bug", reads, "", func(*call, struct{}) outcome { panic("boom") }))
+	f.add(&verb.Verb{Name: "bug", Tool: "Panic.", Run: verb.Runs(func(*verb.Call, struct{}) verb.Result { panic("boom") })})
 	expr := func(literal string) string {
 		return `{"id":1,"method":"tools/call","params":{"name":"eval","arguments":{"expr":"` + literal + `"}}}`
 	}
@@ -101,10 +102,10 @@ func TestAScriptWaitsForALongSearch(t *testing.T) {
 	for _, behind := range []int{1, 2 * maxQueued} { // the second hides the end of input
 		synctest.Test(t, func(t *testing.T) {
 			f := newFixture(t, nil)
-			f.add(newTool("slow", records, "", func(*call, struct{}) outcome {
+			f.add(&verb.Verb{Name: "slow", Tool: "Sleep.", Effect: verb.Records, Run: verb.Runs(func(*verb.Call, struct{}) verb.Result {
 				time.Sleep(time.Hour)
-				return failure(errors.New("done"))
-			}))
+				return verb.Fail(errors.New("done"))
+			})})
 			lines := append([]string{callOf(1, "slow", nil)}, slices.Repeat([]string{callOf(2, "eval", args{"expr": "7"})}, behind)...)
 			if answers := f.script(t, lines...); len(answers) != len(lines) || answers[0].String() != "failed: error: done" {
 				t.Errorf("%d calls got %d answers, and the first is %s", len(lines), len(answers), answers[0])
@@ -134,7 +135,7 @@ func cancellation(id int) string {
 func TestALongSearchLetsOthersBy(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, nil)
-		f.addStall("stall", records)
+		f.addStall("stall", verb.Records)
 		say, hear, _ := f.converse(t.Context(), t)
 		say(callOf(1, "stall", nil))
 		say(callOf(2, "eval", args{"expr": "7"}))
@@ -147,7 +148,7 @@ func TestALongSearchLetsOthersBy(t *testing.T) {
 func TestOnlyAPingOvertakesAWrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, nil)
-		f.addStall("stall", writes)
+		f.addStall("stall", verb.Writes)
 		say, hear, _ := f.converse(t.Context(), t)
 		say(callOf(1, "stall", nil))
 		say(callOf(2, "eval", args{"expr": "2"}))
@@ -165,7 +166,7 @@ func TestOnlyAPingOvertakesAWrite(t *testing.T) {
 
 func TestStoppingAStreamCancelsItsCalls(t *testing.T) {
 	f := newFixture(t, nil)
-	started, ended := f.addStall("stall", reads)
+	started, ended := f.addStall("stall", verb.Reads)
 	ctx, stop := context.WithCancel(t.Context())
 	in, w := io.Pipe()
 	defer w.Close()

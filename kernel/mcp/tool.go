@@ -1,110 +1,96 @@
 package mcp
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/oath/oath/internal/app/render"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
+	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/app/wire"
 )
 
-// An effect is what a tool does to the store, and so says who may call it.
-type effect int
-
-const (
-	// reads changes nothing.
-	reads effect = iota
-	// records keeps what it finds for a writer, and nothing for anyone else.
-	records
-	// writes is for writers alone.
-	writes
-)
-
-// A tool is one verb as a client sees it.
-type tool struct {
-	name, description string
-	effect            effect
-	// search is set if it can run for long (see [Options.MaxSearches]).
-	search bool
-
-	schema *jsonschema.Schema
-	run    func(*call) outcome
-}
-
-// newTool makes a tool whose arguments, and their schema, are the fields of In.
-func newTool[In any](name string, e effect, description string, run func(*call, In) outcome) *tool {
-	t := &tool{name: name, description: description, effect: e, schema: schemaOf[In]()}
-	t.run = func(c *call) outcome {
-		var in In
-		if err := t.decodeArguments(c.request.Params.Arguments, &in); err != nil {
-			return failure(err)
+// listing describes a verb as a tool, in the plain subset of JSON Schema that every
+// model's tool calling takes.
+func listing(v *verb.Verb) *sdk.Tool {
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	for _, p := range v.ToolParams() {
+		property := &jsonschema.Schema{Type: p.JSONType(), Description: p.Help}
+		if p.Type == reflect.TypeFor[time.Duration]() {
+			property.Description = "seconds; " + p.Help
 		}
-		return run(c, in)
+		if p.Default != "" {
+			property.Description += " (default " + p.Default + ")"
+		}
+		if property.Type == "array" {
+			property.Items = &jsonschema.Schema{Type: "string"}
+		}
+		for _, value := range p.Enum {
+			property.Enum = append(property.Enum, value)
+		}
+		if p.Required {
+			schema.Required = append(schema.Required, p.Name)
+		}
+		schema.Properties[p.Name], schema.PropertyOrder = property, append(schema.PropertyOrder, p.Name)
 	}
-	return t
+	// No tool deletes what it did not make, or reaches beyond the store and the project.
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: v.Effect == verb.Reads, DestructiveHint: new(false), OpenWorldHint: new(false)}
+	return &sdk.Tool{Name: v.ToolName(), Description: v.Tool, InputSchema: schema, Annotations: annotations}
 }
 
-func (t *tool) searching() *tool {
-	t.search = true
-	return t
-}
-
-func (t *tool) listing() *sdk.Tool {
-	// Nothing is ever deleted, and no tool reaches beyond the store.
-	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(false), OpenWorldHint: new(false)}
-	return &sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.schema, Annotations: annotations}
-}
-
-// An outcome is what came of a call. There may be both a result and an error.
-type outcome struct {
-	text   string // what the command line prints on stdout
-	advice string // and on stderr
-	value  any    // the result as a JSON object; nil if there is none
-	err    error
-}
-
-func failure(err error) outcome { return outcome{err: err} }
-
-// one returns the outcome of a kernel call that has a result or else an error.
-func one[V any](v V, err error, asText func(V) string) outcome {
-	if err != nil {
-		return failure(err)
-	}
-	return outcome{text: asText(v), value: v}
-}
-
-// each returns the outcome of a kernel call on a selection, whose results may
-// come with an error about others.
-func each[V any](results []V, err error, asText func([]V) string) outcome {
-	if err != nil && len(results) == 0 {
-		return failure(err)
-	}
-	return outcome{text: asText(results), value: wire.List[V]{Results: results}, err: err}
-}
-
-// result returns o as SPEC §8.3 shapes it: a failure is a result whose text
+// toolResult returns r as SPEC §8.3 shapes it: a failure is a result whose text
 // begins "error: ".
-func (o outcome) result() *sdk.CallToolResult {
-	var value json.RawMessage
-	if o.value != nil {
-		var err error
-		if value, err = json.Marshal(o.value); err != nil {
-			return failure(err).result()
+func toolResult(r verb.Result) *sdk.CallToolResult {
+	value, err := structured(r)
+	if err != nil {
+		r, value = verb.Fail(err), nil
+	}
+	text, object := r.Text, any(value)
+	if r.Err != nil {
+		f := wire.Failure{Error: render.Error(r.Err), Text: r.Text, Partial: value}
+		errors.As(r.Err, &f.Diagnostic)
+		text, object = strings.TrimSuffix(f.Error+r.Text, "\n"), f
+	}
+	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: object, IsError: r.Err != nil}
+	if r.Advice != "" {
+		result.Content = append(result.Content, &sdk.TextContent{Text: r.Advice})
+	}
+	return result
+}
+
+// structured returns r's value as a JSON object, or nil if it has none.
+func structured(r verb.Result) (json.RawMessage, error) {
+	switch {
+	case r.Structured != nil:
+		return json.Marshal(r.Structured)
+	case r.Value == nil:
+		return nil, nil
+	case reflect.TypeOf(r.Value).Kind() == reflect.Slice:
+		return json.Marshal(wire.List{Results: r.Value})
+	}
+	return json.Marshal(r.Value)
+}
+
+// progress returns a step that tells the caller how far its call has come, if it
+// asked to know and can hear.
+func progress(ctx context.Context, from caller, req *sdk.CallToolRequest) func(done, total int) {
+	var mu sync.Mutex
+	reported, token := 0, req.Params.GetProgressToken()
+	return func(done, total int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if token == nil || !from.streams || done <= reported {
+			return
 		}
+		reported = done
+		// A caller who cannot hear this will not get the result either.
+		_ = req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(done), Total: float64(total)})
 	}
-	text, structured := o.text, any(value)
-	if o.err != nil {
-		f := wire.Failure{Error: render.Error(o.err), Text: o.text, Partial: value}
-		errors.As(o.err, &f.Diagnostic)
-		text, structured = strings.TrimSuffix(f.Error+o.text, "\n"), f
-	}
-	r := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: structured, IsError: o.err != nil}
-	if o.advice != "" {
-		r.Content = append(r.Content, &sdk.TextContent{Text: o.advice})
-	}
-	return r
 }

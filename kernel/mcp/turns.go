@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/oath/oath/internal/app/verb"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 // A request that outlasts patience, such as a hard proof, lets the others go by.
 // No tool ever overtakes one that writes, though, or any in a script.
 type turns struct {
-	tools map[string]*tool
+	tools map[string]*verb.Verb
 	// changed is signalled when next may have something new to return.
 	changed chan struct{}
 
@@ -37,7 +39,7 @@ type turn struct {
 	timer           *time.Timer
 }
 
-func newTurns(tools map[string]*tool) *turns {
+func newTurns(tools map[string]*verb.Verb) *turns {
 	return &turns{tools: tools, changed: make(chan struct{}, 1), running: map[jsonrpc.ID]*turn{}}
 }
 
@@ -85,7 +87,7 @@ func (t *turns) writes(req *jsonrpc.Request) bool {
 		return false
 	}
 	called := t.tools[params.Name]
-	return called != nil && called.effect == writes
+	return called != nil && called.Effect == verb.Writes
 }
 
 // finish notes that a request is answered.

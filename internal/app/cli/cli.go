@@ -1,8 +1,5 @@
-// Package cli is the oath command: flags in, results out.
-//
-// Each file holds one group of verbs and registers them. A verb calls package
-// kernel for the work and package render for the text, and holds no logic that
-// another consumer would need.
+// Package cli is the oath command. It drives the table of package verb, and adds
+// the verbs that start an MCP server or look after solvers.
 package cli
 
 import (
@@ -12,38 +9,18 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/oath/oath/internal/app/verb"
 )
-
-// The headings that verbs stand under in the usage text.
-const (
-	groupWrite   = "Write definitions:"
-	groupRead    = "Read a store:"
-	groupCheck   = "Test and prove:"
-	groupPublish = "Sign and publish:"
-	groupShare   = "Share and run:"
-	groupUpkeep  = "Look after a store and a solver:"
-)
-
-type verb struct {
-	group string
-	build func(*app) *cobra.Command
-}
-
-var verbs []verb
-
-// register adds verbs to the command line. Files call it from init.
-func register(group string, builders ...func(*app) *cobra.Command) {
-	for _, build := range builders {
-		verbs = append(verbs, verb{group, build})
-	}
-}
 
 // Main runs the process's command line and returns its exit code.
 func Main() int {
-	if exit, ran := RunAttached(); ran {
+	exit, ran := RunAttached()
+	if ran {
 		return exit
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -51,68 +28,67 @@ func Main() int {
 	// The first signal lets a verb keep what it has; a second one ends it.
 	context.AfterFunc(ctx, stop)
 
-	a := newApp(os.Stdin, os.Stdout, os.Stderr)
+	a := newApp()
 	defer a.close()
 	root := a.root()
-	args := os.Args[1:]
-	if cmd, _, _ := root.Find(args); cmd.Name() == "eval" {
-		args = protectNegative(args)
-	}
-	root.SetArgs(args)
-	if err := root.ExecuteContext(ctx); err != nil {
-		if errors.Is(err, context.Canceled) {
-			err = errors.New("interrupted")
-		}
-		a.fail(err)
-	}
-	return a.exit
+	root.SetArgs(protectDashes(root, os.Args[1:]))
+	a.Show(verb.Fail(root.ExecuteContext(ctx)))
+	return int(a.Exit)
+}
+
+// RunAttached runs the program that build has attached to this executable, and
+// returns its exit code. ran is false if there is none.
+func RunAttached() (exit int, ran bool) {
+	r, ran := verb.RunAttached(os.Args[1:])
+	a := newApp()
+	a.Show(r)
+	return int(a.Exit), ran
+}
+
+// verbs returns the whole table.
+func (a *app) verbs() []*verb.Verb {
+	return slices.Concat(verb.All(), a.solverVerbs(), []*verb.Verb{a.serveVerb()})
 }
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "oath",
-		Short: "Typecheck, test, prove and journal definitions that are named by their hash",
-		Example: `  oath init
-  oath put sort.oath
-  oath prove sort`,
+		Use:                        "oath",
+		Short:                      "Typecheck, test, prove and journal definitions that are named by their hash",
+		Example:                    indent("oath init\noath put sort.oath\noath prove sort"),
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 		Args:                       cobra.ArbitraryArgs,
 		RunE:                       a.noVerb,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
-			if a.workers < 1 {
-				return fmt.Errorf("-j is %d; it takes 1 or more", a.workers)
+			if a.Workers < 1 {
+				return fmt.Errorf("-j is %d; it takes 1 or more", a.Workers)
 			}
 			return nil
 		},
 	}
 	root.FParseErrWhitelist.UnknownFlags = true // so that an unknown verb is what gets reported
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.storeDir, "store", "", "the store's `folder` (default $OATH_STORE, or ./codebase)")
-	flags.IntVarP(&a.workers, "jobs", "j", runtime.GOMAXPROCS(0), "how many `workers` to use; results never depend on it")
-	for _, title := range []string{groupWrite, groupRead, groupCheck, groupPublish, groupShare, groupUpkeep} {
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
+	flags.IntVarP(&a.Workers, "jobs", "j", runtime.GOMAXPROCS(0), "how many `workers` to use; results never depend on it")
+
+	for _, group := range verb.Groups() {
+		root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
 	}
-	for _, v := range verbs {
-		cmd := v.build(a)
-		cmd.GroupID = v.group
-		a.offerRemote(cmd)
-		root.AddCommand(cmd)
-	}
+	commands := a.addCommands(root, a.verbs())
+	a.withFarmServer(commands["solver status"].Command)
+	a.withFarmServer(commands["solver serve"].Command)
 	return root
 }
 
 // noVerb prints the usage on stdout and exits 1, as the reference kernel does.
 func (a *app) noVerb(root *cobra.Command, args []string) error {
-	a.exitWith(exitError)
-	if err := root.Help(); err != nil || len(args) == 0 {
+	a.Exit = verb.Failed
+	err := root.Help()
+	if err != nil || len(args) == 0 {
 		return err
 	}
 	if args[0] == "migrate-encoding" {
@@ -123,21 +99,3 @@ func (a *app) noVerb(root *cobra.Command, args []string) error {
 	}
 	return fmt.Errorf("unknown verb %q", args[0])
 }
-
-// exactly is cobra.ExactArgs with a message that shows the usage.
-func exactly(n int) cobra.PositionalArgs { return between(n, n) }
-
-// atLeast is cobra.MinimumNArgs with a message that shows the usage.
-func atLeast(n int) cobra.PositionalArgs { return between(n, -1) }
-
-// between takes from least to most arguments; a negative most is no bound.
-func between(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return usageError(cmd)
-		}
-		return nil
-	}
-}
-
-func usageError(cmd *cobra.Command) error { return fmt.Errorf("usage: %s", cmd.UseLine()) }

@@ -86,14 +86,6 @@ func (f *farmFlags) server() (farm.Server, error) {
 	return s, nil
 }
 
-// farmName returns the farm's URL without credentials, or "" if none is in use.
-func (a *app) farmName() string {
-	if !a.solving.farm.wanted() {
-		return ""
-	}
-	return farm.Server{URL: a.solving.farm.url}.String()
-}
-
 // farmSolver dials the farm. Its answers stay out of this machine's cache.
 func (a *app) farmSolver() (smt.Solver, error) {
 	f := &a.solving.farm
@@ -111,8 +103,9 @@ func (a *app) farmSolver() (smt.Solver, error) {
 	if !f.recheck {
 		return client, nil
 	}
-	local := a.pool(z3.Options{Processes: a.workers})
-	if _, err := local.Version(ctx); err != nil {
+	local := a.pool(z3.Options{Processes: a.Workers})
+	_, err = local.Version(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("--recheck needs a solver here: %w", err)
 	}
 	return farm.Recheck(client, local), nil

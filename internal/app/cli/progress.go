@@ -2,60 +2,38 @@ package cli
 
 import (
 	"io"
-	"os"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
+
+	"github.com/oath/oath/internal/app/verb"
 )
 
-// A progress is a bar on stderr. Off a terminal it shows nothing.
-type progress struct {
-	app            *app
-	stdout, stderr io.Writer // the app's own, while the bar stands in for them
-	bars           *mpb.Progress
-	bar            *mpb.Bar
-}
-
-// progress starts a bar. Until it is stopped, what the verb prints to the
-// terminal appears above it.
-func (a *app) progress(label string) *progress {
-	p := &progress{app: a, stdout: a.stdout, stderr: a.stderr}
-	if !isTerminal(a.stderr) {
-		return p
+// progress starts a bar on stderr, if that is a screen. Until it is stopped, what
+// the verb prints there appears above it. step is safe for concurrent use.
+func (a *app) progress(label string) (step func(done, total int), stop func()) {
+	stdout, stderr := a.Stdout, a.Stderr
+	if !verb.IsScreen(stderr) {
+		return func(int, int) {}, func() {}
 	}
-	p.bars = mpb.New(mpb.WithOutput(a.stderr), mpb.WithWidth(40))
-	p.bar = p.bars.AddBar(0,
+	bars := mpb.New(mpb.WithOutput(stderr), mpb.WithWidth(40))
+	bar := bars.AddBar(0,
 		mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Name(label+" ")),
 		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d "), decor.Elapsed(decor.ET_STYLE_GO)))
-	a.stderr = p.bars
-	if isTerminal(a.stdout) {
-		a.stdout = p.bars
+	a.Stderr = bars
+	if verb.IsScreen(stdout) {
+		a.Stdout = bars
 	}
-	return p
-}
-
-// set shows that done of total steps have ended. It is safe for concurrent use.
-func (p *progress) set(done, total int) {
-	if p.bar != nil {
-		p.bar.SetTotal(int64(total), false)
-		p.bar.SetCurrent(int64(done))
+	step = func(done, total int) {
+		bar.SetTotal(int64(total), false)
+		bar.SetCurrent(int64(done))
 	}
-}
-
-// stop removes the bar.
-func (p *progress) stop() {
-	if p.bar != nil {
+	return step, func() {
 		// The echo of a Ctrl-C moves the cursor, and the bar is erased from there.
-		io.WriteString(p.stderr, "\r")
-		p.bar.Abort(true)
-		p.bars.Wait()
-		p.app.stdout, p.app.stderr = p.stdout, p.stderr
+		io.WriteString(stderr, "\r")
+		bar.Abort(true)
+		bars.Wait()
+		a.Stdout, a.Stderr = stdout, stderr
 	}
-}
-
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
 }

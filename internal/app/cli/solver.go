@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,9 +26,17 @@ type solverState struct {
 	client *farm.Client // if the solver is a farm
 }
 
-// withoutCache has every attempt of this run made anew, here or on a farm. It
-// must come before the solver is first asked for.
-func (a *app) withoutCache() { a.solving.uncached = true }
+// auditSolver is solver with every attempt made anew, here or on a farm. It must
+// be the first solver that a run asks for.
+func (a *app) auditSolver() (smt.Solver, error) {
+	a.solving.uncached = true
+	solver, err := a.solver()
+	if errors.Is(err, smt.ErrNoSolver) {
+		a.Warnf("%v", err) // a farm out of reach makes an audit incomplete, not wrong
+		return nil, nil
+	}
+	return solver, err
+}
 
 // solver returns the one solver of this run. It starts no Z3 until it is asked
 // to solve, but a farm is dialled at once.
@@ -37,7 +46,7 @@ func (a *app) solver() (smt.Solver, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.solving.solver = &versionWatch{solver: solver, stderr: a.stderr}
+		a.solving.solver = &versionWatch{solver: solver, stderr: a.Stderr}
 	}
 	return a.solving.solver, nil
 }
@@ -47,10 +56,11 @@ func (a *app) newSolver() (smt.Solver, error) {
 		return a.farmSolver()
 	}
 	var storage cache.Storage
-	if dir, err := cache.DefaultDir(); err == nil && !a.solving.uncached {
+	dir, err := cache.DefaultDir()
+	if err == nil && !a.solving.uncached {
 		storage = dir
 	}
-	return cache.New(a.pool(z3.Options{Processes: a.workers}), storage), nil
+	return cache.New(a.pool(z3.Options{Processes: a.Workers}), storage), nil
 }
 
 // pool returns Z3 processes that end with the command.
@@ -66,7 +76,7 @@ func (a *app) pool(opts z3.Options) *z3.Pool {
 // inFlight returns how many attempts to keep under way on the run's solver.
 func (a *app) inFlight(ctx context.Context) int {
 	if a.solving.client == nil {
-		return a.workers
+		return a.Workers
 	}
 	return a.solving.client.InFlight(ctx)
 }

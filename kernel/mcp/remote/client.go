@@ -27,8 +27,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel/bundle"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )

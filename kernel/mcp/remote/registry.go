@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/bundle"
-	"github.com/oath/oath/kernel/mcp/internal/wire"
 	"github.com/oath/oath/o1/syntax"
 )
 

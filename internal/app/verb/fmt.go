@@ -1,0 +1,74 @@
+package verb
+
+import (
+	"slices"
+
+	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/internal/output"
+	"github.com/oath/oath/internal/text"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/layout"
+)
+
+func init() {
+	add(&Verb{
+		Name: "fmt", Usage: "FILE...", Group: Write, Page: "source", Store: NoStore,
+		Summary: "Lay out source files, keeping their comments and hashes",
+		Doc: `Fmt rewrites each file in place, as UTF-8 with LF line ends, and lists those
+that it changed. A file that cannot be read is left as it is. A FILE of - is
+standard input, whose layout goes to standard output.`,
+		Example: "oath fmt *.oath\noath fmt --check sort.oath",
+		Run:     Runs(format),
+	})
+}
+
+type formatArgs struct {
+	Files []string `arg:"operand,required" value:"file"`
+	Check bool     `help:"change nothing; list the files that would change, and exit 1 if there are any"`
+}
+
+// A formatted is what fmt did, or would do, to one file.
+type formatted struct {
+	File    string `json:"file"`
+	Changed bool   `json:"changed"`
+	Source  string `json:"source,omitempty"` // for standard input, which cannot be rewritten
+}
+
+func (f formatted) text() string {
+	if f.Source == "" && f.Changed {
+		return text.Safe(f.File) + "\n"
+	}
+	return f.Source
+}
+
+func format(c *Call, in formatArgs) Result {
+	files, err := eachOf(in.Files, func(path string) (formatted, error) { return in.formatFile(c.Terminal, path) })
+	r := Result{Value: files, Text: render.Each(files, "", formatted.text), Verbatim: true, Err: err}
+	r.Exit.raiseIf(in.Check && slices.ContainsFunc(files, func(f formatted) bool { return f.Changed }), Failed)
+	return r
+}
+
+func (in formatArgs) formatFile(t *Terminal, path string) (formatted, error) {
+	sources, err := t.sources(path)
+	if err != nil {
+		return formatted{}, err
+	}
+	src := sources[0]
+	file, err := syntax.Parse(src.File, src.Text)
+	if err != nil {
+		return formatted{}, err
+	}
+	t.Advise(render.Warnings(file.Warnings))
+	tidy, err := layout.Format(file)
+	f := formatted{File: src.File, Changed: tidy != string(src.Text)}
+	switch {
+	case err != nil:
+		err = &syntax.Error{Pos: syntax.Pos{File: src.File}, Message: err.Error(), Err: err}
+	case in.Check:
+	case path == "-":
+		f.Source = tidy
+	case f.Changed:
+		err = output.Edit(path, tidy)
+	}
+	return f, err
+}

@@ -1,0 +1,106 @@
+package verb
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/oath/oath/internal/app/render"
+	"github.com/oath/oath/kernel"
+)
+
+func init() {
+	add(&Verb{
+		Name: "ls", Usage: "[NAME...]", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Summary: "List the named definitions and their guarantees",
+		Example: "oath ls",
+		Tool:    "List the named definitions with their hashes and guarantees. Start here to see what exists; if the store is empty, init adds the standard library.",
+		Run:     Runs(list),
+	}, &Verb{
+		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "source",
+		Summary: "Show a definition with its properties and verdicts",
+		Doc: `Get shows what the store holds, with every type argument and no literals.
+With --source it prints source text instead, dependencies first, which puts to
+the same hashes in an empty store.`,
+		Example: "oath get length\noath get a8497c2f\noath get --source sort > sort.oath",
+		Tool:    "Show a definition in full: type, body, properties, hash, guarantee and dependencies. That view is not source; set source to get text that you can edit and put.",
+		Run:     Runs(get),
+		Remote: func(c *Call, args Args) Result {
+			r := c.ask(args)
+			r.Verbatim = args["source"] == true
+			return r
+		},
+	}, &Verb{
+		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Summary: "Show specifications, with no bodies, and those that they depend on",
+		Example: "oath context sort --budget 500",
+		Tool:    "Show the specifications (types, properties, guarantees; no bodies) of definitions and all that they depend on, within a token budget. Read this before building on them, and pass the final context-hash to put.",
+		Run:     Runs(specifications),
+	}, &Verb{
+		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Summary: "List the definitions that refer directly to one",
+		Example: "oath dependents length",
+		Tool:    "List the definitions that refer directly to one. Look before you replace it; superseded users appear as name@hash.",
+		Run:     Runs(dependents),
+	}, &Verb{
+		Name: "eval", Usage: "EXPR", Group: Read, Page: "cli", Store: AnyStore, Remote: (*Call).ask,
+		Summary: "Typecheck and evaluate an expression",
+		Example: `oath eval "(length (list 1 2 3))"`,
+		Tool:    "Typecheck and evaluate one closed expression among the store's names, such as (length (list 1 2 3)). It gives the value and its type.",
+		Run:     Runs(evaluate),
+	})
+}
+
+func list(c *Call, in filter) Result {
+	infos, err := c.Kernel.List(in.selected())
+	r := each(infos, err, render.List)
+	lost, _ := c.Kernel.NamesLost(c.Context) // a listing needs no journal, so one that cannot be read is left to log
+	if lost {
+		r.Advice = render.NamesLost
+	}
+	return r
+}
+
+func get(c *Call, in struct {
+	selection
+	Source bool `help:"give source text, with that of all dependencies"`
+}) Result {
+	if !in.Source {
+		projections, err := c.Kernel.Get(in.selected())
+		return each(projections, err, render.Get)
+	}
+	listing, err := c.Kernel.GetSource(in.selected())
+	if err != nil {
+		return Fail(err)
+	}
+	return Result{Value: listing, Text: listing.Source, Verbatim: true}
+}
+
+func specifications(c *Call, in struct {
+	Names  []string `arg:"operand,required" help:"the definitions that you mean to use"`
+	All    bool     `help:"take every bound name"`
+	Budget int      `value:"tokens" help:"leave out what would pass this many tokens; 0 is no limit"`
+}) Result {
+	if len(in.Names) == 0 && !in.All {
+		return Fail(errors.New("context needs at least one name"))
+	}
+	slice, err := c.Kernel.Context(kernel.Selection{Names: in.Names, All: in.All}, in.Budget)
+	return One(slice, err, render.Context)
+}
+
+func dependents(c *Call, in selection) Result {
+	found, err := c.Kernel.Dependents(in.selected())
+	r := each(found, err, render.Dependents)
+	r.Advice = render.DependentsAdvice(found)
+	return r
+}
+
+func evaluate(c *Call, in struct {
+	Expr string `arg:"operand,required,dash" help:"an Oath expression"`
+}) Result {
+	result, err := c.Kernel.Eval(c.Context, in.Expr)
+	r := One(result, err, render.Eval)
+	if c.Terminal == nil {
+		r.Text = strings.TrimSuffix(r.Text, "\n") // the reference kernel's tool has none
+	}
+	return r
+}
