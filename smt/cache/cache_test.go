@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
@@ -224,4 +226,21 @@ func FuzzRecord(f *testing.F) {
 			t.Errorf("%+v after %q decodes as %+v", r, junk, got)
 		}
 	})
+}
+
+func TestAFullFolderForgetsItsOldestAnswers(t *testing.T) {
+	dir := Dir(t.TempDir())
+	key := func(n int) string { return fmt.Sprintf("aa1%061x", n) }
+	for n := range maxFiles + 1 {
+		dir.Append(t.Context(), key(n), []byte("x"))
+	}
+	if err := os.Chtimes(dir.file(key(7)), time.Time{}, time.Unix(1, 0)); err != nil {
+		t.Fatal(err)
+	}
+	dir.Append(t.Context(), "aa"+strings.Repeat("0", 62), []byte("x"))
+	for n := range maxFiles + 1 {
+		if kept := len(dir.Load(t.Context(), key(n))) > 0; kept == (n == 7) {
+			t.Errorf("answer %d kept: %v", n, kept)
+		}
+	}
 }

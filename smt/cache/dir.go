@@ -4,11 +4,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 )
 
 // A Dir is a [Storage] in a folder, which is made when first written to. Any
 // number of processes may share it: each record is added by one appending
-// write, and carries its own checksum.
+// write, and carries its own checksum. Past some 260,000 scripts, it forgets those
+// that were answered longest ago.
 type Dir string
 
 // DefaultDir returns OATH_CACHE, or else the user's own cache folder. It fails
@@ -36,11 +39,35 @@ func (d Dir) Load(_ context.Context, key string) []byte {
 // whoever can write an answer can forge a proof.
 func (d Dir) Append(_ context.Context, key string, record []byte) {
 	file := d.file(key)
-	if os.MkdirAll(filepath.Dir(file), 0o755) != nil {
+	if os.MkdirAll(filepath.Dir(file), 0o700) != nil {
 		return
 	}
-	if f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644); err == nil {
+	if key[2] == '0' { // often enough, and far cheaper than every time
+		prune(filepath.Dir(file))
+	}
+	if f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
 		f.Write(record)
 		f.Close()
+	}
+}
+
+// maxFiles is for each of the 256 sub-folders.
+const maxFiles = 1024
+
+// prune deletes the oldest files of a sub-folder that has too many.
+func prune(folder string) {
+	files, _ := os.ReadDir(folder)
+	if len(files) <= maxFiles {
+		return
+	}
+	written := map[string]time.Time{}
+	for _, f := range files {
+		if info, err := f.Info(); err == nil {
+			written[f.Name()] = info.ModTime()
+		}
+	}
+	slices.SortFunc(files, func(a, b os.DirEntry) int { return written[b.Name()].Compare(written[a.Name()]) })
+	for _, f := range files[maxFiles:] {
+		os.Remove(filepath.Join(folder, f.Name()))
 	}
 }

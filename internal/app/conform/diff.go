@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oath/oath/fixtures"
 	"github.com/oath/oath/fixtures/diff"
 	"github.com/oath/oath/fixtures/external"
 	"github.com/oath/oath/fixtures/programs"
@@ -32,7 +33,7 @@ func (a *app) diffVerb() *cobra.Command {
 		Long: "Diff gives both kernels well-typed programs and near misses, and shrinks each kind\n" +
 			"of disagreement to small files. It exits 1 if there is any. If it is interrupted, it\n" +
 			"reports what it has found.",
-		Example: "  oath-conform diff --kernel ./oathrs -n 1000 --without crypto --out found",
+		Example: "  oath-conform diff --kernel ./my-kernel -n 1000 --without crypto --out found",
 		Args:    takes(0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.diff(cmd, f) },
 	}
@@ -61,6 +62,9 @@ func (a *app) diff(cmd *cobra.Command, f diffFlags) (err error) {
 	theirs, err := external.New(f.kernel, 0)
 	if err != nil {
 		return err
+	}
+	if _, ok := theirs.Adapt(cmd.Context()).(fixtures.Storeless); ok {
+		return errors.New("diff compares what put --json reports, and this kernel has no such verb; give it a suite instead")
 	}
 	ours, done := a.builtin(cmd.Context())
 	defer done()

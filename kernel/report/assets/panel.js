@@ -120,6 +120,6 @@ function mutationParts(m) {
 function eventRow(e, def) {
   return make("div.event",
     make("strong", e.status), " ", e.hash && make("code", "#" + e.hash.slice(0, 12)), e.hash === def.hash && " (this version)",
-    make("div.note", `entry ${e.seq} · ${e.time} · ${e.author}`, e.signed && " · signed"),
+    make("div.note", `entry ${e.seq} · ${e.time} (self-reported) · ${e.author}`, e.signed && " · signed"),
     e.error && make("div.note", e.error));
 }
