@@ -81,7 +81,7 @@ func (j *Journal) Authority() *authority.State {
 // Put binds a name to the hash of a label, with no signature.
 func (j *Journal) Put(name, label string) *journal.Entry {
 	b := journal.Fold(j.History(name))
-	e := &journal.Entry{Author: "journaltest", Name: name, Kind: journal.KindFunc, Status: journal.Accepted, Hash: Hash(label), Prev: b.Hash}
+	e := &journal.Entry{Author: "scribe", Name: name, Kind: journal.KindFunc, Status: journal.Accepted, Hash: Hash(label), Prev: b.Hash}
 	e.Transition = b.Transition(e)
 	return j.Add(e)
 }
