@@ -103,18 +103,3 @@ func TestReplayDoesNotBelieveSafety(t *testing.T) {
 		t.Errorf("got %s", r.Verdict())
 	}
 }
-
-func TestConclude(t *testing.T) {
-	solver := z3test.Solver(t)
-	env := load(t, solver, identity)
-	const unsat, sat, refused = "(assert false)(check-sat)", "(check-sat)", "(assert x)(assert false)(check-sat)"
-	for _, tt := range []struct {
-		scripts []string
-		want    smt.Verdict
-	}{{nil, smt.Open}, {[]string{unsat}, smt.Proven}, {[]string{unsat, sat}, smt.Open}, {[]string{refused}, smt.Aborted}} {
-		r := must(smt.Conclude(t.Context(), env, solver, propRef(env, "f", "0"), smt.Obligations{Scripts: tt.scripts, Rlimit: 1000}))
-		if r.Verdict() != tt.want {
-			t.Errorf("%q: %s, want %s", tt.scripts, r.Verdict(), tt.want)
-		}
-	}
-}

@@ -2,133 +2,67 @@ package smt
 
 import (
 	"cmp"
-	"errors"
+	"maps"
 	"slices"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/trusted/claim"
 )
 
-// A lemma is a proven property that a build translates.
+// A lemma is a proven property that a script translates.
 type lemma struct {
 	o1.PropRef
 	admitted bool // asserted, and not only translated for its declarations
 	hinted   bool // admitted only because the author asked
 }
 
-func compareRefs(a, b o1.PropRef) int {
-	return cmp.Or(a.Def.Compare(b.Def), cmp.Compare(a.Prop, b.Prop))
-}
-
-// A library picks the lemmas for the properties of one function (SPEC §7.2).
-type library struct {
-	env  o1.Env
-	id   o1.ID
-	def  *o1.Func
-	meta *o1.Meta
-	// inherited holds the proven properties of all that the function depends on.
-	inherited []o1.PropRef
-}
-
-func newLibrary(env o1.Env, id o1.ID) (*library, error) {
-	def, err := o1.LookupFunc(env, id)
+// lemmasFor returns the candidates for a goal in canonical order, given which
+// properties are proven (SPEC §7.2).
+func lemmasFor(env o1.Env, goal o1.PropRef, proven func(o1.PropRef) bool) ([]lemma, error) {
+	footprint, err := footprintOf(env, goal)
 	if err != nil {
 		return nil, err
 	}
-	meta, err := env.Meta(id)
-	if err != nil {
-		return nil, err
-	}
-	cone, err := o1.Cone(env, id)
-	if err != nil {
-		return nil, err
-	}
-	lib := &library{env: env, id: id, def: def, meta: meta}
-	for _, dep := range cone {
-		if dep == id {
-			continue
-		}
-		proven, err := recorded(env, dep)
-		if err != nil {
-			return nil, err
-		}
-		for _, i := range proven {
-			lib.inherited = append(lib.inherited, o1.PropRef{Def: dep, Prop: i})
-		}
-	}
-	return lib, nil
-}
-
-// recorded returns the properties of id that its metadata has as proven, less
-// any index that names no property.
-func recorded(env o1.Env, id o1.ID) ([]int, error) {
-	meta, err := env.Meta(id)
-	if err != nil || len(meta.ProvenProps) == 0 {
-		return nil, ignoreNotFound(err)
-	}
-	def, err := env.Def(id)
-	f, ok := def.(*o1.Func)
-	if !ok {
-		return nil, ignoreNotFound(err)
-	}
-	return slices.DeleteFunc(slices.Clone(meta.ProvenProps), func(i int) bool {
-		return i < 0 || i >= len(f.Props)
-	}), nil
-}
-
-func ignoreNotFound(err error) error {
-	if errors.Is(err, o1.ErrNotFound) {
-		return nil
-	}
-	return err
-}
-
-// lemmas returns the candidates for property goal, in canonical order, when
-// the function's own proven properties are siblings.
-func (lib *library) lemmas(goal int, siblings []int) ([]lemma, error) {
-	footprint, err := lib.footprint(goal)
+	cone, err := o1.Cone(env, goal.Def)
 	if err != nil {
 		return nil, err
 	}
 	found := map[o1.PropRef]lemma{}
-	for _, i := range siblings {
-		ref := o1.PropRef{Def: lib.id, Prop: i}
-		found[ref] = lemma{PropRef: ref, admitted: i != goal}
-	}
-	for _, ref := range lib.inherited {
-		relevant, err := lib.within(footprint, ref)
-		if err != nil {
-			return nil, err
+	for _, id := range cone {
+		f, err := o1.LookupFunc(env, id)
+		for i := 0; err == nil && i < len(f.Props); i++ {
+			if ref := (o1.PropRef{Def: id, Prop: i}); proven(ref) {
+				relevant := id == goal.Def || footprint[id] && within(footprint, f.Props[i])
+				found[ref] = lemma{PropRef: ref, admitted: relevant && ref != goal}
+			}
 		}
-		found[ref] = lemma{PropRef: ref, admitted: relevant}
 	}
-	for _, ref := range lib.meta.Hints[goal] {
+	meta, err := env.Meta(goal.Def)
+	if err != nil {
+		return nil, err
+	}
+	for _, ref := range meta.Hints[goal.Prop] {
 		// A hint at the function itself adds nothing but a way to assume the goal.
-		if ref.Def == lib.id || found[ref].admitted {
-			continue
-		}
-		proven, err := recorded(lib.env, ref.Def)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(proven, ref.Prop) {
+		if _, err := claim.Detach(env, ref); err == nil && ref.Def != goal.Def && !found[ref].admitted && proven(ref) {
 			found[ref] = lemma{PropRef: ref, admitted: true, hinted: true}
 		}
 	}
-	all := make([]lemma, 0, len(found))
-	for _, l := range found {
-		all = append(all, l)
-	}
-	slices.SortFunc(all, func(a, b lemma) int { return compareRefs(a.PropRef, b.PropRef) })
-	return all, nil
+	return slices.SortedFunc(maps.Values(found), func(a, b lemma) int {
+		return cmp.Or(a.Def.Compare(b.Def), cmp.Compare(a.Prop, b.Prop))
+	}), nil
 }
 
-// footprint returns the function and what the property mentions, closed under
+// footprintOf returns the goal's function and what the goal mentions, closed under
 // the references of bodies.
-func (lib *library) footprint(goal int) (o1.RefSet, error) {
-	members := o1.RefSet{lib.id: true}
-	members.AddProp(lib.def.Props[goal])
+func footprintOf(defs o1.Defs, goal o1.PropRef) (o1.RefSet, error) {
+	prop, err := claim.Detach(defs, goal)
+	if err != nil {
+		return nil, err
+	}
+	members := o1.RefSet{goal.Def: true}
+	members.AddProp(prop)
 	for todo := members.Sorted(); len(todo) > 0; todo = todo[1:] {
-		def, err := lib.env.Def(todo[0])
+		def, err := defs.Def(todo[0])
 		if err != nil {
 			return nil, err
 		}
@@ -144,21 +78,14 @@ func (lib *library) footprint(goal int) (o1.RefSet, error) {
 	return members, nil
 }
 
-// within reports whether a lemma mentions nothing outside the footprint.
-func (lib *library) within(footprint o1.RefSet, ref o1.PropRef) (bool, error) {
-	if !footprint[ref.Def] {
-		return false, nil
-	}
-	f, err := o1.LookupFunc(lib.env, ref.Def)
-	if err != nil {
-		return false, err
-	}
+// within reports whether a property mentions nothing outside the footprint.
+func within(footprint o1.RefSet, prop o1.Prop) bool {
 	refs := o1.RefSet{}
-	refs.AddProp(f.Props[ref.Prop])
+	refs.AddProp(prop)
 	for id := range refs {
 		if !footprint[id] {
-			return false, nil
+			return false
 		}
 	}
-	return true, nil
+	return true
 }

@@ -1,76 +1,83 @@
 package smt
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/oath/oath/o1"
-	"github.com/oath/oath/smt/internal/smtlib"
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
 )
 
 // probeRlimit is the budget of one probe.
 const probeRlimit = 50_000
 
-// probe looks for an input on which a property is false or faults. Without
-// one the result is Open, or Aborted.
+// Probe looks for an input on which the property is false or faults. Without one
+// the verdict is Open, or Aborted.
 //
 // Under quantified axioms a solver seldom finds a model, so a probe has none:
 // recursion is unrolled a few times instead. It asks first for inputs that need
 // no more than that, and last for any, with the deeper calls left unknown.
-func (s *search) probe(ctx context.Context, goal int) (Result, error) {
+func (g *Goal) Probe(ctx context.Context) (Result, error) {
 	var none Result
-	for _, try := range []struct {
-		depth   int
-		shallow bool
-	}{{2, true}, {5, true}, {1, false}} {
-		script, binders, err := probeScript(smtlib.NewUnrolled(s.env, try.depth), s.ref(goal), s.def.Props[goal], try.shallow)
-		if smtlib.IsUnsupported(err) {
-			continue
-		} else if err != nil {
-			return Result{}, err
+	for _, u := range []unrolling{{2, true}, {5, true}, {1, false}} {
+		r, _, err := g.probe(ctx, u, probeRlimit)
+		if err != nil || r.Witness != nil {
+			return r, err
 		}
-		switch r := s.asker.ask(ctx, Bounded(script, probeRlimit)); r.Finding {
-		case Invalid:
-			none = Result{verdict: Aborted, Detail: r.Reason}
-		case Sat:
-			w, err := s.runner.confirmModel(ctx, s.ref(goal), smtlib.ReadModel(r.Model), binders)
-			if err != nil {
-				return Result{}, err
-			} else if w != nil {
-				return w.result(), nil
-			}
+		if r.verdict == Aborted || r.Stopped && none.verdict == Open {
+			none = r
 		}
 	}
-	return none, ctx.Err()
+	return none, nil
 }
 
-// probeMeetsHazard reports whether a probe would see a way for goal to fault. It
-// looks inside lambdas, where no proof of §7 can.
-func (s *search) probeMeetsHazard(goal int) bool {
-	_, run, err := runOnConstants(smtlib.NewUnrolled(s.env, 2), s.ref(goal), s.def.Props[goal])
-	return err == nil && len(run.Hazards) > 0
+// ProbeDeep is Probe for inputs that need ever more recursion, for as long as the
+// solver can rule out those that need less. That finds the numbers which testing
+// would never hit on.
+func (g *Goal) ProbeDeep(ctx context.Context, rlimit uint64) (r Result, err error) {
+	for depth, more := 2, true; more && depth <= 32; depth *= 2 {
+		r, more, err = g.probe(ctx, unrolling{depth, true}, rlimit)
+	}
+	return r, err
 }
 
-func probeScript(b *smtlib.Build, goal o1.PropRef, prop o1.Prop, shallow bool) (string, []*smtlib.Expr, error) {
-	binders, run, err := runOnConstants(b, goal, prop)
-	if err != nil {
-		return "", nil, err
-	}
-	query := smtlib.Query{Goal: smtlib.And(run.Returns, run.Value), Model: true}
-	if shallow {
-		query.Assume = run.Shallow
-	}
-	script, err := b.Script(query)
-	return script, binders, err
+type unrolling struct {
+	depth   int
+	shallow bool // whether to ask only for inputs that need no more
 }
 
-// runOnConstants declares a property's binders and translates its evaluation.
-func runOnConstants(b *smtlib.Build, goal o1.PropRef, prop o1.Prop) ([]*smtlib.Expr, smtlib.Run, error) {
-	sorts, err := b.Sorts(prop.Binders)
-	if err != nil {
-		return nil, smtlib.Run{}, err
+// probe also reports whether a deeper unrolling could find what this has ruled out.
+func (g *Goal) probe(ctx context.Context, u unrolling, rlimit uint64) (r Result, deeper bool, err error) {
+	b := g.unrolled(ctx, u.depth)
+	binders, run, err := b.RunOnConstants(g.prop)
+	var script string
+	if err == nil {
+		query := smtlib.Query{Goal: smtlib.And(run.Returns, run.Value), Model: true}
+		if u.shallow {
+			query.Assume = run.Shallow
+		}
+		script, err = b.Script(query)
 	}
-	binders := smtlib.Symbols("b", sorts)
-	b.Declare(binders...)
-	run, err := b.Run(goal, binders)
-	return binders, run, err
+	if smtlib.IsUnsupported(err) {
+		return r, false, nil
+	} else if err != nil {
+		r, err = failure(err)
+		return r, false, err
+	}
+	a := attempt{Goal: g}
+	j := a.ask(ctx, Bounded(script, rlimit))
+	r.Stopped = a.stopped
+	if a.invalid != "" {
+		r.verdict, r.Detail = Aborted, a.invalid
+	}
+	if j.Finding == Sat {
+		var w *Witness
+		if w, err = g.runner.confirmModel(ctx, g.ref, smtlib.ReadModel(j.Model), binders); w != nil {
+			return w.result(), false, nil
+		}
+	}
+	return r, j.Finding == Unsat && len(run.Shallow) > 0, cmp.Or(ctx.Err(), err)
+}
+
+func (g *Goal) unrolled(ctx context.Context, depth int) *smtlib.Build {
+	return smtlib.NewUnrolled(g.ledger.Program(ctx, g.solver, g.namer(nil, nil).Names, nil), depth)
 }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -51,6 +50,8 @@ func TestStrategies(t *testing.T) {
 			}
 			watch := &spy{Solver: solver}
 			again := must(smt.Replay(t.Context(), env, watch, propRef(env, "f", "0"), c))
+			// The bounded attempts are those for a measure.
+			watch.attempts = slices.DeleteFunc(watch.attempts, func(a smt.Attempt) bool { return a.Allowance > 0 })
 			if diff := cmp.Diff(c, again.Certificate); diff != "" || len(watch.attempts) != len(c.Scripts) {
 				t.Errorf("%d attempts replayed %d scripts (-proved +replayed):\n%s", len(watch.attempts), len(c.Scripts), diff)
 			}
@@ -58,31 +59,30 @@ func TestStrategies(t *testing.T) {
 	}
 }
 
-// A proof late in the order helps one before it, at any number of workers, and
-// no budget is raised while a cheaper proof is still to be had.
-func TestSiblingsAndWorkers(t *testing.T) {
+// A proof late in the order helps one before it, and no budget is raised while a
+// cheaper proof is still to be had.
+func TestSiblings(t *testing.T) {
 	solver := z3test.Pinned(t)
-	var first smt.Report
-	for _, workers := range []int{1, 8} {
-		env := load(t, solver, reverse)
-		prove(t, env, solver, "cat", quick)
-		watch := &spy{Solver: solver}
-		report := prove(t, env, watch, "rev", smt.Options{Workers: workers})
-		if got := verdicts(report); got != "proven proven" {
-			t.Fatalf("%d workers: %s", workers, got)
+	env := load(t, solver, reverse)
+	prove(t, env, solver, "cat", quick)
+	watch := &spy{Solver: solver}
+	report := prove(t, env, watch, "rev", smt.Options{})
+	if got := verdicts(report); got != "proven proven" {
+		t.Fatal(got)
+	}
+	if slices.ContainsFunc(watch.attempts, func(a smt.Attempt) bool { return a.Rlimit > smt.Quick.Rlimit() }) {
+		t.Error("a large budget was spent on cheap proofs")
+	}
+	twice, flips := report.Results[0].Certificate, report.Results[1].Certificate
+	if !slices.Contains(twice.Lemmas, propRef(env, "rev", "1")) || slices.Contains(flips.Lemmas, propRef(env, "rev", "0")) {
+		t.Errorf("lemmas %v and %v", twice.Lemmas, flips.Lemmas)
+	}
+	asked := map[smt.Attempt]bool{}
+	for _, a := range watch.attempts {
+		if a.Allowance = 0; asked[a] {
+			t.Fatalf("a script was solved twice at the budget %d", a.Rlimit)
 		}
-		if slices.ContainsFunc(watch.attempts, func(a smt.Attempt) bool { return a.Rlimit > smt.Quick.Rlimit() }) {
-			t.Error("a large budget was spent on cheap proofs")
-		}
-		twice, flips := report.Results[0].Certificate, report.Results[1].Certificate
-		if !slices.Contains(twice.Lemmas, propRef(env, "rev", "1")) || slices.Contains(flips.Lemmas, propRef(env, "rev", "0")) {
-			t.Errorf("lemmas %v and %v", twice.Lemmas, flips.Lemmas)
-		}
-		if workers == 1 {
-			first = report
-		} else if diff := cmp.Diff(first, report, cmp.AllowUnexported(smt.Result{})); diff != "" {
-			t.Errorf("-1 worker +%d:\n%s", workers, diff)
-		}
+		asked[a] = true
 	}
 }
 
@@ -271,26 +271,12 @@ func TestOverrunning(t *testing.T) {
 	}
 }
 
-func TestCancelledAttemptIsAskedAgain(t *testing.T) {
-	for _, tt := range []struct {
-		effort  smt.Effort
-		cancels int // for each script and budget
-		want    smt.Verdict
-	}{{smt.Normal, 2, smt.Open}, {smt.Normal, 3, smt.Aborted}, {smt.Full, 1, smt.Aborted}} {
-		var mu sync.Mutex
-		asked := map[smt.Attempt]int{}
-		fitful := solveFunc(func(a smt.Attempt) (smt.Answer, error) {
-			mu.Lock()
-			defer mu.Unlock()
-			if asked[a]++; asked[a] <= tt.cancels {
-				return smt.Answer{Output: "unknown\n(:rlimit 9)\n(:reason-unknown \"canceled\")\n"}, nil
-			}
-			return exhausted(a)
-		})
-		env := load(t, fitful, `(defn f [] [] Int 0 (prop p [(n Int)] (<= 0 (* n n))))`)
-		if r := prove(t, env, fitful, "f", smt.Options{Effort: tt.effort}).Results[0]; r.Verdict() != tt.want {
-			t.Errorf("%d cancels at %s effort: %s (%s), want %s", tt.cancels, tt.effort, r.Verdict(), r.Detail, tt.want)
-		}
+// A certificate made of such an answer would fail now and then.
+func TestAnUnrepeatableAnswerIsNoProof(t *testing.T) {
+	lucky := solveFunc(func(smt.Attempt) (smt.Answer, error) { return smt.Answer{Output: "unsat\n", Unrepeatable: true}, nil })
+	env := load(t, lucky, identity)
+	if r := prove(t, env, lucky, "f", quick).Results[0]; r.Verdict() != smt.Open || !r.Stopped {
+		t.Errorf("%s, stopped: %v", r.Verdict(), r.Stopped)
 	}
 }
 

@@ -2,119 +2,97 @@ package smt
 
 import (
 	"context"
-	"errors"
+	"slices"
 
-	"github.com/oath/oath/o1"
-	"github.com/oath/oath/smt/internal/smtlib"
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
+	"github.com/oath/oath/smt/theorem"
 )
 
-// Safety answers the second question about a property: can evaluating it fault?
-// SPEC §7 models no runtime errors, so its proofs say only that the property is
-// true wherever evaluation returns.
-type Safety struct {
-	// NoFault says that evaluation returns on every input, given that the
-	// functions among the inputs do.
-	NoFault bool `json:"no_fault"`
-	// Hazards names what could fail, such as "a zero divisor".
-	Hazards []string `json:"hazards,omitempty"`
-	// Proof rules the hazards out, if there are any and NoFault is set.
-	Proof *Proof `json:"proof,omitempty"`
-	// Unasked is set if the question was cut short, so that another try may find
-	// a fault. Until then the property does not count as [Proven].
-	Unasked bool `json:"unasked,omitempty"`
-}
-
-// String reads like "no fault is possible".
-func (s Safety) String() string {
-	if s.NoFault {
-		return "no fault is possible"
-	}
-	return "holds only where evaluation returns"
-}
-
-// CheckFaults asks whether evaluating a property can meet a zero divisor, narrow
-// a non-finite float, compare functions, or call something that never returns.
-// The witness, if any, is an input on which the evaluator saw it fail.
+// AskFaults asks the second question about a theorem of the goal: can evaluating
+// it meet a zero divisor, narrow a non-finite float, compare functions, or call
+// something that never returns? SPEC §7 models none of those.
 //
-// The solver is asked only if the property reaches one of those, and is then
-// given the lemmas that env records.
-func CheckFaults(ctx context.Context, env o1.Env, solver Solver, goal o1.PropRef) (Safety, *Witness, error) {
-	if _, err := lookupProp(env, goal); err != nil {
-		return Safety{}, nil, err
+// The verdict is Faults if the evaluator sees that happen, Aborted if the question
+// was cut short, and else Proven. The result has t or a theorem that says more,
+// also where there is an error. Besides lemmas it may use those of [Goal.Lemmas].
+func (g *Goal) AskFaults(ctx context.Context, t *theorem.Theorem, lemmas []*theorem.Theorem) (Result, error) {
+	if t.Key() != g.key {
+		return Result{}, ErrBadCertificate
 	}
-	s, err := newSearch(env, solver, goal.Def)
+	if t.NoFault() {
+		return g.result(Proven, t), nil
+	}
+	unasked := g.result(Aborted, t)
+	unasked.Detail = "no answer to whether evaluation can fault"
+	admitted, err := g.Lemmas()
 	if err != nil {
-		return Safety{}, nil, err
+		return unasked, err
 	}
-	if s.proven, err = recorded(env, goal.Def); err != nil {
-		return Safety{}, nil, err
+	seen := map[*theorem.Theorem]bool{}
+	library := g.cite(slices.DeleteFunc(slices.Concat(admitted, lemmas), func(l *theorem.Theorem) bool {
+		return l.Tier() > t.Tier() || restsOn(l, g.key, seen)
+	}))
+	found, err := g.searchFaults(ctx, t, library)
+	switch {
+	case found.Witness != nil && found.Witness.Fault == nil:
+		return found.Result, nil // the proof was wrong, and is dropped
+	case found.Witness != nil:
+		faults := g.result(Faults, t)
+		faults.Witness = found.Witness
+		return faults, nil
+	case err != nil || found.verdict == Aborted:
+		return unasked, err
 	}
-	return s.checkFaults(ctx, goal.Prop)
+	c := t.Certificate()
+	c.Faults, c.Unasked = found.proof, false
+	if found.proof != nil {
+		c.Names = found.names
+	}
+	if t, err = theorem.Check(ctx, g.env, g.ledger, g.solver, c); err != nil {
+		_, err = failure(err)
+		return unasked, err
+	}
+	return g.result(Proven, t), nil
 }
 
-func (s *search) checkFaults(ctx context.Context, goal int) (Safety, *Witness, error) {
-	safety, translated, err := hazards(s.env, s.ref(goal))
-	if err != nil || safety.NoFault {
-		safety.Unasked = err != nil
-		return safety, nil, err
+// searchFaults looks for a proof that evaluation returns, and for an input on
+// which it does not.
+func (g *Goal) searchFaults(ctx context.Context, t *theorem.Theorem, library []theorem.Citation) (outcome, error) {
+	settled := func(o outcome) bool { return o.proof != nil || o.Witness != nil }
+	first, err := g.attempt(ctx, smtlib.Faults, t, library, uniform(smallRlimit))
+	if err != nil || settled(first) {
+		return first, err
 	}
-	prove := func(rlimit uint64) func() (Result, error) {
-		return func() (Result, error) { return s.attack(ctx, smtlib.Faults, goal, s.proven, uniform(rlimit)) }
-	}
-	refute := func() (Result, error) { return s.probe(ctx, goal) }
-	var tries []func() (Result, error)
-	if translated {
-		tries = append(tries, prove(smallRlimit), refute, prove(quickRlimit))
-	} else if s.probeMeetsHazard(goal) {
-		tries = append(tries, refute)
-	}
-	unasked := false
-	for _, try := range tries {
-		switch r, err := try(); {
-		case err != nil:
-			safety.Unasked = true
-			return safety, nil, err
-		case r.verdict == Proven:
-			safety.NoFault, safety.Proof = true, &r.Certificate.Proof
-			return safety, nil, nil
-		case r.Witness != nil:
-			return safety, r.Witness, nil
-		case r.verdict == Aborted:
-			unasked = true
+	if first.verdict == Unsupported {
+		// A probe looks inside lambdas, where no proof of §7 can.
+		if _, run, err := g.unrolled(ctx, 2).RunOnConstants(g.prop); err != nil || len(run.Hazards) == 0 {
+			return outcome{}, ctx.Err()
 		}
 	}
-	safety.Unasked = unasked
-	return safety, nil, nil
+	probed, err := g.Probe(ctx)
+	if err != nil || probed.Witness != nil || first.verdict == Unsupported {
+		return outcome{Result: probed}, err
+	}
+	last, err := g.attempt(ctx, smtlib.Faults, t, library, uniform(quickRlimit))
+	if !settled(last) && (first.verdict == Aborted || probed.verdict == Aborted) {
+		last.verdict = Aborted
+	}
+	return last, err
 }
 
-// hazards answers the second question as far as it can without a solver.
-func hazards(env o1.Env, goal o1.PropRef) (s Safety, translated bool, err error) {
-	prop, err := lookupProp(env, goal)
-	if err != nil {
-		return s, false, err
+// restsOn reports whether a claim is among the lemmas of t, however deep.
+func restsOn(t *theorem.Theorem, key theorem.Key, known map[*theorem.Theorem]bool) bool {
+	rests, ok := known[t]
+	if !ok {
+		rests = t.Key() == key || slices.ContainsFunc(t.Lemmas(), func(l *theorem.Theorem) bool { return restsOn(l, key, known) })
+		known[t] = rests
 	}
-	_, run, err := runOnConstants(smtlib.New(env, smtlib.Faults), goal, prop)
-	if u := (*UnsupportedError)(nil); errors.As(err, &u) {
-		return Safety{Hazards: []string{u.Construct + ", which was not examined"}}, false, nil
-	} else if err != nil {
-		return s, false, err
-	}
-	return Safety{NoFault: len(run.Hazards) == 0, Hazards: run.Hazards}, true, nil
+	return rests
 }
 
-// withSafety completes a Proven result with the answer to the second question.
-// If the evaluator found the property false, the proof was wrong and is dropped.
-func (r Result) withSafety(safety Safety, w *Witness) Result {
-	r.Certificate.Safety = safety
-	switch {
-	case w == nil && safety.Unasked:
-		return Result{verdict: Aborted, Certificate: r.Certificate, Detail: "no answer to whether evaluation can fault"}
-	case w == nil:
-		return r
-	}
-	failed := w.result()
-	if w.Fault != nil {
-		failed.Certificate = r.Certificate
-	}
-	return failed
+// result is the only maker of a Result with a theorem.
+func (g *Goal) result(v Verdict, t *theorem.Theorem) Result {
+	r := Result{verdict: v, Theorem: t, Certificate: Describe(g.ledger, t)}
+	r.Certificate.Safety.Unasked = v == Aborted
+	return r
 }

@@ -1,82 +1,58 @@
 package smt
 
-import (
-	"context"
-	"errors"
-	"time"
-)
+import "github.com/oath/oath/smt/internal/trusted/solver"
 
 // PinnedVersion is the version of Z3 for which the specification's outcomes
 // hold. Another is as sound, but may prove more or less within a budget.
-const PinnedVersion = "4.16.0"
-
-// ErrNoSolver matches the error of a [Solver] that can run no attempt at all,
-// as when Z3 is not installed. Any other error concerns one attempt.
-var ErrNoSolver = errors.New("no solver")
-
-// ErrOverran matches the error of an attempt that a clock decided, and not its
-// budget: it was stopped at its [Attempt.Allowance], or ended with no verdict
-// after one of the solver's own timers may have fired.
-var ErrOverran = errors.New("Z3 was stopped in work that it does not count against its budget")
+const PinnedVersion = solver.PinnedVersion
 
 // CheckSat stands for (check-sat) in every script whose bytes SPEC §7 does not
-// fix. It is Z3's default strategy, but for the four kinds of pure arithmetic in
-// which that gives each tactic some seconds on the wall clock.
-const CheckSat = "(check-sat-using (then simplify" +
-	" (if (or is-qflia is-qfnia) (then propagate-values solve-eqs elim-uncnstr (using-params simplify :som true) smt)" +
-	" (if is-qfnra (or-else (then qfnra-nlsat fail-if-undecided) smt)" +
-	" (if is-nra (or-else nlqsat smt) default)))))"
+// fix. It keeps Z3 from the tactics that run on the wall clock.
+const CheckSat = solver.CheckSat
 
-// A Solver runs one attempt. It must be safe for concurrent use.
-//
-// An attempt is a pure function of its script, its budget and the solver's
-// version, so a Solver may cache answers or send the work elsewhere. It does
-// not judge what the solver printed: [Judge] does, by SPEC §7.2.
-//
-// An error means that the attempt could not be run to its end: no solver, a
-// crash, the wall-clock cap, a cancelled context. It is never evidence.
-type Solver interface {
-	Solve(ctx context.Context, a Attempt) (Answer, error)
-}
+var (
+	// ErrNoSolver matches the error of a [Solver] that can run no attempt at all,
+	// as when Z3 is not installed. Any other error concerns one attempt.
+	ErrNoSolver = solver.ErrNoSolver
+	// ErrOverran matches the error of an attempt that a clock decided, and not its budget.
+	ErrOverran = solver.ErrOverran
+	// ErrBadAttempt matches the errors of an Attempt's method Check.
+	ErrBadAttempt = solver.ErrBadAttempt
+)
 
-// An Attempt is one script with its budget.
-type Attempt struct {
-	// Script is SMT-LIB with one (check-sat), and neither the option that
-	// sets the budget nor the two (get-info …) commands: the Solver adds those.
-	// [Attempt.Check] says what else it may hold.
-	Script string
-	// Rlimit is the budget, in Z3's deterministic resource units.
-	Rlimit uint64
-	// Allowance, if set, is the processor time after which a Solver may give up
-	// with [ErrOverran]. It changes no answer.
-	Allowance time.Duration
-}
+type (
+	// A Solver runs one attempt, and must be safe for concurrent use:
+	//
+	//	Solve(ctx context.Context, a Attempt) (Answer, error)
+	//
+	// An attempt is a pure function of its script, its budget and the solver's
+	// version, so a Solver may cache answers or send the work elsewhere. An error
+	// means that the attempt could not be run to its end. It is never evidence.
+	Solver = solver.Solver
+	// An Attempt is a Script with its budget, Rlimit, and an optional Allowance of
+	// processor time. Its method Check reports whether it is fit to run.
+	Attempt = solver.Attempt
+	// An Answer is the Output that a solver printed, with its Version, and in Via
+	// the party that ran it, if that was not this machine.
+	Answer = solver.Answer
+	// A Judgement is an Answer as [Judge] reads it: a Finding, the rlimit Consumed,
+	// and any Model or Reason.
+	Judgement = solver.Judgement
+	// A Finding is what one attempt established.
+	Finding = solver.Finding
+)
 
-// Bounded returns an attempt with an allowance well over what its budget
-// usually takes. Z3 hardly counts its work on algebraic numbers, long numerals
-// and polynomials, so a budget alone can last for hours.
-func Bounded(script string, rlimit uint64) Attempt {
-	const base, perUnit, perByte = 4 * time.Second, 8 * time.Microsecond, 2 * time.Microsecond
-	allowance := base + time.Duration(rlimit)*perUnit + time.Duration(len(script))*perByte
-	if rlimit > quickRlimit {
-		// Late in a nonlinear search a unit can cost fifty times the usual. Such an
-		// attempt still ends, and only one that ends is cached.
-		allowance += 90 * time.Second
-	}
-	return Attempt{script, rlimit, allowance}
-}
+// The findings.
+const (
+	Invalid   = solver.Invalid   // nothing: the environment interfered, or the solver refused the script
+	Unsat     = solver.Unsat     // the assertions have no model
+	Sat       = solver.Sat       // the solver claims a model
+	Exhausted = solver.Exhausted // the budget ran out; a larger one may decide
+	GaveUp    = solver.GaveUp    // the solver stopped within its budget; a larger one will not help
+)
 
-// An Answer is what a solver printed for one [Attempt].
-type Answer struct {
-	// Output is everything printed, the two (get-info …) replies included.
-	Output string
-	// Version is the solver's, such as "4.16.0".
-	Version string
-	// Via names the party that ran the solver, and so must be trusted, if that
-	// was not this machine.
-	Via string
-	// Unrepeatable says that one of the solver's own wall-clock timers may have
-	// fired. An "unsat" is still true, but the next run may not reach it, so it
-	// is neither cached nor made into a new certificate.
-	Unrepeatable bool
-}
+// Judge reads what a solver printed for an attempt (SPEC §7.2, attempt validity).
+func Judge(a Attempt, answer Answer) Judgement { return solver.Judge(a, answer) }
+
+// Bounded returns an attempt with an allowance well over what its budget usually takes.
+func Bounded(script string, rlimit uint64) Attempt { return solver.Bounded(script, rlimit) }

@@ -3,6 +3,9 @@ package smt
 import (
 	"fmt"
 	"slices"
+
+	"github.com/oath/oath/smt/internal/trusted/solver"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // A Verdict is what is known of one property. The set is closed.
@@ -49,14 +52,15 @@ func (v *Verdict) UnmarshalText(text []byte) error {
 // HasCounterexample reports whether the evaluator has seen the property fail.
 func (v Verdict) HasCounterexample() bool { return v == Falsified || v == Refuted || v == Faults }
 
-// A Result is the outcome for one property. Its verdict cannot be set from
-// outside this package, and inside it only proven sets [Proven].
+// A Result is the outcome for one property. It is Proven only with a Theorem.
 type Result struct {
 	verdict Verdict
 
-	// Certificate is the proof of a Proven property. Another verdict may have one
-	// too: §7 can prove a property that Faults, the second question can be
-	// Aborted, and a later round can leave a proof Unproven.
+	// Theorem is that of a Proven property. Another verdict may have one too: §7 can
+	// prove a property that Faults, the second question can be Aborted, and a later
+	// round can leave a proof Unproven.
+	Theorem *theorem.Theorem
+	// Certificate describes the Theorem.
 	Certificate *Certificate
 	// Witness is the input of a property that is Refuted or Faults.
 	Witness *Witness
@@ -66,25 +70,12 @@ type Result struct {
 	Detail string
 	// Stuck is where the most promising strategy stopped, if none succeeded.
 	Stuck *Case
+	// Stopped says that a clock cut some attempt short, so another run may do better.
+	Stopped bool
 }
 
 // Verdict returns the verdict.
 func (r Result) Verdict() Verdict { return r.verdict }
-
-// proven makes the result of a strategy from the answers to all of its
-// obligations. Unless there are some and each is unsat, that is Open.
-func proven(proof Proof, replies []reply) Result {
-	if len(replies) == 0 {
-		return Result{}
-	}
-	for _, r := range replies {
-		if r.Finding != Unsat {
-			return Result{}
-		}
-		proof.add(r)
-	}
-	return Result{verdict: Proven, Certificate: &Certificate{Proof: proof}}
-}
 
 // An Effort caps the budget of one attempt. The zero Effort is Normal.
 type Effort uint8
@@ -102,7 +93,7 @@ const (
 	smallRlimit   = 30_000
 	quickRlimit   = 250_000
 	reducedRlimit = 4_000_000
-	fullRlimit    = 400_000_000
+	fullRlimit    = solver.MaxRlimit
 )
 
 var effortNames = [...]string{"normal", "quick", "full"}

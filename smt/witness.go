@@ -7,7 +7,8 @@ import (
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/o1"
-	"github.com/oath/oath/smt/internal/smtlib"
+	"github.com/oath/oath/smt/internal/trusted/claim"
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
 	"github.com/oath/oath/types"
 )
 
@@ -45,7 +46,7 @@ type runner struct {
 func newRunner(defs o1.Defs) *runner { return &runner{defs, eval.NewCompiler(defs)} }
 
 func (r *runner) lookup(goal o1.PropRef) (o1.Prop, *eval.Function, error) {
-	prop, err := lookupProp(r.defs, goal)
+	prop, err := claim.Detach(r.defs, goal)
 	if err != nil {
 		return prop, nil, err
 	}

@@ -2,17 +2,20 @@ package tactic
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
-	"github.com/oath/oath/smt/tactic/internal/check"
-	"github.com/oath/oath/smt/tactic/internal/logic"
-	"github.com/oath/oath/smt/tactic/internal/search"
-	"github.com/oath/oath/smt/tactic/internal/trial"
-	"github.com/oath/oath/smt/tactic/internal/work"
+	"github.com/oath/oath/smt/internal/propose"
+	"github.com/oath/oath/smt/internal/search"
+	"github.com/oath/oath/smt/internal/trial"
+	"github.com/oath/oath/smt/internal/trusted/check"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+	"github.com/oath/oath/smt/internal/trusted/solver"
+	"github.com/oath/oath/smt/internal/work"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // A budget is the work that one effort allows.
@@ -28,27 +31,42 @@ var budgets = map[smt.Effort]budget{
 	smt.Full:   {proof: 1200e6, refutation: 600e6, rlimit: 4_000_000, questions: 30},
 }
 
+// Options say how hard [Search] tries, and with which theorems of its ledger.
+type Options struct {
+	Effort smt.Effort
+	// Lemmas are used where they share a function with the goal, and Hints always.
+	Lemmas, Hints []*theorem.Theorem
+}
+
 // A run is the work on one property.
 type run struct {
 	env    o1.Env
+	ledger *theorem.Ledger
 	solver smt.Solver
 	goal   o1.PropRef
+	key    theorem.Key
 	budget budget
+	lemmas []*theorem.Theorem
 
 	w       *logic.World
 	claim   logic.Claim
 	meter   *work.Meter
 	machine *trial.Machine
 	prover  *search.Prover
+	spec    *smt.Goal
 
 	realWitness string
 	aborted     string // why some attempt was not valid
+	stopped     bool   // whether a clock decided some attempt
 	err         error  // from the solver, if there is none
 }
 
-func newRun(ctx context.Context, env o1.Env, goal o1.PropRef, effort smt.Effort) (r *run, err error) {
-	r = &run{env: env, goal: goal, budget: budgets[effort], w: logic.New(env)}
-	if r.claim, err = r.w.Property(goal); err != nil {
+func newRun(ctx context.Context, env o1.Env, l *theorem.Ledger, goal o1.PropRef, effort smt.Effort) (r *run, err error) {
+	r = &run{env: env, ledger: l, goal: goal, budget: budgets[effort], w: logic.New(l.Claims())}
+	if r.key, err = l.Key(env, goal); err != nil {
+		return nil, err
+	}
+	if r.claim, err = check.Instantiate(r.w, l.Claims(), r.key, nil); err != nil {
 		return nil, err
 	}
 	// Each stage has its own limit. This one only bounds what they overshoot by.
@@ -65,21 +83,23 @@ func untranslated(err error) (Result, error) {
 	return Result{}, err
 }
 
-// Prove tries to prove or refute a property. It may assume those that env
-// records as proven, and trusts nothing else in the metadata. It records nothing.
+// Search tries to prove or refute a property. It adds nothing to the ledger.
 //
 // The verdict is Proven, Refuted or Faults if the property is decided. Otherwise
 // it is RealWitness, Unsupported, Aborted if the solver was disturbed, or Open.
-func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, effort smt.Effort) (Result, error) {
-	r, err := newRun(ctx, env, goal, effort)
+func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, goal o1.PropRef, opts Options) (Result, error) {
+	r, err := newRun(ctx, env, l, goal, opts.Effort)
 	if err != nil {
 		return untranslated(err)
 	}
-	r.solver = solver
-	known, err := smt.Lemmas(env, goal)
-	if err != nil {
+	if opts.Effort != smt.Full {
+		s = propose.Bounded{Solver: s}
+	}
+	r.solver, r.lemmas = solver.NewMemo(s), slices.Concat(opts.Hints, opts.Lemmas)
+	if r.spec, err = smt.NewGoal(env, l, r.solver, goal); err != nil {
 		return Result{}, err
 	}
+	known := search.Relevant(r.w, l.Claims(), r.claim.Body, r.keys(opts.Hints), r.keys(opts.Lemmas))
 	r.prover = search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool {
 		return r.ask(ctx, script).Finding == smt.Unsat
 	})
@@ -101,13 +121,25 @@ func Prove(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef, 
 			return Result{}, ctx.Err()
 		}
 	}
+	var result Result
 	switch {
 	case r.aborted != "":
-		return failed(smt.Aborted, r.aborted), nil
+		result = failed(smt.Aborted, r.aborted)
 	case r.realWitness != "":
-		return failed(smt.RealWitness, r.realWitness), nil
+		result = failed(smt.RealWitness, r.realWitness)
 	}
-	return Result{}, nil
+	result.Stopped = r.stopped
+	return result, nil
+}
+
+// keys returns those of some theorems, but for the goal's own.
+func (r *run) keys(theorems []*theorem.Theorem) (keys []theorem.Key) {
+	for _, t := range theorems {
+		if t.Key() != r.key {
+			keys = append(keys, t.Key())
+		}
+	}
+	return keys
 }
 
 // guard runs a stage. The search is a large body of heuristics that nothing
@@ -121,23 +153,28 @@ func guard(ctx context.Context, stage func(context.Context) (Result, error)) (re
 	return stage(ctx)
 }
 
-// bySearch returns the stage that searches on for a number of steps. A proof
-// counts only as [Replay] reads it back.
+// bySearch returns the stage that searches on for a number of steps.
 func (r *run) bySearch(steps int64) func(context.Context) (Result, error) {
 	return func(ctx context.Context) (Result, error) {
 		proof := r.prover.Prove(steps)
 		if proof == nil || ctx.Err() != nil {
 			return Result{}, nil
 		}
-		tree, err := json.Marshal(check.Encode(proof))
-		if err != nil {
+		namer := propose.NewNamer(r.env, r.ledger, nil)
+		namer.FromProps(r.goal)
+		namer.FromLemmas(r.lemmas...)
+		c := &theorem.Certificate{Name: propose.PropName(r.env, r.goal), Claim: r.key, Unasked: true}
+		if err := namer.Tree(c, proof); err != nil {
 			return Result{}, err
 		}
-		result, err := Replay(ctx, r.env, r.solver, r.goal, tree)
+		result, err := r.spec.Check(ctx, c)
 		if _, limit := errors.AsType[*o1.LimitError](err); limit || errors.Is(err, smt.ErrBadCertificate) {
 			return Result{}, nil // the search went wrong, which decides nothing
 		}
-		return result, err
+		if result.Stopped && result.Theorem == nil {
+			r.stopped, result = true, smt.Result{}
+		}
+		return Result{Result: result}, err
 	}
 }
 
@@ -153,6 +190,8 @@ func (r *run) ask(ctx context.Context, script string) smt.Judgement {
 	switch {
 	case errors.Is(err, smt.ErrNoSolver):
 		r.err = err
+	case errors.Is(err, smt.ErrOverran):
+		r.stopped, judgement = true, smt.Judgement{}
 	case err != nil:
 		r.aborted, judgement = err.Error(), smt.Judgement{}
 	case judgement.Finding == smt.Invalid:

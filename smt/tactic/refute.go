@@ -5,13 +5,14 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
-	"github.com/oath/oath/smt/tactic/internal/model"
+	"github.com/oath/oath/smt/internal/model"
+	"github.com/oath/oath/smt/theorem"
 )
 
-// Refute is the part of [Prove] that needs no solver: it only tests. The verdict
+// Refute is the part of [Search] that needs no solver: it only tests. The verdict
 // is Refuted or Faults if that finds an input.
 func Refute(ctx context.Context, env o1.Env, goal o1.PropRef, effort smt.Effort) (Result, error) {
-	r, err := newRun(ctx, env, goal, effort)
+	r, err := newRun(ctx, env, theorem.NewLedger(), goal, effort)
 	if err != nil {
 		return untranslated(err)
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"github.com/oath/oath/o1"
@@ -13,7 +14,7 @@ import (
 func (r *run) findTautologies(ctx context.Context) {
 	env := o1.NewMemory(r.spec)
 	for _, m := range slices.Concat(r.layers...) {
-		env.SetDef(m.Hash, opaque(m.Func))
+		env.SetDef(m.Hash, opaque(m.Hash, m.Func))
 		changeMeta(env, m, func(meta *o1.Meta) { meta.Termination, meta.ProvenProps = o1.Unknown, nil })
 	}
 	direct := &smt.Certificate{Proof: smt.Proof{Strategy: smt.Strategy{Kind: smt.Direct}, Rlimit: smt.Quick.Rlimit()}}
@@ -29,8 +30,9 @@ func (r *run) findTautologies(ctx context.Context) {
 }
 
 // opaque returns f with a body that only calls itself. All that SPEC §7 assumes of
-// one that is not known to terminate is that it is a function.
-func opaque(f *o1.Func) *o1.Func {
+// one that is not known to terminate is that it is a function. The hash keeps it
+// apart from the others of its type.
+func opaque(id o1.ID, f *o1.Func) *o1.Func {
 	self := &o1.Self{}
 	for i := range f.TypeVars {
 		self.TypeArgs = append(self.TypeArgs, o1.TypeVar(i))
@@ -40,6 +42,7 @@ func opaque(f *o1.Func) *o1.Func {
 	for i := range params {
 		body = &o1.App{Fn: body, Arg: &o1.Var{Index: len(params) - 1 - i}}
 	}
+	body = &o1.If{Cond: &o1.Prim{Op: o1.OpLess, Args: []o1.Term{&o1.Int{Value: new(big.Int)}, &o1.Int{Value: new(big.Int).SetBytes(id[:])}}}, Then: body, Else: body}
 	for _, t := range slices.Backward(params) {
 		body = &o1.Lam{Param: t, Body: body}
 	}

@@ -45,7 +45,7 @@ func (r *run) withoutTrusted() o1.Env {
 	list, _ := o1.Hash(&o1.Data{TypeVars: 1, Ctors: [][]o1.Type{{}, {element, &o1.RecType{Args: []o1.Type{element}}}}})
 	bytes := &o1.DataType{ID: list, Args: []o1.Type{o1.IntType}}
 	env := o1.NewMemory(r.spec)
-	unknown, _ := env.Define("some function of bytes", opaque(&o1.Func{ // both hashes are of well-formed constants
+	unknown, _ := env.Define("some function of bytes", opaque(o1.ID{}, &o1.Func{ // both hashes are of well-formed constants
 		Type: o1.Arrow([]o1.Type{bytes, bytes}, bytes),
 		Body: &o1.Lam{Param: bytes, Body: &o1.Lam{Param: bytes, Body: &o1.Var{}}},
 	}), o1.Naming{})

@@ -1,0 +1,123 @@
+// Package discover guesses the lemmas that a stuck goal needs. It generalises
+// the goal, and it looks for simpler terms with the same test values as the
+// goal's parts. Every guess has survived testing; none is trusted.
+package discover
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/oath/oath/smt/internal/rewrite"
+	"github.com/oath/oath/smt/internal/trial"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+	"github.com/oath/oath/smt/internal/work"
+)
+
+// A Conjecture is a formula in [Canonical] form. The lower its cost, the more
+// promising it is.
+type Conjecture struct {
+	Formula *logic.Term
+	Cost    int
+}
+
+// An Explorer makes conjectures about the functions of one goal.
+type Explorer struct {
+	w       *logic.World
+	meter   *work.Meter
+	machine *trial.Machine
+	rules   *rewrite.Rewriter
+
+	operators []operator
+	banks     map[string]*bank
+	verdicts  map[*logic.Term]*trial.Input // counterexamples, or nil
+}
+
+// An operator builds terms for a bank.
+type operator struct {
+	operands []*logic.Sort
+	weight   int
+	build    func(args ...*logic.Term) *logic.Term
+}
+
+// New returns an Explorer whose vocabulary is what goal uses.
+func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewrite.Rewriter, goal *logic.Term) *Explorer {
+	e := &Explorer{
+		w: w, meter: meter, machine: machine, rules: rules,
+		banks: map[string]*bank{}, verdicts: map[*logic.Term]*trial.Input{},
+	}
+	var funcs []*logic.Func
+	var sorts []*logic.Sort
+	for _, f := range logic.Funcs(goal) {
+		if f.Kind == logic.Lambda {
+			e.addFunc(f, min(len(f.Operands()), 1))
+		} else if f.Kind == logic.Defined && rules.HasEquation(f) && !rules.Inlined(f) {
+			funcs = append(funcs, f)
+			sorts = append(append(sorts, f.Operands()...), f.Result)
+		}
+	}
+	slices.SortFunc(sorts, bySymbol)
+	sorts = slices.Compact(sorts)
+	for _, s := range sorts {
+		e.addSort(s)
+	}
+	for _, f := range append(funcs, e.helpers(funcs, sorts)...) {
+		e.addFunc(f, 1)
+	}
+	return e
+}
+
+func bySymbol(a, b *logic.Sort) int { return cmp.Compare(a.Index, b.Index) }
+
+func (e *Explorer) addFunc(f *logic.Func, weight int) {
+	e.operators = append(e.operators, operator{f.Operands(), weight, func(args ...*logic.Term) *logic.Term { return e.w.Call(f, args...) }})
+}
+
+func (e *Explorer) addSort(s *logic.Sort) {
+	add := func(build func(...*logic.Term) *logic.Term, operands ...*logic.Sort) {
+		e.operators = append(e.operators, operator{operands, 1, build})
+	}
+	for _, c := range s.Ctors {
+		add(func(args ...*logic.Term) *logic.Term { return e.w.Ctor(c, args...) }, c.Fields...)
+	}
+	switch s.Kind {
+	case logic.FunSort:
+		add(func(args ...*logic.Term) *logic.Term { return e.w.Apply(args[0], args[1]) }, s, s.Args[0])
+	case logic.IntSort:
+		add(func(...*logic.Term) *logic.Term { return e.w.Integer(0) })
+	}
+}
+
+// Canonical renames the variables of t to 0, 1, …, by sort and then by
+// appearance, so that formulas that differ only in names become one term.
+func Canonical(w *logic.World, t *logic.Term) *logic.Term {
+	vars := sortedVars(t)
+	return w.Subst(t, vars, w.Params(logic.Sorts(vars)))
+}
+
+// conjecture returns t in the form under which it is known.
+func (e *Explorer) conjecture(t *logic.Term, cost int) Conjecture {
+	return Conjecture{Canonical(e.w, e.rules.Plain(Canonical(e.w, t))), cost}
+}
+
+func sortedVars(ts ...*logic.Term) []*logic.Term {
+	vars := logic.Vars(ts...)
+	slices.SortStableFunc(vars, func(a, b *logic.Term) int { return bySymbol(a.Sort, b.Sort) })
+	return vars
+}
+
+// counterexample tests a formula thoroughly, once.
+func (e *Explorer) counterexample(t *logic.Term) *trial.Input {
+	in, ok := e.verdicts[t]
+	if !ok {
+		in = e.machine.Falsify(t)
+		if in != nil || !e.meter.Spent() {
+			e.verdicts[t] = in
+		}
+	}
+	return in
+}
+
+// Plausible reports whether testing finds no input on which t is false.
+func (e *Explorer) Plausible(t *logic.Term) bool {
+	return e.machine.Column(t).False() == 0 && e.counterexample(Canonical(e.w, t)) == nil && !e.meter.Spent()
+}

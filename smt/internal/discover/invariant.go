@@ -1,0 +1,168 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/oath/oath/smt/internal/rewrite"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+)
+
+// A loop is a recursive call that starts from particular values, as a fold starts
+// from an empty state. No induction works until those are generalised.
+type loop struct {
+	*Explorer
+	call  *logic.Term
+	args  []*logic.Term // of the call, with the variables of state in place of start
+	state []*logic.Term
+	start []*logic.Term
+}
+
+// Invariants returns conjectures that say the same as a normal formula, but of
+// every state that one of its loops can reach.
+func (e *Explorer) Invariants(formula *logic.Term) []Conjecture {
+	const maxLoops = 3
+	var loops []*loop
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, formula) {
+		if l := e.loop(call); len(l.state) > 0 && len(loops) < maxLoops {
+			loops = append(loops, l)
+		}
+	}
+	var found []Conjecture
+	for _, l := range loops {
+		for i, general := range l.generalise(formula) {
+			found = append(found, e.conjecture(general, i))
+		}
+	}
+	return found
+}
+
+func (e *Explorer) loop(call *logic.Term) *loop {
+	f, l := call.Fn, &loop{Explorer: e, call: call, args: slices.Clone(call.Args)}
+	for i, arg := range call.Args {
+		changes := slices.ContainsFunc(f.Sites, func(s logic.Site) bool { return s.Args[i] != f.Params[i] })
+		if changes && i != f.Structural && arg.Op != logic.Var && !arg.Sort.HasFunction() {
+			l.args[i] = e.w.Var(spare+i, arg.Sort)
+			l.state, l.start = append(l.state, l.args[i]), append(l.start, arg)
+		}
+	}
+	return l
+}
+
+// generalise restates formula for any state that meets an invariant. For that it
+// takes the candidates that hold at the start, drops those that a step can break,
+// and then those that are not needed.
+func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
+	const maxFound = 3
+	w := l.w
+	conditions, conclusion := rewrite.Implication(w, formula)
+	given := w.And(slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return logic.Occurs(l.call, c) })...)
+	invariant := slices.DeleteFunc(l.candidates(conclusion), func(c *logic.Term) bool {
+		return !l.Plausible(w.Implies(given, w.Subst(c, l.state, l.start)))
+	})
+	for kept := -1; kept != len(invariant); {
+		kept = len(invariant)
+		invariant = l.survivors(given, invariant)
+	}
+
+	for _, general := range l.restatements(conclusion) {
+		claim := func(invariant []*logic.Term) *logic.Term {
+			return w.Implies(w.And(append([]*logic.Term{l.anywhere(w.And(conditions...))}, invariant...)...), general)
+		}
+		if len(found) == maxFound || !l.Plausible(claim(invariant)) {
+			continue
+		}
+		needed := invariant
+		for i := len(needed) - 1; i >= 0; i-- {
+			fewer := slices.Delete(slices.Clone(needed), i, i+1)
+			if l.Plausible(claim(fewer)) && len(l.survivors(given, fewer)) == len(fewer) {
+				needed = fewer
+			}
+		}
+		found = append(found, claim(needed))
+	}
+	return found
+}
+
+// anywhere returns t with the loop started from any state.
+func (l *loop) anywhere(t *logic.Term) *logic.Term {
+	return l.w.Subst(t, []*logic.Term{l.call}, []*logic.Term{l.w.With(l.call, l.args...)})
+}
+
+// survivors looks for one step of the loop, from a state that meets all of
+// invariant, that breaks some of it. It returns the rest.
+func (l *loop) survivors(given *logic.Term, invariant []*logic.Term) []*logic.Term {
+	w, f := l.w, l.call.Fn
+	for _, site := range f.Sites {
+		var state []*logic.Term
+		for _, v := range l.state {
+			state = append(state, w.Subst(site.Args[slices.Index(l.args, v)], f.Params, l.args))
+		}
+		before := w.And(append([]*logic.Term{w.Subst(site.Guard, f.Params, l.args), given}, invariant...)...)
+		after := w.SubstAll(invariant, l.state, state)
+		if in := l.machine.Falsify(w.Implies(before, w.And(after...))); in != nil {
+			var kept []*logic.Term
+			for i, t := range after {
+				if !l.machine.Eval(t, in).Is(false) {
+					kept = append(kept, invariant[i])
+				}
+			}
+			return kept
+		}
+	}
+	return invariant
+}
+
+// candidates returns conditions on the state, the likeliest first: what the
+// conclusion says of the loop's result, and then simple tests of its parts.
+func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
+	const maxParts = 6
+	w := l.w
+	var all []*logic.Term
+	add := func(c *logic.Term) {
+		onState := slices.ContainsFunc(l.state, func(v *logic.Term) bool { return logic.Occurs(v, c) })
+		if onState && !slices.Contains(all, c) {
+			all = append(all, c)
+		}
+	}
+	var parts []*logic.Term
+	for _, v := range l.state {
+		parts = append(parts, l.fields(v)...)
+		if v.Sort == l.call.Sort {
+			for _, c := range l.conjuncts(w.Subst(conclusion, []*logic.Term{l.call}, []*logic.Term{v})) {
+				add(c)
+				add(w.Not(c))
+			}
+		}
+	}
+	for _, v := range logic.Vars(conclusion) {
+		if i := slices.Index(l.args, v); !v.Sort.HasFunction() && (i < 0 || i != l.call.Fn.Structural) {
+			parts = append(parts, v)
+		}
+	}
+	parts = parts[:min(len(parts), maxParts)]
+	slices.SortStableFunc(parts, func(a, b *logic.Term) int { return bySymbol(a.Sort, b.Sort) })
+	b := l.bank(logic.Sorts(parts), 1)
+	for _, test := range b.tests() {
+		add(w.Subst(test.term, b.vars, parts))
+	}
+	return all
+}
+
+// fields takes apart a record, or a value of a datatype that has one shape.
+func (e *Explorer) fields(t *logic.Term) []*logic.Term {
+	if len(t.Sort.Ctors) != 1 || t.Sort.Recursive() {
+		return []*logic.Term{t}
+	}
+	var all []*logic.Term
+	for i := range t.Sort.Base.Fields {
+		all = append(all, e.fields(e.w.Sel(t.Sort.Base, i, t))...)
+	}
+	return all
+}
+
+func (e *Explorer) conjuncts(t *logic.Term) []*logic.Term {
+	if t.Op == logic.Ite && t.Args[2] == e.w.False {
+		return append(e.conjuncts(t.Args[0]), e.conjuncts(t.Args[1])...)
+	}
+	return []*logic.Term{t}
+}

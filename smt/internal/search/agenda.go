@@ -1,0 +1,230 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/oath/oath/smt/internal/discover"
+	"github.com/oath/oath/smt/internal/trusted/check"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+)
+
+// A task is a conjecture to attempt, or an idea: a way to guess conjectures.
+// Its edges lead to the tasks that could help with it.
+type task struct {
+	formula *logic.Term // of a conjecture
+	guess   func() []discover.Conjecture
+
+	edges    []edge
+	parents  []*task
+	runs     int
+	learnt   int  // the prover's count at the last run
+	helped   bool // a conjecture that it led to has been proven since
+	special  bool // it was guessed from test values alone, and no goal asked for it
+	closed   bool // it is proven, or false
+	cutShort bool // its last attempt ran out of effort
+	efforts  int  // attempts with more effort so far
+	visited  int
+}
+
+type edge struct {
+	to   *task
+	cost int
+}
+
+// An agenda is the graph of tasks below one goal.
+type agenda struct {
+	*Prover
+	explorer    *discover.Explorer
+	root        *task
+	conjectures map[*logic.Term]*task
+	ideas       map[ideaKey]*task
+	visits      int
+}
+
+type ideaKey struct {
+	term *logic.Term
+	kind int // an index of lawSearches, or negative for a way to generalise
+}
+
+const invariantKind = -3
+
+// The costs of an idea for a pattern, besides those of its weight.
+var lawSearches = [...]struct {
+	weight  int
+	partial bool
+	cost    int
+}{{2, false, 0}, {3, false, 3}, {2, true, 4}, {3, true, 9}, {4, false, 12}}
+
+// Other costs.
+const (
+	lemmaCost     = 4 // for each level of lemmas
+	generalCost   = 3 // of generalising, which takes many tests
+	repairCost    = 4 // more, for adding conditions
+	invariantCost = 3
+	maxCost       = 80
+)
+
+// Bounds on one task.
+const (
+	ideaSteps  = 2_000_000
+	maxEfforts = 2 // each is four times the one before
+)
+
+// solve works on a goal until it is proven, no task is left, or the meter
+// passes until. A later call carries on from there.
+func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
+	g := p.agendas[goal]
+	if g == nil {
+		root := &task{formula: goal}
+		g = &agenda{
+			Prover: p, explorer: discover.New(p.w, p.meter, p.machine, p.rules, goal), root: root,
+			conjectures: map[*logic.Term]*task{discover.Canonical(p.w, p.rules.Plain(goal)): root}, ideas: map[ideaKey]*task{},
+		}
+		p.agendas[goal] = g
+	}
+	for p.proven[goal] == nil && p.meter.Used() < until && !p.meter.Spent() {
+		t := g.next()
+		if t == nil {
+			break
+		}
+		t.runs++
+		if t.formula != nil {
+			g.try(t)
+			continue
+		}
+		p.meter.Within(ideaSteps, func() {
+			for _, c := range t.guess() {
+				if c.Formula.Op != logic.Bool {
+					guess := g.conjecture(c.Formula)
+					guess.special = t.special && (guess.special || guess.parents == nil)
+					g.link(t, guess, c.Cost)
+				}
+			}
+		})
+	}
+	return p.proven[goal]
+}
+
+// next returns the task that is cheapest to reach from the goal, among those
+// that may do something new. It is Dijkstra's search, with a bucket for each cost.
+func (g *agenda) next() *task {
+	var reached, ready [maxCost][]*task
+	reached[0] = []*task{g.root}
+	g.visits++
+	for cost := range maxCost {
+		for i := 0; i < len(reached[cost]); i++ {
+			t := reached[cost][i]
+			if t.visited == g.visits || t.closed {
+				continue
+			}
+			t.visited = g.visits
+			g.meter.Spend(1 + len(t.edges)/4)
+			if t.runs == 0 || t.helped {
+				return t
+			}
+			if retry := cost + g.retryCost(t); retry < maxCost {
+				ready[retry] = append(ready[retry], t)
+			}
+			for _, e := range t.edges {
+				if cost+e.cost < maxCost {
+					reached[cost+e.cost] = append(reached[cost+e.cost], e.to)
+				}
+			}
+		}
+		if len(ready[cost]) > 0 {
+			return ready[cost][0]
+		}
+	}
+	return nil
+}
+
+// retryCost is the cost of running t again, when none of its own guesses has helped.
+func (g *agenda) retryCost(t *task) int {
+	switch {
+	case t.cutShort && t.efforts < maxEfforts:
+		return 3 + 9*t.efforts
+	case t.formula != nil && t.learnt < g.learnt:
+		return 5 * min(t.runs, 6)
+	}
+	return maxCost
+}
+
+func (g *agenda) conjecture(formula *logic.Term) *task {
+	if g.conjectures[formula] == nil {
+		g.conjectures[formula] = &task{formula: formula, closed: g.proven[formula] != nil}
+	}
+	return g.conjectures[formula]
+}
+
+func (g *agenda) link(from, to *task, cost int) {
+	from.edges = append(from.edges, edge{to, cost})
+	if !slices.Contains(to.parents, from) {
+		to.parents = append(to.parents, from)
+	}
+}
+
+// try attempts a conjecture, and plans what to do if that fails.
+func (g *agenda) try(t *task) {
+	effort := 1
+	if t.cutShort && !t.helped && t.efforts < maxEfforts {
+		t.efforts++
+		effort = 1 << (2 * t.efforts)
+	}
+	t.helped, t.learnt, t.edges = false, g.learnt, nil
+	out := g.attempt(t.formula, effort)
+	t.cutShort = out.cutShort
+	if out.step == nil {
+		g.plan(t, out.stuck)
+		return
+	}
+	t.closed, g.proven[t.formula] = true, out.step
+	if t.special && out.step.Measure == nil && (t.formula.Op == logic.Ite || !out.step.Uses(check.Unfold)) {
+		return // only a special case of what is known
+	}
+	before := g.learnt
+	g.learn(out.step)
+	for _, idea := range t.parents {
+		for _, parent := range idea.parents {
+			parent.helped = parent.helped || g.learnt > before
+		}
+	}
+}
+
+// plan links a conjecture to the ideas that its stuck goals suggest.
+func (g *agenda) plan(t *task, goals []stuck) {
+	if t == g.root {
+		idea := g.idea(ideaKey{t.formula, invariantKind}, func() []discover.Conjecture {
+			return g.explorer.Invariants(g.rules.Plain(t.formula))
+		})
+		g.link(t, idea, invariantCost)
+	}
+	for _, s := range goals {
+		whole := g.w.And(branch{literals: s.literals}.open()...)
+		if t != g.root && g.machine.Column(whole).True != 0 {
+			t.closed = true // the cases have led testing to a counterexample
+			return
+		}
+		cost := lemmaCost + s.rank
+		for kind, repair := range []bool{false, true} {
+			idea := g.idea(ideaKey{whole, -1 - kind}, func() []discover.Conjecture {
+				return g.explorer.Generalisations(s.literals, repair)
+			})
+			g.link(t, idea, cost+s.rank+generalCost+kind*repairCost)
+		}
+		for _, pattern := range g.explorer.Patterns(s.literals, g.sized) {
+			for kind, search := range lawSearches {
+				idea := g.idea(ideaKey{pattern.Term, kind}, func() []discover.Conjecture {
+					return g.explorer.Laws(pattern.Term, search.weight, search.partial)
+				})
+				g.link(t, idea, cost+search.cost+(pattern.Weight-1)*(pattern.Weight-1)-1)
+			}
+		}
+	}
+}
+
+func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
+	if g.ideas[key] == nil {
+		g.ideas[key] = &task{guess: guess, special: key.kind >= 0}
+	}
+	return g.ideas[key]
+}

@@ -1,0 +1,137 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/oath/oath/smt/internal/rewrite"
+	"github.com/oath/oath/smt/internal/trusted/check"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+)
+
+// finish tries to close a branch that simplification has left open: with
+// instances of lemmas, with the solver's arithmetic, and by guessing at cases.
+func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
+	const maxRounds, maxGuesses = 3, 3
+	if b.rounds < maxRounds {
+		if more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...)); len(more) > 0 {
+			b.rounds++
+			return a.refute(b.with(more...))
+		}
+	}
+	if why := a.nonlinear(b); why != nil {
+		return why, true
+	}
+	if b.guesses == maxGuesses {
+		return nil, false
+	}
+	points := a.guesses(calls)
+	points = points[:min(len(points), max(2-b.guesses, 1))]
+	b.guesses, b.rounds = b.guesses+1, 1
+	for _, point := range points {
+		if why, ok := a.split(b, point); ok {
+			return why, true
+		}
+	}
+	return nil, false
+}
+
+func (a *attempt) lemmaInstances(calls []*logic.Term) []rewrite.Literal {
+	var literals []rewrite.Literal
+	for _, l := range slices.Backward(a.lemmas) {
+		for _, args := range a.instances(l, calls) {
+			t := a.w.Subst(l.step.Formula, l.vars, args)
+			literals = append(literals, rewrite.Literal{Term: t, Why: cite(l.step, args), Source: rewrite.FromLemma})
+		}
+	}
+	return literals
+}
+
+func isDivision(t *logic.Term) bool {
+	return (t.Op == logic.Div || t.Op == logic.Rem) && t.Sort.Kind == logic.IntSort
+}
+
+// divisions returns what bounds each integer quotient and remainder in b.
+func (a *attempt) divisions(b branch) []rewrite.Literal {
+	var literals []rewrite.Literal
+	for _, t := range logic.Collect(isDivision, b.open()...) {
+		fact := check.Fact{Rule: check.Arithmetic, Term: rewrite.Division(a.w, t)}
+		literals = append(literals, rewrite.Literal{Term: fact.Term, Why: rewrite.Because(fact), Source: rewrite.FromLemma})
+	}
+	return literals
+}
+
+// guesses returns the case analyses that would let some call unfold, where
+// that call has something to work on.
+func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
+	var likely, others, sized []*logic.Term
+	for _, call := range calls {
+		o := a.rules.Obstacle(call)
+		switch {
+		case o.On == nil:
+		case o.Partway:
+			root := o.On
+			for root != nil && root.Op == logic.Call && root.Sort != a.w.Bool {
+				root = a.rules.Obstacle(root).On
+			}
+			likely, others = append(likely, root), append(others, o.On)
+		case o.On.Sort == a.w.Bool || slices.ContainsFunc(call.Args, func(t *logic.Term) bool { return t.Op == logic.Ctor }):
+			others = append(others, o.On)
+		case call.IsSize() && o.On.Op == logic.Var:
+			sized = append(sized, o.On)
+		}
+	}
+	var points []*logic.Term
+	for _, t := range slices.Concat(likely, others, sized) {
+		if t != nil && !slices.Contains(points, t) {
+			points = append(points, t)
+		}
+	}
+	return points
+}
+
+// nonlinear asks the solver whether the arithmetic of b is contradictory, if it
+// has any that the rewriter cannot decide and testing does not satisfy it.
+func (a *attempt) nonlinear(b branch) *rewrite.Why {
+	w := a.w
+	var formulas []*logic.Term
+	var why *rewrite.Why
+	for _, l := range b.literals {
+		// An equation that is solved for an opaque term constrains nothing else.
+		from, _ := l.Rewrites()
+		if atom := w.Not(l.Term); (from == nil || check.IsArithmetic(from)) && check.IsArithmetic(l.Term) && check.IsArithmetic(atom) {
+			formulas, why = append(formulas, l.Term), rewrite.Join(why, l.Why)
+		}
+	}
+	for _, size := range logic.Collect((*logic.Term).IsSize, formulas...) {
+		formulas = append(formulas, w.Le(w.Integer(0), size))
+	}
+	claim := w.Not(w.And(formulas...))
+	skeleton := check.Skeleton(w, claim)
+	if !logic.Any(skeleton, func(t *logic.Term) bool {
+		return t.Sort == w.Rat || t.Op == logic.Num || t.Op == logic.Mul || t.Op == logic.Div || t.Op == logic.Rem
+	}) {
+		return nil
+	}
+	rule, ok := a.answers[skeleton]
+	if !ok {
+		rule = a.decide(skeleton)
+		a.answers[skeleton] = rule
+	}
+	if rule == "" {
+		return nil
+	}
+	return rewrite.Join(why, rewrite.Because(check.Fact{Rule: rule, Term: claim}))
+}
+
+// decide returns a rule by which the solver accepts an arithmetic claim, or "".
+func (p *Prover) decide(claim *logic.Term) check.Rule {
+	if rewrite.Degree(claim) > rewrite.MaxDegree || p.machine.Column(claim).False() != 0 || p.machine.Falsify(claim) != nil {
+		return ""
+	}
+	for _, rule := range []check.Rule{check.Real, check.Arithmetic} {
+		if script, err := check.SideCondition(p.w, &check.Fact{Rule: rule, Term: claim}); err == nil && p.unsat(script) {
+			return rule
+		}
+	}
+	return ""
+}
