@@ -98,7 +98,7 @@ func (r *proofRun) search(ctx context.Context, j *proofJob, goals []int, effort 
 	panics.Raise()
 	for n, i := range goals {
 		result := results[n]
-		j.stopped[i] = result.Verdict() == smt.Aborted && result.Detail == smt.ErrOverran.Error()
+		j.stopped[i] = result.Stopped
 		if result.Certificate != nil {
 			j.props[i].Extended = &ExtendedProof{Certificate: *result.Certificate, Tree: result.Tree}
 		}
