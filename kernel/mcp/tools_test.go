@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
@@ -219,4 +220,25 @@ func TestAPanicOnAWorkerFailsOnlyItsCall(t *testing.T) {
 func TestALocalClientChoosesItsAuthor(t *testing.T) {
 	answers := newFixture(t, nil).script(t, callOf(1, "put", args{"source": double, "author": "bea"}), callOf(2, "put", args{"source": quad}), callOf(3, "log", nil))
 	contains(t, "log", answers[2].String(), "bea                  ✓ accepted   double", "local                ✓ accepted   quad")
+}
+
+func TestOnlyALocalClientHasTheProjectsTools(t *testing.T) {
+	where := &verb.Verb{Name: "where", Tool: "Name the project.", Project: true, Run: verb.Runs(func(c *verb.Call, _ struct{}) verb.Result {
+		return verb.One(kernel.Target{Name: c.Project}, nil, func(t kernel.Target) string { return t.Name })
+	})}
+	const list, unknown = `{"id":2,"method":"tools/list"}`, `failed: error: unknown tool "where"`
+	f := newFixture(t, nil)
+	f.add(where)
+	contains(t, "with no project", f.script(t, callOf(1, "where", nil))[0].String(), unknown)
+
+	f.Server = New(f.kernel, Options{Project: "policy"})
+	f.add(where)
+	answers := f.script(t, callOf(1, "where", nil), list)
+	contains(t, "on a stream", answers[0].String()+answers[1].String(), "ok: policy", where.Tool)
+
+	url := f.listen(t, team())
+	contains(t, "over HTTP", post(t, url, callOf(1, "where", nil), bearing(writerToken)), unknown)
+	if listed := post(t, url, list, bearing(writerToken)); strings.Contains(listed, where.Tool) || !strings.Contains(listed, `"eval"`) {
+		t.Errorf("a registry lists %.300s", listed)
+	}
 }

@@ -1,6 +1,7 @@
 package verb
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,7 +32,7 @@ Merkle root. Keep it outside the store, and check against it with log --checkpoi
 		Example: "oath checkpoint consistency monday.checkpoint friday.checkpoint > week.proof",
 		Run:     Runs(proveConsistency),
 	}, &Verb{
-		Name: "checkpoint verify", Usage: "FILE", Group: Publish, Page: "checkpoints", Store: NoStore,
+		Name: "checkpoint verify", Usage: "FILE --signer KEY", Group: Publish, Page: "checkpoints", Store: NoStore,
 		Summary: "Check a checkpoint or a proof, with no store",
 		Example: "oath checkpoint verify entry.tlog-proof --signer ci.pub\noath checkpoint verify week.proof --since monday.checkpoint --signer ci.pub",
 		Run:     Runs(verifyCheckpoint),
@@ -99,6 +100,9 @@ func verifyCheckpoint(c *Call, in struct {
 	File  string `arg:"operand,required" value:"file"`
 	Since string `value:"file" help:"the older checkpoint, for a consistency proof"`
 }) Result {
+	if !c.Given("signer") && !c.Given("witness_key") {
+		return Fail(errors.New("give --signer: without it, anyone could have made this proof"))
+	}
 	var older *checkpoint.Checkpoint
 	trust, advice, err := in.trust(c)
 	if err == nil && c.Given("since") {

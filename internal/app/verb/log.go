@@ -17,9 +17,10 @@ func init() {
 		Doc: `Log checks the spelling, sequence, chain and signatures of every entry, and each
 signed statement against the history before it. It exits 1 on any finding, and
 warns of an entry that the reservations of its time did not allow.
-Only --checkpoint can show that no entries are missing at the end.`,
+Times are self-reported, and only --checkpoint can show that no entries are
+missing at the end.`,
 		Example: "oath log\noath log sort\noath log --checkpoint monday.checkpoint --signer ci.pub",
-		Tool:    "Show the journal: every attempt to put, accepted or not, with its author and time.",
+		Tool:    "Show the journal: every attempt to put, accepted or not, with its author and its time, which is self-reported.",
 		Run:     Runs(log),
 		Remote: func(c *Call, args Args) Result {
 			args["verify"] = true
@@ -49,6 +50,7 @@ func log(c *Call, in struct {
 	case err != nil || r.Err != nil:
 		return Fail(errors.Join(err, r.Err))
 	case list.count > 0:
+		r.Advice = "note: times are self-reported by the store; only the order is verified\n"
 	case len(names) > 0:
 		r.Advice = render.NoEntries(names)
 	case c.Terminal == nil:

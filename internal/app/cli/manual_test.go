@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/dev/golden"
+	"github.com/oath/oath/internal/dev/testenv"
+)
+
+const manualHead = "<!-- Written by `make bless` from the table in internal/app/verb. -->\n# Verbs and tools\n\n" +
+	"`oath VERB --help` has each verb's flags and an example. A verb marked † also works on\n" +
+	"[a registry](registry.md#using-one), with `--remote`.\n"
+
+const toolsHead = "\n## MCP tools\n\nRequired arguments are in bold, but `all` can stand in for a name. The last column says\n" +
+	"[who may call a tool](mcp.md#tools).\n\n| Tool | Arguments | Effect |\n|---|---|---|\n"
+
+// TestTheManualListsEveryVerb also writes that page, under make bless.
+func TestTheManualListsEveryVerb(t *testing.T) {
+	verbs := newApp().verbs()
+	slices.SortFunc(verbs, func(a, b *verb.Verb) int { return cmp.Compare(a.Name, b.Name) })
+	page := manualHead
+	for _, group := range verb.Groups() {
+		page += fmt.Sprintf("\n| %s | |\n|---|---|\n", group)
+		for _, v := range verbs {
+			if v.Group == group {
+				page += commandRow(v)
+			}
+		}
+	}
+	page += toolsHead
+	for _, v := range verbs {
+		if v.Tool != "" {
+			page += toolRow(v)
+		}
+	}
+	golden.File(t, filepath.Join(testenv.Root(t), "docs", "verbs.md"), []byte(page))
+}
+
+func commandRow(v *verb.Verb) string {
+	usage, remote := strings.TrimSpace(v.Name+" "+v.Usage), ""
+	if slices.ContainsFunc(v.Params(), func(p verb.Param) bool { return p.Name == "remote" }) {
+		remote = " †"
+	}
+	return fmt.Sprintf("| [`%s`](%s.md)%s | %s |\n", strings.ReplaceAll(usage, "|", `\|`), v.Page, remote, v.Summary)
+}
+
+func toolRow(v *verb.Verb) string {
+	var arguments []string
+	for _, p := range v.ToolParams() {
+		shown := "`" + p.Name + "`"
+		if p.Required {
+			shown = "**" + shown + "**"
+		}
+		arguments = append(arguments, shown)
+	}
+	effect := v.Effect.String()
+	if v.Project {
+		effect += " a project"
+	}
+	return fmt.Sprintf("| `%s` | %s | %s |\n", v.ToolName(), strings.Join(arguments, ", "), effect)
+}
