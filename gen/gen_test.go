@@ -147,13 +147,20 @@ func TestLimits(t *testing.T) {
 
 func TestInputsCountAgainstABudget(t *testing.T) {
 	// A (W (W Bool)) is 5 MB, so two are heavy work, and five are too many.
-	ctx := budget.With(t.Context(), 20<<20)
-	for count, over := range map[int]bool{2: false, 5: true} {
+	for _, tt := range []struct {
+		inputs, props int
+		over          bool
+	}{{2, 1, false}, {5, 1, true}, {2, 3, true}} {
+		ctx, count, over := budget.With(t.Context(), 20<<20), tt.inputs, tt.over
 		var binders string
 		for i := range count {
 			binders += fmt.Sprintf("(w%d (W (W Bool)))", i)
 		}
-		env, id := load(t, "(data W [a] (W"+strings.Repeat(" a", 300)+")) (defn f [] [] Int 0 (prop p ["+binders+"] false))")
+		var props string
+		for i := range tt.props { // a failing input is kept, unless it is too large to draw
+			props += fmt.Sprintf("(prop p%d [%s] %v)", i, binders, count == 5)
+		}
+		env, id := load(t, "(data W [a] (W"+strings.Repeat(" a", 300)+")) (defn f [] [] Int 0 "+props+")")
 		results, err := gen.Verify(ctx, eval.NewCompiler(env), id, 1)
 		if errors.As(err, new(*o1.LimitError)) != over || !over && !results[0].Failed {
 			t.Errorf("%d inputs: got %v", count, err)

@@ -82,15 +82,17 @@ func (r *runner) run(ctx context.Context, c, maxNodes int) (Result, error) {
 	if _, fault := errors.AsType[eval.Error](err); err != nil && !fault {
 		return Result{}, err
 	}
-	return Result{Passed: c, Failed: true, Inputs: slices.Clone(inputs), Fault: err}, nil
+	return Result{Passed: c, Failed: true, Inputs: slices.Clone(inputs), Fault: err, nodes: r.drawing.nodes}, nil
 }
+
+// nodeBytes is the size of an object, and of the field that leads to it.
+const nodeBytes = 56
 
 // room returns how many generated nodes fit in the given part of the budget.
 func (r *runner) room(bytes int) int {
 	if r.budget == nil {
 		return math.MaxInt
 	}
-	const nodeBytes = 56 // an object, and the field that leads to it
 	return bytes / nodeBytes
 }
 

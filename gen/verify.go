@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/internal/budget"
 	"github.com/oath/oath/o1"
 )
 
@@ -23,6 +24,8 @@ type Result struct {
 	// NoBaseCase is set, and Failed is not, if the inputs of a case could not
 	// be generated. That falsifies the definition too.
 	NoBaseCase *NoBaseCaseError
+
+	nodes int // of Inputs
 }
 
 // OK reports whether the property passed every case.
@@ -64,7 +67,11 @@ func VerifyAgainst(ctx context.Context, c *eval.Compiler, spec, body o1.ID, work
 			return nil, err
 		}
 		trial := Trial{Owner: spec, Index: i, Cases: Cases, Fuel: eval.DefaultFuel, Workers: workers}
-		if results[i], err = p.Test(ctx, trial); err != nil {
+		results[i], err = p.Test(ctx, trial)
+		if err == nil {
+			err = budget.Keep(ctx, results[i].nodes*nodeBytes)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/internal/budget"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/source"
 )
@@ -31,6 +32,9 @@ func (k *Kernel) Eval(ctx context.Context, text string) (*Evaluation, error) {
 		return nil, err
 	}
 	printed, err := eval.Format(snap, value)
+	if err == nil {
+		err = budget.KeepText(ctx, printed)
+	}
 	if err != nil {
 		return nil, err
 	}

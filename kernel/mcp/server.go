@@ -194,6 +194,10 @@ func (s *Server) call(ctx context.Context, v *verb.Verb, from caller, req *sdk.C
 		return verb.Fail(err)
 	}
 	defer leave()
+	err = keepSource(ctx, req.Params.Arguments)
+	if err != nil {
+		return failure(err)
+	}
 
 	c := verb.Call{
 		Context: ctx, Kernel: s.kernel, Store: s.kernel.Dir(), As: from.as, Local: from.local, Refusal: from.refusal(),

@@ -2,7 +2,9 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -116,4 +118,33 @@ func (s *Server) enter(ctx context.Context, from caller, search bool) (_ context
 		return nil, nil, err
 	}
 	return budget.With(ctx, callBudget), func() { all.leave(); own.leave() }, nil
+}
+
+// What a byte of source comes to once it is parsed, elaborated and compiled. Each
+// character of a string is a constructor with its arguments.
+const (
+	codeBytes    = 96
+	literalBytes = 320
+)
+
+// literalOrIdle matches a string, or else a comment or white space.
+var literalOrIdle = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|;[^\n]*|\s+`)
+
+// keepSource charges a call for the trees that the source in its arguments will
+// become, before any is made.
+func keepSource(ctx context.Context, arguments json.RawMessage) error {
+	var in struct{ Source, Expr any }
+	if budget.Of(ctx) == nil || json.Unmarshal(arguments, &in) != nil {
+		return nil
+	}
+	source, _ := in.Source.(string)
+	expr, _ := in.Expr.(string)
+	literals := 0
+	code := literalOrIdle.ReplaceAllStringFunc(source+"\n"+expr, func(match string) string {
+		if match[0] == '"' {
+			literals += len(match)
+		}
+		return ""
+	})
+	return budget.Keep(ctx, len(code)*codeBytes+literals*literalBytes)
 }

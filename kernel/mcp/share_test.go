@@ -11,7 +11,8 @@ import (
 )
 
 func TestACallHasABudgetOfMemory(t *testing.T) {
-	f := newFixture(t, nil, `(data L [] (End) (More Int L))
+	f := newFixture(t, nil, `(data L [] (End) (More Int L)) (data Tree [] (Leaf) (BranchWithALongName Tree Tree))
+		(defn doubled [] [(n Int) (t Tree)] Tree (if (== n 0) t (doubled (- n 1) (BranchWithALongName t t))))
 		(defn big [] [(n Int) (x Int)] Int (if (== n 0) x (big (- n 1) (* x x))))
 		(defn copies [] [(n Int) (x Int)] L (if (== n 0) (End) (More (+ x n) (copies (- n 1) x))))
 		(defn hoard [] [(n Int)] Bool (let (x Int (big 20 2)) (== (copies n x) (copies n x))))`)
@@ -23,6 +24,11 @@ func TestACallHasABudgetOfMemory(t *testing.T) {
 	// Each of the 2n numbers is an eighth of a megabyte.
 	contains(t, "eval", ask("eval", args{"expr": "(hoard 1500)"}), "failed: ", refusal)
 	contains(t, "check", ask("check", args{"source": "(defn f [] [] Int 1500 (prop p [] (hoard (f))))"}), refusal)
+	contains(t, "a large answer", ask("eval", args{"expr": "(doubled 20 (Leaf))"}), "failed: ", refusal)
+	long := `(defn s [] [] Int "` + strings.Repeat("a", 200_000) + `")`
+	contains(t, "long literals", ask("check", args{"source": strings.Repeat(long, 5)}), "failed: ", refusal)
+	contains(t, "much code", ask("check", args{"source": strings.Repeat(double, 50_000)}), "failed: ", refusal)
+	contains(t, "a long comment", ask("check", args{"source": double + "; " + strings.Repeat(long, 20)}), "ok: ✓ double")
 	contains(t, "within the budget", ask("eval", args{"expr": "(hoard 400)"}), "ok: true")
 }
 

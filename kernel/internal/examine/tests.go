@@ -6,6 +6,7 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
+	"github.com/oath/oath/internal/budget"
 	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/o1"
 )
@@ -45,7 +46,11 @@ func Test(ctx context.Context, metas o1.Metas, compiler *eval.Compiler, id o1.ID
 	}
 	reports := make([]PropReport, len(results))
 	for i, r := range results {
-		if reports[i], err = NewPropReport(metas, naming.PropName(i), r); err != nil {
+		reports[i], err = NewPropReport(metas, naming.PropName(i), r)
+		if err == nil {
+			err = budget.KeepText(ctx, reports[i].Counterexample)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
