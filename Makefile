@@ -12,7 +12,7 @@ INSTALL := GOBIN="$(CURDIR)/bin" go install
 # Real servers that tests start on loopback. They stay out of go.mod.
 SERVERS := bin/nats-server bin/litewitness bin/witnessctl
 
-.PHONY: bench-tip mcp-client bench build solver demo test lint bless clean race dist
+.PHONY: bench-tip mcp-client mcp-conformance bench build solver demo test lint bless clean race dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -62,6 +62,12 @@ mcp-client: build
 	npm install --prefix bin/mcp-client --no-package-lock --no-audit --no-fund @modelcontextprotocol/sdk@1.32.3 tsx@4
 	cp kernel/mcp/testdata/client.mts bin/mcp-client/
 	bin/mcp-client/node_modules/.bin/tsx bin/mcp-client/client.mts
+
+# The official conformance suite against a registry. It needs Node.js 22 and npm.
+mcp-conformance:
+	npm install --prefix bin/mcp-conformance --no-package-lock --no-audit --no-fund @modelcontextprotocol/conformance@0.2.0-alpha.12
+	go test ./kernel/mcp -v -run OfficialConformanceSuite -conformance "$(CURDIR)/bin/mcp-conformance/node_modules/.bin/conformance"
+
 # TIP holds flags, such as "-suites prod,false -j 2". A problem that stays open takes its whole timeout.
 bench-tip: solver
 	go run ./internal/dev/tipbench $(TIP)

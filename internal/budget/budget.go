@@ -22,7 +22,7 @@ const Light = 8 << 20
 type Budget struct {
 	Bytes int
 	turn  chan struct{}
-	kept *atomic.Int64
+	kept  *atomic.Int64
 }
 
 type key struct{}

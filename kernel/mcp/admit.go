@@ -55,9 +55,9 @@ func newAdmission(s *Server, access Access) *admission {
 
 // An arrival is a request, as far as it has been admitted.
 type arrival struct {
-	from    caller
-	request *jsonrpc.Request
-	held    []func() // gives back what it holds
+	from caller
+	message
+	held []func() // gives back what it holds
 }
 
 func (in *arrival) leave() {
@@ -93,12 +93,14 @@ func (a *admission) admit(w http.ResponseWriter, r *http.Request) (in *arrival, 
 		in.held = append(in.held, p.leave)
 	}
 	var err error
-	in.request, err = parseRequest(body)
+	in.message, err = parseMessage(body, versionOf(r))
 	if err != nil {
 		return in, malformed(err)
 	}
-	if isSigned(r.Header) {
-		denied = a.checkStamp(in, r)
+	for _, req := range in.requests {
+		if isSigned(r.Header) && denied == nil {
+			denied = a.checkStamp(in, req, r)
+		}
 	}
 	return in, denied
 }
@@ -126,9 +128,9 @@ func (in *arrival) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *de
 
 // checkStamp refuses a signed request that has been sent before, or was meant for
 // another registry. Where that cannot be told, it withholds the right to write.
-func (a *admission) checkStamp(in *arrival, r *http.Request) *denial {
+func (a *admission) checkStamp(in *arrival, req *jsonrpc.Request, r *http.Request) *denial {
 	const bad = "bad stamp"
-	stamp, err := stampOf(in.request.Params)
+	stamp, err := stampOf(req.Params)
 	if err != nil {
 		return unauthorized(bad, err)
 	}
@@ -147,7 +149,7 @@ func (a *admission) checkStamp(in *arrival, r *http.Request) *denial {
 	if err != nil {
 		return unauthorized(bad, err)
 	}
-	if !forHere && in.from.writer && !submitsNewStatement(a.kernel, in.request) {
+	if !forHere && in.from.writer && !submitsNewStatement(a.kernel, req) {
 		in.from.writer, in.from.unstamped = false, true
 	}
 	return nil

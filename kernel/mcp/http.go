@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,7 +14,7 @@ import (
 	"github.com/oath/oath/internal/app/wire"
 )
 
-// Handler returns a registry: POST /mcp takes one JSON-RPC message with no
+// Handler returns a registry: POST /mcp takes a JSON-RPC message with no
 // session, and GET /healthz says whether the store can be read. A call ends when
 // its request's context does.
 func (s *Server) Handler(access Access) http.Handler {
@@ -63,10 +64,13 @@ func (g *registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case denied != nil:
 		g.turnAway(w, r, denied)
-	case !in.request.IsCall():
+	case len(in.calls())+in.invalid == 0:
 		w.WriteHeader(http.StatusAccepted)
+	case in.batch:
+		g.answerBatch(w, r, in)
 	default:
-		g.answer(w, r, in.from, in.request)
+		in.from.streams = strings.Contains(strings.ToLower(strings.Join(r.Header.Values("Accept"), ",")), "text/event-stream")
+		g.answer(w, r, in.from, in.requests[0])
 	}
 }
 
@@ -81,6 +85,12 @@ func (g *registry) turnAway(w http.ResponseWriter, r *http.Request, d *denial) {
 	http.Error(w, d.String(), d.status)
 }
 
+// versionOf returns the version of MCP that a request speaks. One that does not say
+// is from before there was a way to.
+func versionOf(r *http.Request) string {
+	return cmp.Or(r.Header.Get("Mcp-Protocol-Version"), batchProtocol)
+}
+
 func (g *registry) answer(w http.ResponseWriter, r *http.Request, from caller, req *jsonrpc.Request) {
 	var message jsonrpc.Message = req
 	refusal := refuse(req)
@@ -92,14 +102,16 @@ func (g *registry) answer(w http.ResponseWriter, r *http.Request, from caller, r
 		g.turnAway(w, r, malformed(err))
 		return
 	}
+	w = unaliasing{w}
 	if refusal != nil {
 		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(statusOf(refusal, versionOf(r)))
 		w.Write(body)
 		return
 	}
 
 	protocol := g.asJSON
-	if from.streams = strings.Contains(strings.ToLower(strings.Join(r.Header.Values("Accept"), ",")), "text/event-stream"); from.streams {
+	if from.streams {
 		protocol = g.asEvents
 	}
 	r = r.Clone(withCaller(r.Context(), from))
@@ -108,3 +120,47 @@ func (g *registry) answer(w http.ResponseWriter, r *http.Request, from caller, r
 	r.Header.Set("Accept", "application/json, text/event-stream")
 	protocol.ServeHTTP(w, r)
 }
+
+// statusOf returns the HTTP status that goes with a refusal.
+func statusOf(refusal *jsonrpc.Response, version string) int {
+	switch {
+	case version < statelessProtocol:
+		return http.StatusOK
+	case refusal.Error.(*jsonrpc.Error).Code == jsonrpc.CodeMethodNotFound:
+		return http.StatusNotFound
+	}
+	return http.StatusBadRequest
+}
+
+// answerBatch answers the calls of a batch in their order, as one JSON array.
+func (g *registry) answerBatch(w http.ResponseWriter, r *http.Request, in *arrival) {
+	w.Header().Set("Content-Type", "application/json")
+	before := "["
+	write := func(answer []byte) {
+		io.WriteString(w, before)
+		w.Write(answer)
+		before = ","
+	}
+	for _, req := range in.calls() {
+		member := recorder{header: http.Header{}}
+		g.answer(&member, r, in.from, req)
+		answer := member.Bytes()
+		if !isObject(answer) { // the SDK has turned it away
+			answer, _ = encode(errorResponse(req.ID, jsonrpc.CodeInvalidRequest, strings.TrimSpace(member.String())))
+		}
+		write(answer)
+	}
+	for _, refusal := range in.refusals() {
+		write(refusal)
+	}
+	io.WriteString(w, "]")
+}
+
+// A recorder keeps the body of a response.
+type recorder struct {
+	bytes.Buffer
+	header http.Header
+}
+
+func (r *recorder) Header() http.Header { return r.header }
+func (r *recorder) WriteHeader(int)     {}

@@ -88,7 +88,7 @@ func TestStatuses(t *testing.T) {
 		{"an unknown token", "POST", sum, bearing(readerToken + "x"), nil, 401, plain, "unknown token"},
 		{"an empty token", "POST", sum, bearing(""), nil, 401, plain, "unknown token"},
 		{"then the JSON", "POST", "{", reader, nil, 400, plain, "bad JSON"},
-		{"a batch", "POST", "[" + sum + "]", reader, nil, 400, plain, "one JSON object"},
+		{"a batch where there are none", "POST", "[" + sum + "]", reader, headers{"Mcp-Protocol-Version": "2025-06-18"}, 400, plain, "one JSON object"},
 		{"a notification", "POST", `{"method":"anything"}`, reader, nil, 202, "", ""},
 		{"a call with no initialize and no headers", "POST", sum, reader, nil, 200, json, `"text":"3 : Int"`},
 		{"curl's headers", "POST", sum, reader, headers{"Accept": "*/*", "Content-Type": "application/x-www-form-urlencoded"}, 200, json, `"isError":false`},

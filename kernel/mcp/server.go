@@ -14,12 +14,10 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -87,7 +85,7 @@ func New(k *kernel.Kernel, opts Options) *Server {
 }
 
 func (s *Server) newProtocol() *sdk.Server {
-	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities()})
+	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities(), SupportedProtocolVersions: protocols})
 	server.AddReceivingMiddleware(s.intercept)
 	return server
 }
@@ -117,50 +115,6 @@ func (s *Server) add(v *verb.Verb) {
 	if !v.Project {
 		s.shared.AddTool(tool, handler)
 	}
-}
-
-// intercept answers where SPEC §8.3 wants something else than the SDK gives.
-func (s *Server) intercept(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-		switch params := req.GetParams().(type) {
-		case *sdk.InitializeParams:
-			return initialized(params), nil
-		case *sdk.CallToolParamsRaw:
-			if v := s.tools[params.Name]; v == nil || v.Project && !callerOf(ctx).local {
-				return toolResult(verb.Fail(fmt.Errorf("unknown tool %.100q", params.Name))), nil
-			}
-		}
-		result, err := next(ctx, method, req)
-		if called, ok := result.(*sdk.CallToolResult); ok && err == nil && !called.IsError {
-			return succeeded{called}, nil
-		}
-		return result, err
-	}
-}
-
-// defaultProtocol is the version of MCP for a client that names none.
-const defaultProtocol = "2025-06-18"
-
-// initialized answers initialize. Every session counts as initialized from its
-// start, since a call may come first, and so the SDK would refuse this one.
-func initialized(params *sdk.InitializeParams) *sdk.InitializeResult {
-	version := defaultProtocol
-	if slices.Contains(sdk.SupportedProtocolVersions(), params.ProtocolVersion) {
-		version = params.ProtocolVersion
-	}
-	return &sdk.InitializeResult{ProtocolVersion: version, Capabilities: capabilities(), ServerInfo: implementation(), Instructions: guide}
-}
-
-// succeeded spells out "isError": false, which the SDK omits and clients of the
-// reference kernel read.
-type succeeded struct{ *sdk.CallToolResult }
-
-func (r succeeded) MarshalJSON() ([]byte, error) {
-	object, err := json.Marshal(r.CallToolResult)
-	if err != nil {
-		return nil, err
-	}
-	return append(object[:len(object)-1], `,"isError":false}`...), nil
 }
 
 // loggable returns what may be logged of a panic's value, which can hold anything.
@@ -196,7 +150,7 @@ func (s *Server) call(ctx context.Context, v *verb.Verb, from caller, req *sdk.C
 	defer leave()
 	err = keepSource(ctx, req.Params.Arguments)
 	if err != nil {
-		return failure(err)
+		return verb.Fail(err)
 	}
 
 	c := verb.Call{

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
@@ -49,6 +50,8 @@ type stream struct {
 	requests chan *jsonrpc.Request // from scan to Read; closed at the end of input
 	ended    bool                  // Read has seen that
 	turns    *turns
+	batches  batches
+	version  string // of MCP, as the last initialize has settled it; for scan alone
 
 	writing sync.Mutex
 	out     io.Writer
@@ -63,7 +66,7 @@ func (c *stream) scan(in *bufio.Reader) {
 	defer close(c.requests)
 	for {
 		line, whole, err := readLine(in)
-		if req := c.request(line, whole); req != nil {
+		for _, req := range c.requestsOn(line, whole) {
 			select {
 			case c.requests <- req:
 			case <-c.ctx.Done():
@@ -83,7 +86,8 @@ func (c *stream) scan(in *bufio.Reader) {
 func readLine(in *bufio.Reader) (line []byte, whole bool, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
-		if part, err = in.ReadSlice('\n'); len(line) <= maxMessage+len("\r\n") {
+		part, err = in.ReadSlice('\n')
+		if len(line) <= maxMessage+len("\r\n") {
 			line = append(line, part...)
 		}
 	}
@@ -91,20 +95,28 @@ func readLine(in *bufio.Reader) (line []byte, whole bool, err error) {
 	return line, len(line) <= maxMessage, err
 }
 
-// request returns the message on a line, or nil if there is none to act on.
-func (c *stream) request(line []byte, whole bool) *jsonrpc.Request {
+// requestsOn returns what there is to act on in a line.
+func (c *stream) requestsOn(line []byte, whole bool) []*jsonrpc.Request {
 	if !whole {
 		c.log.Warn("skipped a line", "reason", errTooLarge().Error())
 		if id := leadingID(line); id.IsValid() {
-			c.send(errorResponse(id, jsonrpc.CodeInvalidRequest, errTooLarge().Error()))
+			refusal, _ := encode(errorResponse(id, jsonrpc.CodeInvalidRequest, errTooLarge().Error()))
+			c.writeLine(refusal)
 		}
 		return nil
 	}
-	req, err := parseRequest(line)
+	m, err := parseMessage(line, c.version)
 	if err != nil && len(bytes.TrimSpace(line)) > 0 {
 		c.log.Warn("skipped a line", "reason", notAMessage)
 	}
-	return req
+	if m.batch {
+		c.writeLine(c.batches.open(m))
+	} else if err == nil && m.requests[0].Method == methodInitialize {
+		var params sdk.InitializeParams
+		_ = json.Unmarshal(m.requests[0].Params, &params) // the SDK will say what is wrong
+		c.version = negotiate(params.ProtocolVersion)
+	}
+	return m.requests
 }
 
 // Read returns the next request whose turn has come, or a cancellation at once.
@@ -116,7 +128,8 @@ func (c *stream) Read(context.Context) (jsonrpc.Message, error) {
 			return nil, io.EOF
 		}
 		scripted := c.ended || queued >= maxQueued
-		if req := c.turns.next(scripted); req != nil {
+		req := c.turns.next(scripted)
+		if req != nil {
 			refusal := refuse(req)
 			if refusal == nil {
 				return req, nil
@@ -135,8 +148,14 @@ func (c *stream) Read(context.Context) (jsonrpc.Message, error) {
 				c.ended = true
 			case req.IsCall():
 				c.turns.add(req)
-			case req.Method == "notifications/cancelled" && !c.turns.withdraw(req.Params):
-				return req, nil
+			case req.Method == "notifications/cancelled":
+				withdrawn := c.turns.withdraw(req.Params)
+				if len(withdrawn) == 0 {
+					return req, nil
+				}
+				for _, req := range withdrawn {
+					c.writeLine(c.batches.settle(req, nil))
+				}
 			}
 		case <-c.turns.changed:
 		case <-c.ctx.Done():
@@ -146,20 +165,26 @@ func (c *stream) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *stream) Write(_ context.Context, msg jsonrpc.Message) error {
+	line, err := encode(msg)
+	if err != nil {
+		c.hangUp(err)
+	}
 	if answer, ok := msg.(*jsonrpc.Response); ok {
 		defer c.turns.finish(answer.ID)
+		line = c.batches.settle(c.turns.started(answer.ID), line)
 	}
-	return c.send(msg)
+	return errors.Join(err, c.writeLine(line))
 }
 
-// send writes one line. A client that cannot be written to has gone.
-func (c *stream) send(msg jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(msg)
-	if err == nil {
-		c.writing.Lock()
-		defer c.writing.Unlock()
-		_, err = c.out.Write(append(line, '\n'))
+// writeLine writes a line, if there is one. A client that cannot be written to has
+// gone.
+func (c *stream) writeLine(line []byte) error {
+	if line == nil {
+		return nil
 	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_, err := c.out.Write(append(line, '\n'))
 	if err != nil {
 		c.hangUp(err)
 	}

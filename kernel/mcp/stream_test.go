@@ -182,6 +182,7 @@ func FuzzParseRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		leadingID(message)
+		parseMessage(message, batchProtocol)
 		isText(message)
 		req, err := parseRequest(message)
 		if err != nil {

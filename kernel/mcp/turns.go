@@ -35,6 +35,7 @@ type turns struct {
 }
 
 type turn struct {
+	request         *jsonrpc.Request
 	writes, overdue bool
 	timer           *time.Timer
 }
@@ -75,7 +76,7 @@ func (t *turns) next(scripted bool) *jsonrpc.Request {
 	}
 	req := t.queue[i]
 	t.queue = slices.Delete(t.queue, i, i+1)
-	started := &turn{writes: t.writes(req)}
+	started := &turn{request: req, writes: t.writes(req)}
 	started.timer = time.AfterFunc(patience, func() { t.change(func() { started.overdue = true }) })
 	t.running[req.ID] = started
 	return req
@@ -90,6 +91,16 @@ func (t *turns) writes(req *jsonrpc.Request) bool {
 	return called != nil && called.Effect == verb.Writes
 }
 
+// started returns the request that is running under id, or nil.
+func (t *turns) started(id jsonrpc.ID) *jsonrpc.Request {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if running := t.running[id]; running != nil {
+		return running.request
+	}
+	return nil
+}
+
 // finish notes that a request is answered.
 func (t *turns) finish(id jsonrpc.ID) {
 	t.change(func() {
@@ -100,20 +111,22 @@ func (t *turns) finish(id jsonrpc.ID) {
 	})
 }
 
-// withdraw drops the request that a cancellation names, and reports whether it
-// was still queued.
-func (t *turns) withdraw(cancellation json.RawMessage) (found bool) {
-	var params struct{ RequestID any }
+// withdraw drops and returns the queued requests that a cancellation names.
+func (t *turns) withdraw(cancellation json.RawMessage) (withdrawn []*jsonrpc.Request) {
+	var params struct{ RequestID json.RawMessage }
 	if json.Unmarshal(cancellation, &params) != nil {
-		return false
+		return nil
 	}
-	id, _ := jsonrpc.MakeID(params.RequestID)
+	id, _ := parseID(params.RequestID)
 	t.change(func() {
-		before := len(t.queue)
-		t.queue = slices.DeleteFunc(t.queue, func(req *jsonrpc.Request) bool { return req.ID == id })
-		found = len(t.queue) < before
+		t.queue = slices.DeleteFunc(t.queue, func(req *jsonrpc.Request) bool {
+			if req.ID == id {
+				withdrawn = append(withdrawn, req)
+			}
+			return req.ID == id
+		})
 	})
-	return found
+	return withdrawn
 }
 
 func (t *turns) load() (queued, running int) {
