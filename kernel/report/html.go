@@ -20,6 +20,8 @@ var (
 	style string
 	//go:embed assets/definition.js
 	definitionScript string
+	//go:embed assets/address.js
+	addressScript string
 	//go:embed assets/graph.js
 	graphScript string
 	//go:embed assets/panel.js
@@ -57,7 +59,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := definitionScript + graphScript + panelScript + pageScript
+	script := definitionScript + addressScript + graphScript + panelScript + pageScript
 	p := page{
 		Title: r.title(), Count: len(r.nodes), Rows: r.rows(), Nodes: r.nodes,
 		Style: template.CSS(style), Script: template.JS(script),
@@ -66,7 +68,8 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	counts := map[level]int{}
 	for _, n := range r.nodes {
-		if counts[n.Level]++; n.WeakestLink {
+		counts[n.Level]++
+		if n.WeakestLink {
 			p.Weakest = n
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/browser"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
@@ -25,12 +28,11 @@ type visit struct {
 // visitPage opens a page, which must then ask for nothing and raise no error.
 func visitPage(t *testing.T, path string) visit {
 	v := visit{browser.Start(t), t}
-	v.Screen(1280, 800, false, "light")
+	v.Screen(1280, 800, "light")
 	address := v.Open(path)
 	t.Cleanup(func() {
-		v.Eval("0")
-		if len(v.Problems) > 0 || !slices.Equal(v.Requests, []string{address}) {
-			t.Errorf("requests: %q\nproblems: %s", v.Requests, v.Problems)
+		if requests, problems := v.Activity(); len(problems) > 0 || !slices.Equal(requests, []string{address}) {
+			t.Errorf("requests: %q\nproblems: %s", requests, problems)
 		}
 	})
 	return v
@@ -46,10 +48,18 @@ const (
 
 func query(selector string) string { return "document.querySelector(" + strconv.Quote(selector) + ")" }
 
+// inView is whether a tap on the middle of an element would reach it.
+func inView(element string) string {
+	return `((e, r = e.getBoundingClientRect()) => e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2)))(` + element + `)`
+}
+
 // link is the link to a definition, in #graph or in #panel.
 func link(within, name string) string {
 	return `[...` + query(within) + `.querySelectorAll("a")].find((a) => a.children[1].textContent === ` + strconv.Quote(name) + `)`
 }
+
+// search presses / and types. chromedp enters the / itself too, where a browser would not.
+func (v visit) search(keys string) { v.Type("/" + kb.Backspace + keys) }
 
 func (v visit) expect(expression, want string) {
 	v.t.Helper()
@@ -106,24 +116,62 @@ func TestPage(t *testing.T) {
 		v.expect(shown, "Request apply close-out settle")
 		v.Eval("history.back()")
 		v.expect(opened, "settle")
-		v.Press("Escape")
+		v.Type(kb.Escape)
 		v.expect(opened, "undefined")
 		v.expect(shown, all)
 
 		v.Click(query(".filters .asserted"))
 		v.expect(shown, "fee")
 		v.Click(query(".filters .asserted"))
-		v.Press("/")
-		v.Type("Overdraws")
+		v.search("Overdraws")
 		v.expect(shown, "apply settle")
-		v.Press("ArrowDown")
+		v.Type(kb.ArrowDown)
 		v.expect(focused, "settle")
-		v.Press("ArrowDown")
-		v.Press("Enter")
+		v.Type(kb.ArrowDown)
+		v.Type(kb.Enter)
 		v.expect(opened, "apply")
-		v.Press("/")
-		v.Type("no such thing")
+		v.search("no such thing")
 		v.expect(query("#nothing")+".hidden", "false")
+	})
+
+	t.Run("finding the way", func(t *testing.T) {
+		v := visitPage(t, writePage(t, k))
+		hash := v.Eval(link("#graph", "fee") + ".hash")
+		for address, name := range map[string]string{hash[:13]: "fee", "#close-out": "close-out"} {
+			v.Eval("location.hash = " + strconv.Quote(address))
+			v.expect(opened, name)
+			v.expect("document.title.startsWith("+strconv.Quote(name+" · ")+")", "true")
+		}
+		v.Eval(`location.hash = "no-such-thing"`)
+		v.expect(query("#unknown")+".innerText", "Nothing in this report has the name or hash no-such-thing.")
+
+		v.search("map" + kb.ArrowDown + kb.Enter)
+		v.expect(opened, "map")
+		v.Type(kb.Escape)
+		v.expect(focused, "map")
+		v.search("fee" + kb.Enter)
+		v.expect(opened, "fee")
+		v.Type(kb.Escape)
+		v.expect(focused, "fee")
+
+		v.Eval(`location.hash = "settle"`)
+		v.Click(query("#panel summary"))
+		v.Click(link("#panel", "apply"))
+		v.expect(query("#panel")+".scrollTop", "0")
+		v.Eval("history.back()")
+		v.expect(opened, "settle")
+		v.expect(query("#panel details")+".open && "+query("#panel")+".scrollTop > 0 && "+inView(link("#panel", "apply")), "true")
+	})
+
+	t.Run("on a phone", func(t *testing.T) {
+		v := visitPage(t, writePage(t, k))
+		v.Screen(390, 800, "light", chromedp.EmulateMobile)
+		v.Click(link("#graph", "List"))
+		v.expect(opened, "List")
+		v.expect(inView(link("#graph", "List")), "true")
+		v.Eval(query("main") + ".scrollTo(0, 0)")
+		v.expect(`[...document.querySelectorAll(".filters button")].every((b) => (b.scrollIntoView({block: "nearest"}), `+inView("b")+`))`, "true")
+		v.expect(query(".filters")+".scrollLeft", "0")
 	})
 
 	t.Run("looks", func(t *testing.T) {
@@ -133,7 +181,7 @@ func TestPage(t *testing.T) {
 		v.Eval(query("#panel") + ".scrollTo(0, 0)")
 		v.photograph("report")
 		background := v.Eval("getComputedStyle(document.body).backgroundColor")
-		v.Screen(390, 800, true, "dark")
+		v.Screen(390, 800, "dark", chromedp.EmulateMobile)
 		v.expect("getComputedStyle(document.body).backgroundColor === "+strconv.Quote(background), "false")
 		v.expect(overflows, "false")
 		v.photograph("phone-panel")
@@ -152,23 +200,25 @@ func TestHostileTextStaysText(t *testing.T) {
 	for i, name := range append(names, "left\u202eright") {
 		put(t, k, kernel.Submitter{Author: message}, "(data Str [] (SNil) (SCons Int Str)) (defn "+name+` [] [] Str "`+message+strconv.Itoa(i)+`" (prop `+name+" [] false))")
 	}
-	v := visitPage(t, writePage(t, k, append(names, "left\u202eright")...))
-	v.Screen(390, 800, true, "light")
+	page := writePage(t, k, append(names, "left\u202eright")...)
+	v := visitPage(t, page)
+	v.Screen(390, 800, "light", chromedp.EmulateMobile)
 	for _, name := range append(names, `left\u202eright`) {
 		v.Click(link("#graph", name))
 		v.expect(opened, name)
 		v.expectInPanel("(defn "+name, `"`+message, " · "+message)
 		v.expect(overflows, "false")
-		v.Press("Escape")
+		v.Type(kb.Escape)
 	}
 	v.expect(`[window.owned, document.images.length, document.scripts.length, document.body.innerText.includes("\u202e")]`, ",0,2,false")
 
 	// The policy stands behind the escaping, and the test sees what it stops.
-	v.Eval(`document.body.append(Object.assign(new Image(), {src: "missing.png"}))`)
-	if v.Eval("0"); !strings.Contains(strings.Join(v.Problems, ""), "Content Security Policy") {
-		t.Errorf("an image was not refused: %s", v.Problems)
+	tab := browser.Start(t)
+	tab.Open(page)
+	tab.Eval(`document.body.append(Object.assign(new Image(), {src: "missing.png"}))`)
+	if _, problems := tab.Activity(); !strings.Contains(strings.Join(problems, ""), "Content Security Policy") {
+		t.Errorf("an image was not refused: %s", problems)
 	}
-	v.Problems, v.Requests = nil, v.Requests[:1]
 }
 
 func TestAThousandDefinitions(t *testing.T) {
@@ -177,10 +227,9 @@ func TestAThousandDefinitions(t *testing.T) {
 	v := visitPage(t, writePage(t, k))
 	v.expect(query("#count")+".textContent", "1000 shown")
 	v.expect(overflows, "false")
-	v.Press("/")
-	v.Type("step-99")
+	v.search("step-99")
 	v.expect(query("#count")+".textContent", "11 shown")
-	v.Press("Enter")
+	v.Type(kb.Enter)
 	v.expect(opened, "step-99")
 	v.expect(query("#panel")+`.querySelectorAll(".links a").length >= 2`, "true")
 	t.Log("milliseconds to show them all again:", v.Eval(`((start) => { search.value = ""; showGraph(); return performance.now() - start; })(performance.now())`))

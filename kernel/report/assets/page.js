@@ -6,10 +6,17 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 const filters = [...document.querySelectorAll("button")];
 const graph = byId("graph");
 const panel = byId("panel");
+const main = byId("main");
+const pageTitle = document.title;
+
+/** @type {Map<number, Place>} by entry of the history */
+const places = new Map();
+/** @type {{entry: number, vertex?: Vertex}} what the page shows now */
+let showing = { entry: 0 };
 
 /** @returns {Vertex | undefined} */
 function selected() {
-  return vertices.find((v) => v.link.hash === location.hash);
+  return showing.vertex;
 }
 
 /** @returns {HTMLAnchorElement[]} in reading order */
@@ -69,22 +76,43 @@ function setTabStop(link) {
 }
 
 function showSelection() {
-  const chosen = selected();
-  panel.replaceChildren();
+  const before = showing;
+  places.set(before.entry, placeIn(main, panel));
+  const found = wanted() ? lookUp(vertices, wanted()) : [];
+  const chosen = found.length === 1 ? found[0] : undefined;
+  showing = { entry: historyEntry(), vertex: chosen };
+
+  document.title = chosen ? `${visible(chosen.def.name)} · ${pageTitle}` : pageTitle;
+  byId("unknown").hidden = !wanted() || chosen !== undefined;
+  byId("unknown").replaceChildren(make("span", found.length > 1 ? "Several definitions have" : "Nothing in this report has",
+    " the name or hash ", make("code", wanted()), "."));
+  panel.replaceChildren(chosen ? panelOf(chosen, vertices, closePanel) : "");
   panel.hidden = !chosen;
   showGraph();
-  if (!chosen) return;
-  panel.append(panelOf(chosen, vertices[chosen.def.weakest], closePanel));
-  panel.scrollTop = 0;
-  chosen.link.scrollIntoView({ block: "nearest" });
+
+  const place = places.get(showing.entry);
+  if (place) {
+    returnTo(place, main, panel);
+  } else {
+    panel.scrollTop = 0;
+    chosen?.link.scrollIntoView({ block: "nearest" });
+  }
   // Whoever is moving about the graph keeps their place in it.
-  if (!graph.contains(document.activeElement)) panel.focus();
+  if (chosen && !graph.contains(document.activeElement)) panel.focus({ preventScroll: true });
+  if (!chosen && before.vertex) (before.vertex.link.hidden ? shownLinks()[0] : before.vertex.link)?.focus();
 }
 
 function closePanel() {
-  const link = selected()?.link;
-  location.hash = "";
-  link?.focus();
+  history.pushState(null, "", "#");
+  showSelection();
+}
+
+/** @returns {HTMLAnchorElement | undefined} the link that the search most likely means */
+function bestMatch() {
+  const query = search.value.trim();
+  const shown = vertices.filter((v) => !v.link.hidden);
+  const best = shown.find((v) => v.def.name === query) ?? shown.find((v) => v.def.name.toLowerCase() === query.toLowerCase());
+  return best?.link ?? shownLinks()[0];
 }
 
 /** @param {KeyboardEvent} event */
@@ -92,10 +120,9 @@ function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target === search && event.key === "Enter") {
-    const exact = vertices.find((v) => !v.link.hidden && v.def.name === search.value.trim());
-    (exact?.link ?? shownLinks()[0])?.click();
+    bestMatch()?.click();
   } else if (target === search && event.key === "ArrowDown") {
-    shownLinks()[0]?.focus();
+    bestMatch()?.focus();
   } else if (target !== search && event.key === "/") {
     search.focus();
     search.select();

@@ -2,11 +2,12 @@
 
 /**
  * @param {Vertex} vertex
- * @param {Vertex} weakest the weakest function in its cone
+ * @param {Vertex[]} all
  * @param {() => void} onClose
  * @returns {HTMLElement}
  */
-function panelOf({ def, deps, users }, weakest, onClose) {
+function panelOf({ def, deps, users }, all, onClose) {
+  const weakest = all[def.weakest];
   const close = make("button", "✕");
   close.ariaLabel = "Close";
   close.addEventListener("click", onClose);
