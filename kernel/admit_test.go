@@ -105,8 +105,37 @@ func TestANameCanMoveOffADamagedObject(t *testing.T) {
 
 func TestOwnership(t *testing.T) {
 	alice, bob, label := signedBy(aliceKey), signedBy(bobKey), kernel.Submitter{Author: aliceKey.Hex}
-	t.Run("with no policy a first publisher is not protected", func(t *testing.T) {
+	t.Run("a signed name belongs to its key", func(t *testing.T) {
 		r := newTestRegistry(t, "")
+		r.put(alice, twiceAs("x", doubles), "falsified")
+		for _, stranger := range []kernel.Submitter{bob, label, {Principal: bobKey.Hex}} {
+			r.put(stranger, constantNamed("f", 2), "blocked owned")
+		}
+		r.put(alice, constantNamed("f", 3), "accepted")
+		reverted, err := r.Revert(t.Context(), kernel.RevertRequest{Names: []string{"f"}, Submitter: bob})
+		r.ok(err)
+		r.expect(&reverted.Reports[0], "blocked owned")
+		imported, err := r.Import(t.Context(), kernel.ImportRequest{Bundle: exported(t, constantNamed("f", 4), "f"), Replace: true})
+		r.ok(err)
+		r.expect(&imported.Reports[0], "blocked owned")
+	})
+	t.Run("a delegate that never asked", func(t *testing.T) {
+		r := newTestRegistry(t, "")
+		r.put(bob, constantNamed("a/retained", 1), "accepted")
+		r.declare(aliceKey, "", "a/*")
+		r.declare(aliceKey, envelope.Grant, "a/*")
+		r.put(bob, constantNamed("a/retained", 2), "accepted")
+		r.declare(bobKey, "", "b/*")
+		r.put(bob, constantNamed("a/f", 1), "accepted")
+		if _, err := declareSigned(r.Kernel, bobKey, "", "c/*", aliceKey); err == nil {
+			t.Error("a delegate that has bound a name can reserve")
+		}
+		r.declare(aliceKey, envelope.Revoke, "a/*")
+		r.declare(aliceKey, envelope.Grant, "a/*")
+		r.declare(bobKey, "", "c/*")
+	})
+	t.Run("unless the policy says otherwise", func(t *testing.T) {
+		r := newTestRegistry(t, anyoneMayBind)
 		r.put(alice, constantNamed("f", 1), "accepted")
 		r.put(bob, constantNamed("f", 2), "accepted")
 	})

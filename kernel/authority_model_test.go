@@ -24,11 +24,12 @@ type authorityModel struct {
 	holder    map[string]string // by prefix, such as "a/"
 	rev       map[string]int
 	delegates map[[2]string]bool // by prefix and key
+	used      map[[2]string]bool // whether the latest grant has been
 }
 
 type modelName struct {
-	version, rev  int
-	first, keeper string
+	version, rev          int
+	first, keeper, signer string
 }
 
 // A modelAct is a request, with the state that it was signed over.
@@ -55,8 +56,18 @@ func (m *authorityModel) publish(key, name string, version int) journal.Status {
 	if n.keeper != "" && key != n.keeper || n.keeper == "" && prefix != "" && key != m.holder[prefix] && !m.delegates[[2]string{prefix, key}] {
 		return journal.Blocked
 	}
+	// Only a first binding makes an owner, but any signed one gives the name to its key.
+	if n.signer != "" && key != n.signer {
+		return journal.Blocked
+	}
+	if prefix == "" {
+		n.signer = key
+	}
 	if n.rev == 0 {
 		n.first = key
+	}
+	for pair := range m.delegates {
+		m.used[pair] = m.used[pair] || pair[1] == key && strings.HasPrefix(name, pair[0]) && n.keeper == ""
 	}
 	if n.version != version {
 		n.version, n.rev = version, n.rev+1
@@ -71,7 +82,7 @@ func (m *authorityModel) declare(a modelAct) bool {
 	}
 	if pair := [2]string{a.target, a.subject.Hex}; a.op != "" {
 		ok := m.holder[a.target] == a.key.Hex && a.subject.Hex != a.key.Hex && m.delegates[pair] == (a.op == envelope.Revoke)
-		m.delegates[pair] = m.delegates[pair] != ok
+		m.delegates[pair], m.used[pair] = m.delegates[pair] != ok, m.used[pair] && !ok
 		return ok
 	}
 	for prefix, holder := range m.holder {
@@ -80,15 +91,21 @@ func (m *authorityModel) declare(a modelAct) bool {
 		}
 	}
 	for pair, granted := range m.delegates {
-		if granted && pair[1] == a.key.Hex && m.governing(a.target) == "" {
+		if granted && m.used[pair] && pair[1] == a.key.Hex && m.governing(a.target) == "" {
 			return false
 		}
 	}
 	for name, n := range m.names {
-		if strings.HasPrefix(name, a.target) && m.governing(name) == "" && n.first != a.key.Hex {
-			n.keeper = n.first
-			m.names[name] = n
+		if !strings.HasPrefix(name, a.target) || m.governing(name) != "" {
+			continue
 		}
+		if n.first != a.key.Hex {
+			n.keeper = n.first
+		}
+		if n.signer == a.key.Hex {
+			n.signer = ""
+		}
+		m.names[name] = n
 	}
 	m.holder[a.target], m.rev[a.target] = a.key.Hex, a.rev+1
 	return true
@@ -203,7 +220,7 @@ func TestAuthorityAgreesWithAModel(t *testing.T) {
 		}
 		s := &authorityMachine{
 			k: k, seen: seen, keys: rapid.Map(rapid.SampledFrom([]string{"alice", "bob"}), journaltest.KeyOf),
-			model: authorityModel{map[string]modelName{}, map[string]string{}, map[string]int{}, map[[2]string]bool{}},
+			model: authorityModel{map[string]modelName{}, map[string]string{}, map[string]int{}, map[[2]string]bool{}, map[[2]string]bool{}},
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"publish": s.publish, "replay": s.replay,

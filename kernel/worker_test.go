@@ -89,7 +89,7 @@ func TestTheWorkerBindsWithTheAuthorsStatement(t *testing.T) {
 	if head, _ := r.Head("f"); head != (envelope.Head{Parent: pending.Hash.String(), ParentRev: "1"}) {
 		t.Errorf("the head is %v", head)
 	}
-	r.put(kernel.Submitter{}, gatedV1, "accepted") // proven already, so it does not wait
+	r.put(signedBy(aliceKey), gatedV1, "accepted") // proven already, so it does not wait
 }
 
 func TestTheWorkerBlocksWhatIsNotProven(t *testing.T) {

@@ -70,27 +70,33 @@ type CtorFinder struct {
 
 // Find is [FindCtor].
 func (f *CtorFinder) Find(ctor string) (data ID, index int, err error) {
+	_, data, index, err = f.Holder(ctor)
+	return data, index, err
+}
+
+// Holder is like Find, and also returns the type name that wins.
+func (f *CtorFinder) Holder(ctor string) (typeName string, data ID, index int, err error) {
 	env := f.Env
 	names, err := env.TypesWith(ctor)
 	if err != nil {
-		return ID{}, 0, err
+		return "", ID{}, 0, err
 	}
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		id, err := env.Resolve(name)
 		if errors.Is(err, ErrNotFound) {
 			continue
 		} else if err != nil {
-			return ID{}, 0, err
+			return "", ID{}, 0, err
 		}
 		m, err := env.Meta(id)
 		if err != nil {
-			return ID{}, 0, err
+			return "", ID{}, 0, err
 		}
 		if i := f.index(name, m.Naming(name).Ctors, ctor); i >= 0 {
-			return id, i, nil
+			return name, id, i, nil
 		}
 	}
-	return ID{}, 0, fmt.Errorf("constructor %s: %w", ctor, ErrNotFound)
+	return "", ID{}, 0, fmt.Errorf("constructor %s: %w", ctor, ErrNotFound)
 }
 
 // index returns the first place of ctor among those of the type name, or -1.

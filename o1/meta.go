@@ -125,14 +125,20 @@ func (m *Meta) Naming(name string) Naming {
 // Rename makes name the latest put, and keeps the one before as an alias.
 func (m *Meta) Rename(name string, n Naming) {
 	if m.Name != "" && m.Name != name {
-		if m.Aliases == nil {
-			m.Aliases = map[string]Naming{}
-		}
-		m.Aliases[m.Name] = m.Naming(m.Name)
+		m.AddAlias(m.Name, m.Naming(m.Name))
 	}
 	delete(m.Aliases, name)
 	m.Name = name
 	m.TypeVarNames, m.CtorNames, m.PropNames, m.ParamNames = n.TypeVars, n.Ctors, n.Props, n.Params
+}
+
+// AddAlias gives the definition another name, or that name a new vocabulary, and
+// leaves the latest put as it is.
+func (m *Meta) AddAlias(name string, n Naming) {
+	if m.Aliases == nil {
+		m.Aliases = map[string]Naming{}
+	}
+	m.Aliases[name] = n
 }
 
 // AllNames returns every name that the definition was put under, bound or

@@ -77,16 +77,38 @@ func (s *State) checkClaim(r *envelope.Reservation) (held bool, err error) {
 	return held, nil
 }
 
-// checkNoDelegate keeps a key that is anyone's delegate from taking any prefix
-// (SPEC §8.7.7). Nobody agrees to become one, so this must not reach what the key
-// holds: a stranger's grant would stop it from advancing its own revision.
+// checkNoDelegate keeps a key that acts as anyone's delegate from taking any prefix
+// (SPEC §8.7.7). Nobody agrees to a grant, so one that was never used does not count.
 func (s *State) checkNoDelegate(key string) error {
-	for _, pattern := range s.patterns() {
-		if slices.Contains(s.Prefix(pattern).Delegates, key) {
-			return refuse(RuleNotAuthority, "key %.12s is a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
+	for _, pattern := range s.DelegatedTo(key) {
+		if s.prefixes[pattern].grants[key].used {
+			return refuse(RuleNotAuthority, "key %.12s has published as a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
 		}
 	}
 	return nil
+}
+
+// DelegatedTo returns the prefixes of which key is now a delegate.
+func (s *State) DelegatedTo(key string) []envelope.Pattern {
+	return slices.DeleteFunc(s.patterns(), func(p envelope.Pattern) bool { return !slices.Contains(s.Prefix(p).Delegates, key) })
+}
+
+// Observe takes in one name's entries, to learn which delegates have used their
+// grants. [State.Accept] refuses a reservation by such a key, so it should first be
+// shown the names under the prefixes that are [State.DelegatedTo] the caller.
+func (s *State) Observe(name string, entries []journal.Entry) {
+	if s.Control(name, entries).Retained {
+		return // its owner needs no grant
+	}
+	for _, pattern := range envelope.Covering(name) {
+		h := s.prefixes[pattern]
+		for i := 0; h != nil && i < len(entries); i++ {
+			e := &entries[i]
+			if g := h.grants[e.AuthorPubkey]; g != nil && !g.used && g.seq < e.Seq && e.Publication() != nil {
+				g.used = true
+			}
+		}
+	}
 }
 
 func (s *State) checkDelegation(d *envelope.Delegation) error {

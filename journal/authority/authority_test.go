@@ -163,7 +163,8 @@ func TestReplay(t *testing.T) {
 
 func TestAccept(t *testing.T) {
 	const held, ok = "alice reserve a/b/*; alice delegate a/b/* bob", "<nil>"
-	const own = "bob reserve y/z/*; " + held
+	const used = held + "; bob publish a/b/f"
+	const own = "bob reserve y/z/*; " + used
 	tests := []struct{ name, signedAfter, submittedAfter, step, want string }{
 		{"RES-FIRST-COME, the same", held, held, "carol reserve a/b/*", "RES-FIRST-COME"},
 		{"RES-FIRST-COME, above", held, held, "carol reserve a/*", "RES-FIRST-COME"},
@@ -175,8 +176,9 @@ func TestAccept(t *testing.T) {
 		{"RES-AUTHORITY-CURRENT, the revision alone", held, held + "; alice reserve a/b/*", "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
 		{"RES-AUTHORITY-CURRENT, the holder alone", "carol reserve a/b/*", held, "alice reserve a/b/*", "RES-AUTHORITY-CURRENT"},
 		{"DEL-PERMISSION-NOT-AUTHORITY, reserving", held, held, "bob reserve a/b/c/*", "RES-FIRST-COME"},
-		{"DEL-PERMISSION-NOT-AUTHORITY, reserving elsewhere", held, held, "bob reserve z/*", "DEL-PERMISSION-NOT-AUTHORITY"},
-		{"DEL-PERMISSION-NOT-AUTHORITY, once revoked", held, held + "; alice revoke a/b/* bob", "bob reserve z/*", ok},
+		{"DEL-PERMISSION-NOT-AUTHORITY, reserving elsewhere", used, used, "bob reserve z/*", "DEL-PERMISSION-NOT-AUTHORITY"},
+		{"DEL-PERMISSION-NOT-AUTHORITY, never used", held, held + "; alice publish a/b/f", "bob reserve z/*", ok},
+		{"DEL-PERMISSION-NOT-AUTHORITY, once revoked", held, used + "; alice revoke a/b/* bob", "bob reserve z/*", ok},
 		{"DEL-PERMISSION-NOT-AUTHORITY, its own again", own, own, "bob reserve y/z/*", ok},
 		{"DEL-PERMISSION-NOT-AUTHORITY, within its own", own, own, "bob reserve y/z/z/*", ok},
 		{"DEL-PERMISSION-NOT-AUTHORITY, above its own", own, own, "bob reserve y/*", "DEL-PERMISSION-NOT-AUTHORITY"},
@@ -191,7 +193,10 @@ func TestAccept(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			signer := journaltest.KeyOf(strings.Fields(tt.step)[0])
 			signed := signer.Seal(statement(play(tt.signedAfter), tt.step))
-			_, err := play(tt.submittedAfter).Authority().Accept(signed, signer.Hex)
+			j := play(tt.submittedAfter)
+			state := j.Authority()
+			state.Observe("a/b/f", j.History("a/b/f"))
+			_, err := state.Accept(signed, signer.Hex)
 			if got := ruleOf(err); got != tt.want {
 				t.Errorf("%s: got %s, want %s", tt.step, got, tt.want)
 			}

@@ -100,11 +100,11 @@ func (o *ownership) add(e *journal.Entry, author string) {
 	o.bound = true
 }
 
-// FirstSigned returns the first accepted publication (SPEC §8.7.0) among one
-// name's entries, or nil.
+// FirstSigned returns the first of one name's entries that bound it under a
+// signed statement, or nil.
 func FirstSigned(history []journal.Entry) *journal.Entry {
 	for _, e := range history {
-		if e.Status == journal.Accepted && e.Publication() != nil {
+		if e.Publication() != nil {
 			return &e
 		}
 	}

@@ -33,6 +33,12 @@ type State struct {
 type history struct {
 	Prefix
 	unread []*journal.Entry
+	grants map[string]*grant // the latest to each key
+}
+
+type grant struct {
+	seq  int64
+	used bool // see [State.Observe]
 }
 
 // Replay returns the state after the given entries, which are in journal order.
@@ -63,7 +69,7 @@ func (s *State) Apply(e *journal.Entry) {
 		return
 	}
 	if s.prefixes[pattern] == nil {
-		s.prefixes[pattern] = &history{Prefix: unheld(pattern)}
+		s.prefixes[pattern] = &history{Prefix: unheld(pattern), grants: map[string]*grant{}}
 	}
 	h := s.prefixes[pattern]
 	h.unread = append(h.unread, e)
@@ -84,7 +90,7 @@ func (s *State) Prefix(pattern envelope.Pattern) Prefix {
 		case *envelope.Reservation:
 			h.reserve(statement, e.Seq)
 		case *envelope.Delegation:
-			h.delegate(statement)
+			h.delegate(statement, e.Seq)
 		}
 	}
 	h.unread = nil
@@ -130,7 +136,7 @@ func (p *Prefix) reserve(r *envelope.Reservation, seq int64) {
 // delegate counts an accepted grant or withdrawal, if the holder at that point
 // signed it (DEL-GRANTOR-IS-HOLDER). A grant must also cite the revision of that
 // point. A withdrawal need not, since to ignore one would leave a key its access.
-func (p *Prefix) delegate(d *envelope.Delegation) {
+func (p *history) delegate(d *envelope.Delegation, seq int64) {
 	if d.Pubkey != p.Holder {
 		return
 	}
@@ -140,5 +146,6 @@ func (p *Prefix) delegate(d *envelope.Delegation) {
 		p.Delegates = slices.Delete(p.Delegates, i, i+1)
 	case d.Op == envelope.Grant && !present && d.AuthorityRev == p.Rev:
 		p.Delegates = slices.Insert(p.Delegates, i, d.Subject)
+		p.grants[d.Subject] = &grant{seq: seq}
 	}
 }

@@ -23,6 +23,7 @@ func (tx *Tx) commit() error {
 	// The indexes catch up first, while the files are as they know them.
 	indexes := tx.base.currentIndexes()
 	if !p.empty() {
+		s.protectFromGit()
 		names := tx.base.names.with(p.moves(tx.base.names, progress{}))
 		files := p.Files
 		if names != tx.base.names {

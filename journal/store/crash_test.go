@@ -99,7 +99,7 @@ func (st step) plan() string {
 func specFiles(img image) image {
 	img = maps.Clone(img)
 	maps.DeleteFunc(img, func(rel, _ string) bool {
-		return rel == lockFile || rel == planFile || isTemp(path.Base(rel)) || path.Dir(rel) == indexDir || strings.HasPrefix(rel, asideDir)
+		return rel == lockFile || rel == planFile || rel == attributesFile || isTemp(path.Base(rel)) || path.Dir(rel) == indexDir || strings.HasPrefix(rel, asideDir)
 	})
 	return img
 }

@@ -6,8 +6,8 @@
 //	  {"names": ["core/*", "sort"], "require_proven": true}
 //	]}
 //
-// One rule applies to a name: that of its most specific pattern, wherever it
-// stands in the file. Rules are not merged. A policy is a safeguard, so anything
+// Every rule that matches a name applies to it, and for each key the most specific
+// pattern wins, wherever it stands in the file. A policy is a safeguard, so anything
 // in the file that is not understood is an error rather than no restriction.
 package policy
 
@@ -26,36 +26,46 @@ import (
 	"github.com/oath/oath/internal/text"
 )
 
-// A Rule is what a policy asks of one name. The zero value asks nothing.
+// A Rule is what a policy asks of one name.
 type Rule struct {
-	ForbidFalsified             bool
-	RequireTotal                bool
-	RequireAuthorshipSeparation bool
-	MinMutationScore            float64 // from 0 to 1
-	RequireProven               bool
-	OwnerPubkey                 string // the only key admitted, in lowercase hex
-	TrustOnFirstPublish         bool
+	ForbidFalsified             bool    `json:"forbid_falsified"`
+	RequireTotal                bool    `json:"require_total"`
+	RequireAuthorshipSeparation bool    `json:"require_authorship_separation"`
+	MinMutationScore            float64 `json:"min_mutation_score"` // from 0 to 1
+	RequireProven               bool    `json:"require_proven"`
+	// AcceptExtendedProofs lets RequireProven count proofs that other kernels cannot repeat.
+	AcceptExtendedProofs bool   `json:"accept_extended_proofs"`
+	OwnerPubkey          string `json:"owner_pubkey"` // the only key admitted, in lowercase hex
+	// TrustOnFirstPublish gives a name to the key that first signs for it. It is set
+	// unless a rule says otherwise.
+	TrustOnFirstPublish bool `json:"trust_on_first_publish"`
 }
 
 // A Policy is a set of rules. The zero value has none.
 type Policy struct {
-	rules   map[string]Rule // by pattern
-	starred []string        // the patterns with a * that is part of a name
+	rules   map[string]json.RawMessage // by pattern; each has been checked
+	starred []string                   // the patterns with a * that is part of a name
 }
 
-// For returns the rule of the name itself, or else of the longest prefix pattern
-// that covers it, or else of "*".
+// For merges the rules that match name: that of "*", those of the prefixes that
+// cover it from the shortest to the longest, and that of the name itself.
 func (p Policy) For(name string) Rule {
-	if rule, ok := p.rules[name]; ok {
-		return rule
-	}
-	for _, pattern := range envelope.Covering(name) {
-		if rule, ok := p.rules[string(pattern)]; ok {
-			return rule
+	rule := Rule{TrustOnFirstPublish: true}
+	apply := func(pattern string) {
+		if raw, ok := p.rules[pattern]; ok {
+			json.Unmarshal(raw, &rule) // which sets only the keys that raw has
 		}
 	}
-	return p.rules["*"]
+	apply("*")
+	for _, pattern := range slices.Backward(envelope.Covering(name)) {
+		apply(string(pattern))
+	}
+	apply(name)
+	rule.OwnerPubkey = plainKey(rule.OwnerPubkey)
+	return rule
 }
+
+func plainKey(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
 
 // NearMiss returns a pattern that was probably meant to cover name, and does not,
 // or else "". It has a * where that is only part of a name, as in a* or a/**.
@@ -95,7 +105,7 @@ func Parse(source string) (Policy, error) {
 	if err := decode([]byte(source), map[string]any{"rules": &rules}); err != nil {
 		return Policy{}, err
 	}
-	p := Policy{rules: map[string]Rule{}}
+	p := Policy{rules: map[string]json.RawMessage{}}
 	for i, raw := range rules {
 		if err := p.add(raw); err != nil {
 			return Policy{}, fmt.Errorf("rule %d: %w", i+1, err)
@@ -115,6 +125,7 @@ func (p *Policy) add(raw json.RawMessage) error {
 		"require_authorship_separation": &r.RequireAuthorshipSeparation,
 		"min_mutation_score":            &r.MinMutationScore,
 		"require_proven":                &r.RequireProven,
+		"accept_extended_proofs":        &r.AcceptExtendedProofs,
 		"owner_pubkey":                  &owner,
 		"trust_on_first_publish":        &r.TrustOnFirstPublish,
 	})
@@ -126,8 +137,7 @@ func (p *Policy) add(raw json.RawMessage) error {
 	case r.MinMutationScore < 0 || r.MinMutationScore > 1:
 		return fmt.Errorf("min_mutation_score is %v; it is a fraction from 0 to 1, such as 0.9", r.MinMutationScore)
 	case owner != nil:
-		r.OwnerPubkey = strings.ToLower(strings.TrimSpace(*owner))
-		if err := envelope.CheckKey(r.OwnerPubkey); err != nil {
+		if err := envelope.CheckKey(plainKey(*owner)); err != nil {
 			return fmt.Errorf("owner_pubkey: %w", err)
 		}
 	}
@@ -136,9 +146,9 @@ func (p *Policy) add(raw json.RawMessage) error {
 			return fmt.Errorf("%.80q can match no name: give each pattern a string of its own, with no spaces", pattern)
 		}
 		if _, repeated := p.rules[pattern]; repeated {
-			return fmt.Errorf("the pattern %.80q is given twice; only one rule can apply to it", pattern)
+			return fmt.Errorf("the pattern %.80q is given twice; put all of its keys in one rule", pattern)
 		}
-		p.rules[pattern] = r
+		p.rules[pattern] = raw
 		if pattern != "*" && strings.Contains(pattern, "*") && !strings.HasSuffix(pattern, "/*") {
 			p.starred = append(p.starred, pattern)
 		}

@@ -31,6 +31,27 @@ func TestTheMostSpecificPatternWins(t *testing.T) {
 	}
 }
 
+func TestRulesMerge(t *testing.T) {
+	p, err := policy.Parse(`{"rules":[
+		{"names":["a/b/f"],"trust_on_first_publish":true},
+		{"names":["a/b/*"],"forbid_falsified":false,"accept_extended_proofs":true},
+		{"names":["*"],"forbid_falsified":true,"min_mutation_score":0.5},
+		{"names":["a/*"],"require_proven":true,"trust_on_first_publish":false}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]policy.Rule{
+		"f":     {ForbidFalsified: true, MinMutationScore: 0.5, TrustOnFirstPublish: true},
+		"a/f":   {ForbidFalsified: true, MinMutationScore: 0.5, RequireProven: true},
+		"a/b/g": {MinMutationScore: 0.5, RequireProven: true, AcceptExtendedProofs: true},
+		"a/b/f": {MinMutationScore: 0.5, RequireProven: true, AcceptExtendedProofs: true, TrustOnFirstPublish: true},
+	} {
+		if got := p.For(name); got != want {
+			t.Errorf("%s gets %+v, want %+v", name, got, want)
+		}
+	}
+}
+
 func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
 	rule := func(members string) string { return `{"rules":[{"names":["f"],` + members + `}]}` }
 	for source, says := range map[string]string{
@@ -65,7 +86,7 @@ func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
 
 func TestLoad(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "policy.json")
-	if p, err := policy.Load(path); err != nil || p.For("f") != (policy.Rule{}) {
+	if p, err := policy.Load(path); err != nil || p.For("f") != (policy.Rule{TrustOnFirstPublish: true}) {
 		t.Errorf("no file gives %v, %v", p, err)
 	}
 
@@ -111,7 +132,7 @@ func Example() {
 		fmt.Println(name, p.For(name).RequireProven, p.For(name).ForbidFalsified)
 	}
 	// Output:
-	// core/sort true false
+	// core/sort true true
 	// scratch false true
 }
 

@@ -3,10 +3,12 @@
 // [Admitter.Begin] starts a [Batch] on a snapshot. [Batch.Prepare] does the slow
 // work on each definition with no lock held. [Batch.Commit] then takes the lock, and
 // [Tx.Admit] checks each against the store as it has come to stand: the author's
-// statement, who owns the name, the policy, and last the [Gate].
+// statement, who owns the name, what the binding would do to the meaning of other
+// words, the policy, and last the [Gate].
 package admit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +47,13 @@ type Batch struct {
 	Examiner *examine.Examiner
 	By       submitter.Identity
 
+	// Foreign says that the definitions are not the submitter's own. They then change
+	// the meaning of no word, and nothing about an object that is in use.
+	Foreign bool
+	// MayReorder lets constructors change places although stored definitions use them.
+	// Commit then returns [ErrLeftBehind] unless all of those are bound again.
+	MayReorder bool
+
 	admitter Admitter
 	rules    *ownership.Rules
 }
@@ -75,6 +84,8 @@ type Request struct {
 
 	mutants []analysis.Mutant // if the rule asks for a score
 	gate    Check
+	// keepTerms repeats the licence that the submitter last asserted, if it gives none.
+	keepTerms bool
 }
 
 // Prepare examines def, which has passed the gate of SPEC §2, and does the slow
@@ -104,17 +115,22 @@ type Tx struct {
 
 	batch   *Batch
 	binders binder.Names // of what it has bound
-	first   int64        // the position of its first entry
+	order   *order
+	first   int64 // the position of its first entry
 }
 
 // Commit runs admit under the store's lock, and keeps all that it did or nothing.
 func (b *Batch) Commit(ctx context.Context, admit func(*Tx) error) error {
 	return b.admitter.Store.Update(ctx, func(update *store.Tx) error {
-		tx := &Tx{Tx: update, batch: b, binders: binder.Names{}}
+		order, err := readOrder(b.Snapshot, update)
+		if err != nil {
+			return err
+		}
+		tx := &Tx{Tx: update, batch: b, binders: binder.Names{}, order: order}
 		if err := admit(tx); err != nil {
 			return err
 		}
-		return binder.Keep(update, tx.first, tx.binders)
+		return cmp.Or(order.finish(update), binder.Keep(update, tx.first, tx.binders))
 	})
 }
 
@@ -129,13 +145,15 @@ func (tx *Tx) Unmoved(name string) error {
 }
 
 // AdmitPlanned admits moves that the kernel has planned itself, as opposed to those
-// that source text asks for. Each holds only from the binding that the batch saw.
+// that source text asks for. Each holds only from the binding that the batch saw, and
+// keeps the licence that its submitter had given the name.
 func (tx *Tx) AdmitPlanned(requests []*Request) ([]examine.Report, error) {
 	reports := []examine.Report{}
 	for _, r := range requests {
 		if err := tx.Unmoved(r.Name); err != nil {
 			return nil, err
 		}
+		r.keepTerms = true
 		report, err := tx.Admit(r)
 		if err != nil {
 			return nil, err

@@ -14,7 +14,6 @@ import (
 	"github.com/oath/oath/kernel/internal/mutation"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/o1"
-	"github.com/oath/oath/o1/syntax"
 )
 
 // An Attempt is one request's try for its name, inside the store's lock.
@@ -28,7 +27,9 @@ type Attempt struct {
 	// Signed is the author's statement, once it has been checked.
 	Signed *envelope.Signed
 
-	license string // what that asserts
+	license    string      // what that asserts
+	written    *o1.Meta    // as much of Meta as the submitter may write
+	reordering *reordering // if constructors change places
 }
 
 // A Check is one condition on binding a name. It returns the result of [Blocked]
@@ -65,7 +66,8 @@ func (tx *Tx) Admit(r *Request, own ...Check) (examine.Report, error) {
 	if err != nil {
 		return examine.Report{}, err
 	}
-	checks := append(slices.Clip(own), (*Attempt).checkStatement, (*Attempt).checkOwner, (*Attempt).checkPolicy)
+	checks := append(slices.Clip(own), (*Attempt).checkStatement, (*Attempt).checkOwner,
+		(*Attempt).checkOrder, (*Attempt).checkNotStale, (*Attempt).checkCapture, (*Attempt).checkPolicy)
 	if r.gate != nil {
 		checks = append(checks, r.gate)
 	}
@@ -94,7 +96,11 @@ func (tx *Tx) begin(r *Request) (*Attempt, error) {
 	}
 	mutation.RecordScore(meta, r.ID, r.mutants)
 	a := &Attempt{Request: r, Standing: standing, Tx: tx, By: tx.batch.By, Meta: meta}
-	return a, a.traceLineage()
+	if err := a.traceLineage(); err != nil {
+		return nil, err
+	}
+	a.written, err = a.writable()
+	return a, err
 }
 
 // bind moves the name.
@@ -116,14 +122,21 @@ func (a *Attempt) bind() (examine.Report, error) {
 		r.Warnings = slices.Concat(r.Warnings, a.droppedTerms())
 	}
 	for id, verdict := range a.TotalCallees {
+		if a.Tx.batch.Foreign {
+			break
+		}
 		if err := a.Tx.ChangeMeta(id, func(m *o1.Meta) { m.Termination = verdict }); err != nil {
 			return r, err
 		}
 	}
-	a.Tx.SetMeta(a.ID, a.Meta)
+	a.Tx.SetMeta(a.ID, a.written)
 	a.Tx.Bind(a.Name, a.ID)
-	a.Tx.binders[a.ID] = a.Binders
-	return a.Tx.record(r, e)
+	if a.written.Name == a.Name {
+		a.Tx.binders[a.ID] = a.Binders
+	}
+	r, err := a.Tx.record(r, e)
+	a.Tx.order.noteBinding(a, r.JournalPosition)
+	return r, err
 }
 
 // withhold leaves the name where it was. A new object is stored, and one that the
@@ -151,15 +164,6 @@ func (a *Attempt) entry(r examine.Report) journal.Entry {
 		Name: r.Name, Kind: cmp.Or(a.EntryKind, r.Kind), Status: r.Status, Hash: r.Hash.String(), Error: r.Error,
 		Guarantee: r.Guarantee, Termination: string(r.Termination),
 	}
-}
-
-// Reject journals a form that was refused before it had a hash.
-func (tx *Tx) Reject(refused *syntax.Error) (examine.Report, error) {
-	r := examine.Report{
-		Name: cmp.Or(refused.Name, "?"), Kind: journal.Kind(refused.Kind), Status: journal.Rejected,
-		Error: refused.Message, Diagnostic: refused,
-	}
-	return tx.record(r, journal.Entry{Name: r.Name, Kind: r.Kind, Status: r.Status, Error: r.Error})
 }
 
 // record journals e, and returns r with the entry's place and digest.

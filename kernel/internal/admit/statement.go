@@ -32,7 +32,13 @@ func (a *Attempt) statement() (*envelope.Signed, error) {
 	if a.By.Key == nil {
 		return a.By.Statement, nil
 	}
-	signed, err := envelope.Seal(a.By.Key, Publication(a.Definition, a.Head(), a.By.Pubkey, a.By.License))
+	license := a.By.License
+	if license == "" && a.keepTerms {
+		if before := a.lastPublication(); before != nil && before.Author == a.By.Pubkey {
+			license = before.License
+		}
+	}
+	signed, err := envelope.Seal(a.By.Key, Publication(a.Definition, a.Head(), a.By.Pubkey, license))
 	return &signed, err
 }
 
@@ -44,14 +50,9 @@ func Publication(def *syntax.Definition, head envelope.Head, author, license str
 	}
 }
 
-// droppedTerms warns of a signed binding that asserts no licence where the last
-// one did: that of the same version if there is one, or else that of the name.
-// Every publication states its own terms, so even a revert can withdraw them.
-func (a *Attempt) droppedTerms() []*syntax.Error {
-	if a.license != envelope.None {
-		return nil
-	}
-	last := func(hash string) *envelope.Publication {
+// lastPublication returns that of the same version if there is one, or else that of the name.
+func (a *Attempt) lastPublication() *envelope.Publication {
+	for _, hash := range []string{a.ID.String(), ""} {
 		for _, e := range slices.Backward(a.Entries) {
 			if hash != "" && e.Hash != hash {
 				continue
@@ -60,9 +61,16 @@ func (a *Attempt) droppedTerms() []*syntax.Error {
 				return p
 			}
 		}
+	}
+	return nil
+}
+
+// droppedTerms warns of a signed binding that asserts no licence where the last one did.
+func (a *Attempt) droppedTerms() []*syntax.Error {
+	if a.license != envelope.None {
 		return nil
 	}
-	before := cmp.Or(last(a.ID.String()), last(""))
+	before := a.lastPublication()
 	if before == nil || before.License == envelope.None {
 		return nil
 	}

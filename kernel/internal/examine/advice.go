@@ -3,8 +3,6 @@ package examine
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/internal/text"
@@ -16,7 +14,6 @@ import (
 func (x *Examiner) advise(ctx context.Context, c *Candidate) error {
 	if _, ok := c.Def.(*o1.Data); ok {
 		x.warnOfTwinType(c)
-		x.warnOfSwappedConstructors(c)
 		return nil
 	}
 	x.adviseOnTests(ctx, c)
@@ -63,28 +60,9 @@ func (x *Examiner) warnOfTwinType(c *Candidate) {
 	}
 	for _, twin := range stored.AllNames() {
 		if id, err := x.env.Resolve(twin); err == nil && id == c.ID && twin != c.Name {
-			c.Warn(nil, "%s and %s are one type (#%s), because they have the same shape and names are no part of a hash; values of both now print as %s",
-				c.Name, twin, c.ID.Short(), strings.Join(c.Naming.Ctors, ", "),
+			c.Warn(nil, "%s and %s are one type (#%s), because they have the same shape and names are no part of a hash",
+				c.Name, twin, c.ID.Short(),
 			).Hint = "to keep them apart, give one a field or a constructor that the other lacks"
-			return
-		}
-	}
-}
-
-// warnOfSwappedConstructors notices a datatype that is put again with constructors
-// of one shape in another order. Its hash stays, so no caller is left on an old
-// version, and yet each now reads as if it had been written with the other names.
-func (x *Examiner) warnOfSwappedConstructors(c *Candidate) {
-	stored, err := x.env.Meta(c.ID)
-	if err != nil || !slices.Contains(stored.AllNames(), c.Name) {
-		return
-	}
-	before, now := stored.Naming(c.Name).Ctors, c.Naming.Ctors
-	for i, was := range before[:min(len(before), len(now))] {
-		if was != now[i] && slices.Contains(now, was) {
-			c.Warn(nil, "%s keeps its hash (#%s), because it has the same shape in this order; where a stored definition said %s, it now means %s",
-				c.Name, c.ID.Short(), was, now[i],
-			).Hint = fmt.Sprintf("`oath update` has no old version to go by; put the source of the users of %s again, or put it in the earlier order", c.Name)
 			return
 		}
 	}

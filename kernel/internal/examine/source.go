@@ -1,6 +1,8 @@
 package examine
 
 import (
+	"errors"
+
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -40,5 +42,9 @@ func (f Form) Elaborate(env o1.Env) (*syntax.Definition, error) {
 	if f.Err != nil {
 		return nil, f.Err
 	}
-	return syntax.Elaborate(env, f.File, f.Form)
+	def, err := syntax.Elaborate(env, f.File, f.Form)
+	if refusal, ok := errors.AsType[*syntax.Error](err); ok && f.Defines() == nil {
+		refusal.Name = "?" // the second word of what is no definition names nothing
+	}
+	return def, err
 }

@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/oath/oath/envelope"
@@ -23,7 +24,8 @@ type Authority struct {
 	Owner string `json:"owner,omitempty"`
 	// Retained is set if Owner keeps the name against the prefix's holder.
 	Retained bool `json:"retained,omitempty"`
-	// PolicyKey is the only key that the store's policy admits to the name.
+	// PolicyKey is the only key admitted to the name: the policy's owner_pubkey, or
+	// else the one that first signed for it.
 	PolicyKey string `json:"policy_key,omitempty"`
 }
 
@@ -45,7 +47,7 @@ func Of(s *store.Store, subject string) (*Authority, error) {
 	if err != nil {
 		return nil, err
 	}
-	control, err := rules.control(snap, subject, history)
+	control, err := rules.Control(snap, subject, history)
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +107,9 @@ func Declare(ctx context.Context, s *store.Store, signed envelope.Signed, princi
 		if err != nil {
 			return err
 		}
+		if err := eachName(tx, state.DelegatedTo(principal), state.Observe); err != nil {
+			return err
+		}
 		accepted, err := state.Accept(signed, principal)
 		if err != nil {
 			return err
@@ -126,23 +131,30 @@ func Declare(ctx context.Context, s *store.Store, signed envelope.Signed, princi
 	return &d, nil
 }
 
-func retainedNames(from store.Reader, state *authority.State, pattern envelope.Pattern) ([]RetainedName, error) {
+func retainedNames(from store.Reader, state *authority.State, pattern envelope.Pattern) (retained []RetainedName, err error) {
+	err = eachName(from, []envelope.Pattern{pattern}, func(name string, history []journal.Entry) {
+		if control := state.Control(name, history); control.Retained {
+			retained = append(retained, RetainedName{Name: name, Owner: control.Owner})
+		}
+	})
+	return retained, err
+}
+
+// eachName visits the bound names that one of patterns covers.
+func eachName(from store.Reader, patterns []envelope.Pattern, visit func(name string, history []journal.Entry)) error {
 	names, err := from.Names()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var retained []RetainedName
 	for _, name := range names {
-		if !pattern.Covers(name) {
+		if !slices.ContainsFunc(patterns, func(p envelope.Pattern) bool { return p.Covers(name) }) {
 			continue
 		}
 		history, err := from.History(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if control := state.Control(name, history); control.Retained {
-			retained = append(retained, RetainedName{Name: name, Owner: control.Owner})
-		}
+		visit(name, history)
 	}
-	return retained, nil
+	return nil
 }

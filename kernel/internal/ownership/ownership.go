@@ -40,22 +40,26 @@ func (r *Rules) Refusal(from store.Reader, name, key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	control, err := r.control(from, name, history)
+	control, err := r.Control(from, name, history)
 	if err != nil {
 		return "", err
 	}
 	if err := control.Permit(key); err != nil {
 		return "namespace: " + err.Error(), nil
 	}
-	if owner := r.soleKey(control, history); owner != "" && owner != key {
+	switch owner := r.soleKey(control, history); owner {
+	case "", key:
+		return "", nil
+	case r.Policy.For(name).OwnerPubkey:
 		return fmt.Sprintf("policy: %s is owned by key %.12s, and this submission is not signed by it", name, owner), nil
+	default:
+		return fmt.Sprintf("%s is owned by key %.12s, which first signed for it; only a submission with that --key can bind it", name, owner), nil
 	}
-	return "", nil
 }
 
-// control returns who may bind name, which has the given entries, in one view of
+// Control returns who may bind name, which has the given entries, in one view of
 // the store.
-func (r *Rules) control(from store.Reader, name string, history []journal.Entry) (authority.Control, error) {
+func (r *Rules) Control(from store.Reader, name string, history []journal.Entry) (authority.Control, error) {
 	state := authority.Replay(nil)
 	if len(envelope.Covering(name)) > 0 {
 		if r.replayed != from {
@@ -75,7 +79,7 @@ func replayAuthority(from store.Reader) (*authority.State, error) {
 	return authority.Replay(statements), err
 }
 
-// soleKey returns the one key that the policy admits to a name, if it names one.
+// soleKey returns the one key that may bind a name, if there is one.
 //
 // Trust on first publish gives way where that publication was made for a namespace.
 // Otherwise a revoked delegate would keep its names against the holder

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"github.com/oath/oath/kernel/bundle"
@@ -50,6 +51,7 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 	if req.As != "" && !syntax.IsSymbol(req.As) {
 		return nil, fmt.Errorf("%.80q is not a name", req.As)
 	}
+	req.From = withoutSecrets(req.From)
 	req.Context = "import:" + req.From
 	members := slices.Clone(req.Bundle.Members)
 	if root := &members[len(members)-1]; req.As != "" {
@@ -59,6 +61,7 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 	if err != nil {
 		return nil, err
 	}
+	batch.Foreign = true
 	requests := make([]*admit.Request, len(members))
 	for i, m := range members {
 		requests[i], err = prepareMember(ctx, batch, m)
@@ -74,19 +77,24 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 	result := &ImportResult{From: req.From, Reports: []examine.Report{}}
 	heirs := heirsOfNames(members)
 	err = batch.Commit(ctx, func(tx *admit.Tx) error {
-		for i, c := range requests {
-			if target.IsBound(tx, c.Name, c.ID) {
+		misread := misreadings{}
+		for i, r := range requests {
+			data := misread.of(r)
+			if data == "" && !reordered(tx, r.Definition) && target.IsBound(tx, r.Name, r.ID) {
 				continue
 			}
-			if _, err := tx.Meta(c.ID); errors.Is(err, o1.ErrNotFound) {
+			if _, err := tx.Meta(r.ID); errors.Is(err, o1.ErrNotFound) {
 				result.Objects++
 			}
 			replace := req.Replace && i == len(requests)-1
-			report, err := tx.Admit(c, func(a *admit.Attempt) error { return checkImport(a, heirs[c.Name], replace) })
+			report, err := tx.Admit(r, func(a *admit.Attempt) error { return checkImport(a, heirs[r.Name], replace, data) })
 			if err != nil {
 				return err
 			}
 			result.Reports = append(result.Reports, report)
+			if reordered(tx, r.Definition) {
+				misread[r.ID] = misreading{data: r.Name, direct: true}
+			}
 		}
 		return nil
 	})
@@ -131,8 +139,12 @@ func heirsOfNames(members []bundle.Member) map[string]o1.ID {
 	return heirs
 }
 
-func checkImport(a *admit.Attempt, heir o1.ID, replace bool) error {
+func checkImport(a *admit.Attempt, heir o1.ID, replace bool, misread string) error {
 	switch {
+	case misread != "":
+		return admit.Blocked("import: the store has the constructors of %s in another order, so here this would mean something else", misread)
+	case a.Bound == a.ID:
+		return admit.Blocked("import: the store has its constructors in another order")
 	case !a.Bound.IsZero() && !replace:
 		return admit.Blocked("import: the name is taken by #%s", a.Bound.Short())
 	case heir != a.ID:
@@ -141,4 +153,42 @@ func checkImport(a *admit.Attempt, heir o1.ID, replace bool) error {
 		return admit.Blocked("import: a falsified definition gets no name")
 	}
 	return nil
+}
+
+// reordered reports whether the store has a datatype's constructors in other places
+// than def has.
+func reordered(metas o1.Metas, def *syntax.Definition) bool {
+	stored, err := metas.Meta(def.ID)
+	return err == nil && slices.ContainsFunc(stored.AllNames(), func(name string) bool {
+		_, moved := admit.Moved(stored.Naming(name).Ctors, def.Naming.Ctors)
+		return moved
+	})
+}
+
+// misreadings holds the members that mean one thing to their sender and another here.
+type misreadings map[o1.ID]misreading
+
+type misreading struct {
+	data   string // the datatype whose constructors are in another order
+	direct bool   // this is that datatype, which does no harm where it is only passed on
+}
+
+// of returns the datatype for which r would be misread, or "", and remembers it.
+func (m misreadings) of(r *admit.Request) string {
+	for _, dep := range o1.Deps(r.Def) {
+		if found, ok := m[dep]; ok && (!found.direct || admit.UsesCtors(r.Def, dep)) {
+			m[r.ID] = misreading{data: found.data}
+			return found.data
+		}
+	}
+	return ""
+}
+
+// withoutSecrets drops from a URL the parts in which passwords and tokens travel.
+func withoutSecrets(from string) string {
+	u, err := url.Parse(from)
+	if err != nil || u.Host == "" {
+		return from
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
 }

@@ -18,13 +18,12 @@ type InitResult struct {
 	Put []examine.Report `json:"put"`
 	// Present names those that the store already had.
 	Present []string `json:"present,omitempty"`
-	// Skipped names those whose name means something else in the store, and
-	// those that depend on one of them.
+	// Skipped names those whose name or constructors mean something else in the store,
+	// and those that depend on one of them.
 	Skipped []string `json:"skipped,omitempty"`
 }
 
-// Init puts the library of package std in the store. It never moves a name that
-// is already bound, so it is safe on a store that is in use.
+// Init puts the library of package std in the store, and changes the meaning of no name.
 func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*InitResult, error) {
 	// The library is elaborated apart, where the store's names cannot capture its own.
 	library, err := syntax.Load(o1.NewMemory(nil), std.Source())
@@ -35,20 +34,22 @@ func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*Init
 	if err != nil {
 		return nil, err
 	}
+	batch.Foreign = true
 	result := &InitResult{Put: []examine.Report{}}
 	skipped := o1.RefSet{}
+	skip := func(def *syntax.Definition, taken bool) bool {
+		if taken || slices.ContainsFunc(o1.Deps(def.Def), func(id o1.ID) bool { return skipped[id] }) {
+			skipped[def.ID], result.Skipped = true, append(result.Skipped, def.Name)
+			return true
+		}
+		return false
+	}
 	var requests []*admit.Request
 	for _, def := range library {
-		bound, err := batch.Snapshot.Resolve(def.Name)
-		switch {
-		case err != nil && !errors.Is(err, o1.ErrNotFound):
-			return nil, err
-		case bound == def.ID:
+		bound, _ := batch.Snapshot.Resolve(def.Name)
+		if bound == def.ID && !reordered(batch.Snapshot, def) {
 			result.Present = append(result.Present, def.Name)
-		case err == nil || slices.ContainsFunc(o1.Deps(def.Def), func(id o1.ID) bool { return skipped[id] }):
-			skipped[def.ID] = true
-			result.Skipped = append(result.Skipped, def.Name)
-		default:
+		} else if !skip(def, !bound.IsZero() || reordered(batch.Snapshot, def)) {
 			request, err := batch.Prepare(ctx, def)
 			if err != nil {
 				return nil, err
@@ -59,15 +60,24 @@ func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*Init
 	if len(requests) == 0 {
 		return result, nil
 	}
-	err = batch.Commit(ctx, func(tx *admit.Tx) (err error) {
-		result.Put, err = tx.AdmitPlanned(requests)
-		if err != nil {
-			return err
-		}
-		for _, m := range requests {
-			if err := tx.ChangeMeta(m.ID, func(meta *o1.Meta) { addWaivers(meta, std.Waivers(m.Name)) }); err != nil {
+	err = batch.Commit(ctx, func(tx *admit.Tx) error {
+		for _, r := range requests {
+			captures, err := tx.Captures(r)
+			if err != nil {
+				return err
+			} else if skip(r.Definition, captures || reordered(tx, r.Definition)) {
+				continue
+			}
+			_, err = tx.Meta(r.ID)
+			isNew := errors.Is(err, o1.ErrNotFound)
+			reports, err := tx.AdmitPlanned([]*admit.Request{r})
+			if err == nil && isNew {
+				err = tx.ChangeMeta(r.ID, func(meta *o1.Meta) { meta.Waivers = std.Waivers(r.Name) })
+			}
+			if err != nil {
 				return err
 			}
+			result.Put = append(result.Put, reports...)
 		}
 		return nil
 	})
@@ -75,13 +85,4 @@ func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*Init
 		return nil, err
 	}
 	return result, nil
-}
-
-// addWaivers records those of waivers whose mutants have none yet.
-func addWaivers(meta *o1.Meta, waivers []o1.Waiver) {
-	for _, w := range waivers {
-		if !slices.ContainsFunc(meta.Waivers, func(old o1.Waiver) bool { return old.Hash == w.Hash }) {
-			meta.Waivers = append(meta.Waivers, w)
-		}
-	}
 }

@@ -76,6 +76,11 @@ func Put[I Item](ctx context.Context, to admit.Admitter, by submitter.Submitter,
 	for size := len(items); len(p.items) > 0 && err == nil; {
 		var done int
 		done, err = p.batch(ctx, min(size, len(p.items)))
+		if errors.Is(err, admit.ErrLeftBehind) {
+			// The users of the constructors may be among the rest. If not, they are blocked.
+			p.keepOrder, size, err = size >= len(p.items), len(p.items), nil
+			continue
+		}
 		p.items, size = p.items[done:], 2*done
 	}
 	if errors.Is(err, errRejected) {
@@ -93,6 +98,8 @@ type put struct {
 	to    admit.Admitter
 	by    submitter.Submitter
 	items []Item // those still to do
+	// keepOrder is set once constructors have failed to change places.
+	keepOrder bool
 
 	reports  []examine.Report
 	admitted []*admit.Request
@@ -106,6 +113,7 @@ func (p *put) batch(ctx context.Context, size int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	batch.MayReorder = !p.keepOrder
 	requests, refusal, err := prepare(ctx, batch, p.items[:size])
 	if err != nil {
 		return 0, err

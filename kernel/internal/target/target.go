@@ -5,6 +5,7 @@ package target
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -165,3 +166,22 @@ func Definition(env o1.Env, t Target) (*syntax.Definition, error) {
 	}
 	return &syntax.Definition{Name: t.Name, Def: def, ID: t.Hash, Naming: meta.Naming(t.Name)}, nil
 }
+
+// SpeltOut returns the object whose hash word spells as reports do, unless word is a
+// bound name. Its Name is the one that it was last put under.
+func SpeltOut(snap *store.Snapshot, word string) (Target, bool) {
+	if !spelling.MatchString(word) {
+		return Target{}, false
+	}
+	t, err := Resolve(snap, word)
+	if err != nil || IsBound(snap, word, t.Hash) {
+		return Target{}, false
+	}
+	meta, err := snap.Meta(t.Hash)
+	if err != nil {
+		return Target{}, false
+	}
+	return Target{Name: meta.Name, Hash: t.Hash}, true
+}
+
+var spelling = regexp.MustCompile(`(^|[#@])[0-9a-f]{12,64}$`)
