@@ -71,7 +71,8 @@ func create(path string, key []byte, mode fs.FileMode) error {
 
 // Options says where [Load] may turn for what is not in the file.
 type Options struct {
-	// Agent is the socket of an ssh-agent, or empty for none.
+	// Agent is the socket or named pipe of an ssh-agent, or empty for none. See
+	// [DefaultAgent].
 	Agent string
 	// Passphrase is called for an encrypted key that the agent does not hold.
 	Passphrase func() ([]byte, error)

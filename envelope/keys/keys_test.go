@@ -25,6 +25,7 @@ import (
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/envelope/keys"
 	"github.com/oath/oath/internal/dev/testenv"
+	"github.com/oath/oath/internal/dev/testenv/sshagent"
 	"github.com/oath/oath/internal/journaltest"
 )
 
@@ -222,5 +223,28 @@ func TestSixtyFourDigitsAreASeedOnlyInAKeyFile(t *testing.T) {
 			}
 		}
 		wantSigner(t, write(t, name, alice.Hex), withAgent, alice.Hex)
+	}
+}
+
+func TestTheRealAgentUpToItsLimit(t *testing.T) {
+	t.Setenv("SSH_AUTH_SOCK", sshagent.Start(t, alice.PrivateKey))
+	key, err := keys.Load(write(t, "k.pub", alice.Hex), keys.Options{Agent: keys.DefaultAgent()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for size, want := range map[int]error{262_080: nil, 262_081: keys.ErrTooLong} {
+		_, err := envelope.Sign(key, make([]byte, size))
+		if !errors.Is(err, want) {
+			t.Errorf("%d bytes: got %v, want %v", size, err, want)
+		}
+	}
+}
+
+func TestANamedPipeIsOpenedAsAFile(t *testing.T) {
+	for _, pipe := range []string{`\\.\pipe\oath-no-such-agent`, "//./pipe/oath-no-such-agent"} {
+		_, err := keys.Load(write(t, "k.pub", alice.Hex), keys.Options{Agent: pipe})
+		if opening, ok := errors.AsType[*fs.PathError](err); !ok || opening.Path != `\\.\pipe\oath-no-such-agent` {
+			t.Errorf("%s: got %v", pipe, err)
+		}
 	}
 }

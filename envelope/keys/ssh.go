@@ -1,18 +1,13 @@
 package keys
 
 import (
-	"bytes"
 	"crypto"
 	"crypto/ed25519"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"slices"
 
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/crypto/ssh/agent"
 )
 
 // ErrPassphrase reports an encrypted key whose passphrase is wrong or missing.
@@ -26,7 +21,8 @@ func loadPEM(content []byte, opts Options) (crypto.Signer, error) {
 			if err != nil {
 				return nil, err
 			}
-			if held, err := findInAgent(opts.Agent, public); err == nil {
+			held, err := findInAgent(opts.Agent, public)
+			if err == nil {
 				return held, nil
 			}
 		}
@@ -77,54 +73,4 @@ func loadPublic(content string, opts Options) (crypto.Signer, error) {
 		return nil, fmt.Errorf("this is a public key, and %w; give the private key's file instead", err)
 	}
 	return key, nil
-}
-
-// An agentKey signs through an ssh-agent. It connects for each signature, so it
-// holds nothing that needs closing and outlives a restart of the agent.
-type agentKey struct {
-	socket string
-	public ed25519.PublicKey
-	wire   ssh.PublicKey
-}
-
-func findInAgent(socket string, public ed25519.PublicKey) (crypto.Signer, error) {
-	if socket == "" {
-		return nil, errors.New("no ssh-agent is running")
-	}
-	wire, err := ssh.NewPublicKey(public)
-	if err != nil {
-		return nil, err
-	}
-	key := &agentKey{socket: socket, public: public, wire: wire}
-	return key, key.withAgent(func(a agent.Agent) error {
-		held, err := a.List()
-		if err == nil && !slices.ContainsFunc(held, func(k *agent.Key) bool { return bytes.Equal(k.Blob, wire.Marshal()) }) {
-			err = errors.New("the ssh-agent does not hold its private half")
-		}
-		return err
-	})
-}
-
-func (k *agentKey) withAgent(use func(agent.Agent) error) error {
-	conn, err := net.Dial("unix", k.socket)
-	if err != nil {
-		return fmt.Errorf("the ssh-agent cannot be reached: %w", err)
-	}
-	defer conn.Close()
-	return use(agent.NewClient(conn))
-}
-
-func (k *agentKey) Public() crypto.PublicKey { return k.public }
-
-func (k *agentKey) Sign(_ io.Reader, message []byte, _ crypto.SignerOpts) (signature []byte, err error) {
-	err = k.withAgent(func(a agent.Agent) error {
-		signed, err := a.Sign(k.wire, message)
-		if err != nil {
-			return err
-		}
-		signature = signed.Blob
-		// A bad signature, once journaled, would fail that journal for good.
-		return k.wire.Verify(message, signed)
-	})
-	return signature, err
 }

@@ -14,6 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/oath/oath/internal/inuse"
 )
 
 // A Kind is one sort of file that a verb writes.
@@ -128,7 +130,7 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(tmp.Name(), path)
+	return inuse.Rename(tmp.Name(), path)
 }
 
 // followLinks is filepath.EvalSymlinks for a file that need not exist yet. The

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/oath/oath/internal/inuse"
 )
 
 // A disk is every way in which a store changes its folder. Tests put one here
@@ -25,8 +27,8 @@ type osDisk struct{}
 
 func (osDisk) mkdir(path string) error                { return os.Mkdir(path, 0o777) }
 func (osDisk) truncate(path string, size int64) error { return os.Truncate(path, size) }
-func (osDisk) rename(from, to string) error           { return os.Rename(from, to) }
-func (osDisk) remove(path string) error               { return ignoreAbsent(os.Remove(path)) }
+func (osDisk) rename(from, to string) error           { return inuse.Rename(from, to) }
+func (osDisk) remove(path string) error               { return ignoreAbsent(inuse.Remove(path)) }
 
 // create never writes through what is already at path, which may be a link.
 func (d osDisk) create(path string, data []byte) error {
@@ -87,7 +89,7 @@ func withFile(path string, flag int, use func(*os.File) error) error {
 }
 
 func openFile(path string, flag int) (*os.File, error) {
-	return os.OpenFile(path, flag|openFlags, 0o666)
+	return inuse.OpenFile(path, flag|openFlags, 0o666)
 }
 
 func writing(data []byte) func(*os.File) error {

@@ -156,6 +156,14 @@ func (a *Access) claimant(h http.Header) (caller, *denial) {
 	return caller{as: kernel.Submitter{Principal: pubkey}, writer: authorized}, nil
 }
 
+// signedBy reports whether the headers hold the key's signature of the body.
+func signedBy(pubkey string, h http.Header, body []byte) bool {
+	if h.Get(wire.DigestHeader) == "sha256" {
+		body = wire.Digest(body)
+	}
+	return envelope.Verify(pubkey, body, strings.ToLower(h.Get(wire.SignatureHeader))) == nil
+}
+
 // answersTo reports whether a client that reached host, over a connection to the
 // local address, has reached this registry.
 func (a *Access) answersTo(host string, local net.Addr) bool {

@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"crypto"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,11 +11,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/envelope/keys"
 	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/internal/app/wire"
+	"github.com/oath/oath/internal/dev/testenv/sshagent"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/mcp/remote"
 )
 
 const (
@@ -169,6 +174,22 @@ func TestABadSignatureNeverFallsBackToAToken(t *testing.T) {
 	} {
 		contains(t, name, post(t, url, body, h, bearing(writerToken)), "401 bad request signature")
 	}
+}
+
+func TestAnAgentSignsALongRequest(t *testing.T) {
+	url, public := newFixture(t, nil).listen(t, team()), filepath.Join(t.TempDir(), "writer.pub")
+	must(t, os.WriteFile(public, []byte(writerKey.Hex), 0o666))
+	key, err := keys.Load(public, keys.Options{Agent: sshagent.Start(t, writerKey.PrivateKey)})
+	must(t, err)
+	client, err := remote.New(url, remote.Options{Key: key})
+	must(t, err)
+	reply, err := client.Call(t.Context(), "put", args{"source": double + strings.Repeat(" ", 300<<10)})
+	must(t, err)
+	contains(t, "the put", reply.Text, "✓ double")
+
+	ls := callOf(1, "ls", nil)
+	digested := signing(writerKey, string(wire.Digest([]byte(ls))))
+	contains(t, "another body", post(t, url, ls+" ", digested, headers{wire.DigestHeader: "sha256"}), "401 bad request signature")
 }
 
 func TestAccessFiles(t *testing.T) {

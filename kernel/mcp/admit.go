@@ -8,13 +8,10 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/oath/oath/envelope"
-	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel"
 )
 
@@ -82,7 +79,7 @@ func (a *admission) admit(w http.ResponseWriter, r *http.Request) (in *arrival, 
 	if denied != nil {
 		return in, denied
 	}
-	if isSigned(r.Header) && envelope.Verify(in.from.as.Principal, body, strings.ToLower(r.Header.Get(wire.SignatureHeader))) != nil {
+	if isSigned(r.Header) && !signedBy(in.from.as.Principal, r.Header, body) {
 		return in, unauthorized("bad request signature", nil)
 	}
 	for _, p := range []places{in.from.share.requests, a.requests} {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/oath/oath/internal/inuse"
 	"github.com/oath/oath/smt"
 )
 
@@ -72,7 +73,7 @@ func installWith(ctx context.Context, fill func(context.Context, string, io.Writ
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	return os.Rename(staging, dir)
+	return inuse.Rename(staging, dir)
 }
 
 // createCondaEnv makes dir a conda environment that has Z3.

@@ -60,7 +60,7 @@ func (k keyed) optionalKey(t *Terminal) (crypto.Signer, error) {
 	if path == "" {
 		return nil, nil
 	}
-	return keys.Load(path, keys.Options{Agent: os.Getenv("SSH_AUTH_SOCK"), Passphrase: func() ([]byte, error) { return t.passphrase(path) }})
+	return keys.Load(path, keys.Options{Agent: keys.DefaultAgent(), Passphrase: func() ([]byte, error) { return t.passphrase(path) }})
 }
 
 var errNoKey = errors.New("this needs a signing key: give --key, set OATH_KEY, or run `oath keygen`")

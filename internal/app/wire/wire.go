@@ -3,7 +3,9 @@
 package wire
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/oath/oath/kernel"
@@ -19,6 +21,15 @@ const (
 	PubkeyHeader    = "X-Oath-Pubkey"
 	SignatureHeader = "X-Oath-Signature"
 )
+
+// DigestHeader, with the value "sha256", says that the signature covers the body's
+// [Digest] instead. It is for a body too long for an ssh-agent.
+const DigestHeader = "X-Oath-Digest"
+
+// Digest returns what is signed in place of a body. No body or statement starts so.
+func Digest(body []byte) []byte {
+	return fmt.Appendf(nil, "oath-request/1\nsha256=%x\n", sha256.Sum256(body))
+}
 
 // InstanceHeader is on each of a registry's responses. Its value is new whenever
 // the registry starts.

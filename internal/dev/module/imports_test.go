@@ -143,3 +143,12 @@ func TestTheModuleCanBePublished(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryRenameWaitsForAFileInUse(t *testing.T) {
+	for _, file := range sourceFiles(t) {
+		shipped := path.Ext(file) == ".go" && !strings.HasSuffix(file, "_test.go") && path.Dir(file) != "internal/inuse"
+		if shipped && strings.Contains(string(testenv.ReadFile(t, filepath.Join(testenv.Root(t), file))), "os.Rename(") {
+			t.Errorf("%s must use inuse.Rename, or it fails on Windows", file)
+		}
+	}
+}

@@ -27,6 +27,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/envelope/keys"
 	"github.com/oath/oath/internal/app/wire"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/o1"
@@ -193,7 +194,8 @@ func (c *Client) request(ctx context.Context, instance, tool string, arguments m
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(map[string]any{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}); err != nil {
+	err := encoder.Encode(map[string]any{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+	if err != nil {
 		return nil, err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url, bytes.NewReader(body.Bytes()))
@@ -211,6 +213,10 @@ func (c *Client) request(ctx context.Context, instance, tool string, arguments m
 		return nil, err
 	}
 	signature, err := envelope.Sign(c.opts.Key, body.Bytes())
+	if errors.Is(err, keys.ErrTooLong) {
+		req.Header.Set(wire.DigestHeader, "sha256")
+		signature, err = envelope.Sign(c.opts.Key, wire.Digest(body.Bytes()))
+	}
 	req.Header.Set(wire.PubkeyHeader, pubkey)
 	req.Header.Set(wire.SignatureHeader, signature)
 	return req, err
