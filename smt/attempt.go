@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/model"
 	"github.com/oath/oath/smt/internal/propose"
 	"github.com/oath/oath/smt/internal/trusted/smtlib"
 	"github.com/oath/oath/smt/internal/trusted/strategy"
@@ -155,8 +156,8 @@ func (a *attempt) examine(ctx context.Context, p *strategy.Problem, o strategy.O
 			reply = Judge(asked, answer).Model
 		}
 	}
-	model := smtlib.ReadModel(reply)
-	w, err := a.runner.confirmModel(ctx, a.ref, model, o.Point)
+	m := model.Read(reply)
+	w, err := a.runner.confirmModel(ctx, a.ref, m, o.Point)
 	switch {
 	case err != nil:
 		return Result{}, err
@@ -164,8 +165,8 @@ func (a *attempt) examine(ctx context.Context, p *strategy.Problem, o strategy.O
 		return w.result(), nil
 	case w != nil && a.fault == nil:
 		a.fault = w
-	case w == nil && model.Irrational != "" && p.Mode == smtlib.Sound && p.Build.Exact():
-		return Result{verdict: RealWitness, Detail: "false over the reals, at the irrational " + model.Irrational}, nil
+	case w == nil && m.Irrational != "" && p.Mode == smtlib.Sound && p.Build.Exact():
+		return Result{verdict: RealWitness, Detail: "false over the reals, at the irrational " + m.Irrational}, nil
 	}
 	return Result{}, nil
 }

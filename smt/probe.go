@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/oath/oath/smt/internal/model"
 	"github.com/oath/oath/smt/internal/trusted/smtlib"
 )
 
@@ -71,7 +72,7 @@ func (g *Goal) probe(ctx context.Context, u unrolling, rlimit uint64) (r Result,
 	}
 	if j.Finding == Sat {
 		var w *Witness
-		if w, err = g.runner.confirmModel(ctx, g.ref, smtlib.ReadModel(j.Model), binders); w != nil {
+		if w, err = g.runner.confirmModel(ctx, g.ref, model.Read(j.Model), binders); w != nil {
 			return w.result(), false, nil
 		}
 	}

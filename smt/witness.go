@@ -7,6 +7,7 @@ import (
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/model"
 	"github.com/oath/oath/smt/internal/trusted/claim"
 	"github.com/oath/oath/smt/internal/trusted/smtlib"
 	"github.com/oath/oath/types"
@@ -75,7 +76,7 @@ func (r *runner) test(ctx context.Context, metas o1.Metas, goal o1.PropRef) (Res
 	return Result{verdict: Falsified, Detail: text}, err
 }
 
-func (r *runner) confirmModel(ctx context.Context, goal o1.PropRef, m *smtlib.Model, point []*smtlib.Expr) (*Witness, error) {
+func (r *runner) confirmModel(ctx context.Context, goal o1.PropRef, m *model.Model, point []*smtlib.Expr) (*Witness, error) {
 	inputs, ok := m.Terms(point)
 	if !ok {
 		return nil, nil

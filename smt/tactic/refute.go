@@ -40,29 +40,20 @@ func (r *run) byTesting(steps int64) func(context.Context) (Result, error) {
 	}
 }
 
-// byUnrolling asks the solver for an input on which recursion is shallow, and
-// then deeper. That finds the numbers that testing would never hit on.
+// byUnrolling asks the solver for an input on which recursion is shallow, and then deeper.
 func (r *run) byUnrolling(ctx context.Context) (Result, error) {
-	for _, depth := range []int{2, 4, 8, 16, 32} {
-		script, complete := model.Unroll(r.w, r.meter, r.claim, depth)
-		if script == "" {
-			break
-		}
-		answer := r.ask(ctx, script)
-		if answer.Finding == smt.Sat {
-			return r.confirm(ctx, model.Inputs(answer.Model, r.claim.Vars))
-		}
-		if complete || answer.Finding != smt.Unsat {
-			break
-		}
+	found, err := r.spec.ProbeDeep(ctx, r.budget.rlimit)
+	r.stopped = r.stopped || found.Stopped
+	if found.Verdict() == smt.Aborted {
+		r.aborted = found.Detail
 	}
-	return Result{}, nil
+	return Result{Result: smt.Result{Witness: found.Witness}}, err
 }
 
 // byRelaxation looks for a counterexample to a polynomial goal near a point
 // where it is false over the reals.
 func (r *run) byRelaxation(ctx context.Context) (Result, error) {
-	relaxation := model.Relax(r.w, r.meter, r.claim)
+	relaxation := model.Relax(r.w, r.claim)
 	if relaxation == nil {
 		return Result{}, nil
 	}

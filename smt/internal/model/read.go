@@ -1,121 +1,254 @@
-// Package model asks the solver for inputs on which a claim is false. It is not
-// trusted: an input counts only once Oath's evaluator has confirmed it.
+// Package model reads a solver's models as Oath terms. It is not trusted: an
+// input counts only once Oath's evaluator has confirmed it.
 package model
 
 import (
-	"maps"
+	"math"
 	"math/big"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/oath/oath/internal/sexpr"
 	"github.com/oath/oath/o1"
-	"github.com/oath/oath/smt/internal/trusted/logic"
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
+	"github.com/oath/oath/smt/internal/trusted/sorts"
 )
 
-// values returns the n values in the solver's reply to (get-value …), or nil.
-func values(reply string, n int) []sexpr.Expr {
-	exprs, err := sexpr.Parse(reply)
-	if err != nil || len(exprs) == 0 || len(exprs[0].List) != n {
-		return nil
-	}
-	var all []sexpr.Expr
-	for _, pair := range exprs[0].List {
-		if len(pair.List) != 2 {
-			return nil
-		}
-		all = append(all, pair.List[1])
-	}
-	return all
+// maxModelNodes bounds the terms read from one model, whose lets can double.
+const maxModelNodes = 1 << 17
+
+// A Model is a solver's reply to (get-model).
+//
+// Nothing here is believed: the terms are guesses for the evaluator to try. So
+// whatever is missing or not understood becomes some value of the right type.
+type Model struct {
+	// Irrational is an algebraic number that [Model.Terms] met, as the solver
+	// wrote it, or "".
+	Irrational string
+
+	defs  map[string]sexpr.Expr // (define-fun NAME PARAMS SORT BODY)
+	lets  map[string]sexpr.Expr
+	nodes int
 }
 
-// Inputs reads the solver's values for vars as closed Oath terms. It returns nil
-// if one has no such form.
-func Inputs(reply string, vars []*logic.Term) []o1.Term {
-	var inputs []o1.Term
-	for i, e := range values(reply, len(vars)) {
-		r := reader{nodes: maxNodes}
-		if inputs = append(inputs, r.term(e, vars[i].Sort, nil)); inputs[i] == nil {
-			return nil
-		}
-	}
-	return inputs
-}
-
-// maxNodes bounds a value, which the solver can print with shared parts.
-const maxNodes = 100_000
-
-type reader struct{ nodes int }
-
-// A closure is the value of a let-bound name.
-type closure struct {
-	expr  sexpr.Expr
-	scope map[string]closure
-}
-
-func (r *reader) term(e sexpr.Expr, s *logic.Sort, scope map[string]closure) o1.Term {
-	if r.nodes--; r.nodes < 0 {
-		return nil
-	}
-	if bound, ok := scope[e.Text]; ok && e.Kind == sexpr.Symbol {
-		return r.term(bound.expr, s, bound.scope)
-	}
-	if e.Head() == "let" && len(e.List) == 3 {
-		inner := map[string]closure{}
-		maps.Copy(inner, scope)
-		for _, pair := range e.List[1].List {
-			if len(pair.List) == 2 {
-				inner[pair.Head()] = closure{pair.List[1], scope}
+// Read reads as much of a model as makes sense.
+func Read(text string) *Model {
+	m := &Model{defs: map[string]sexpr.Expr{}, lets: map[string]sexpr.Expr{}}
+	if parsed, err := sexpr.Parse(text); err == nil && len(parsed) == 1 {
+		for _, def := range parsed[0].List {
+			if def.Head() == "define-fun" && len(def.List) == 5 {
+				m.defs[def.List[1].Text] = def
 			}
 		}
-		return r.term(e.List[2], s, inner)
 	}
-	switch n := number(e); {
-	case s.Kind == logic.BoolSort:
-		return &o1.Bool{Value: e.Is("true")}
-	case s.Kind == logic.IntSort && n != nil && n.IsInt():
-		return &o1.Int{Value: n.Num()}
-	case s.Kind == logic.RatSort && n != nil:
-		return &o1.Rat{Value: n}
-	case s.Kind == logic.DataSort:
-		return r.datum(e, s, scope)
-	}
-	return nil
+	return m
 }
 
-func (r *reader) datum(e sexpr.Expr, s *logic.Sort, scope map[string]closure) o1.Term {
-	name, args := e.Text, e.List
-	if len(args) > 0 {
-		name, args = e.Head(), args[1:]
-	}
-	_, digits, _ := strings.Cut(name, "c") // as package check names constructors
-	i, err := strconv.Atoi(digits)
-	if err != nil || i < 0 || i >= len(s.Ctors) || len(args) != len(s.Ctors[i].Fields) {
-		return nil
-	}
-	fields := make([]o1.Term, len(args))
-	for j, arg := range args {
-		if fields[j] = r.term(arg, s.Ctors[i].Fields[j], scope); fields[j] == nil {
-			return nil
+// Terms returns a closed, well-typed term for each of es, which are constants
+// or constructors applied to constants. It reports false if they are too large.
+func (m *Model) Terms(es []*smtlib.Expr) ([]o1.Term, bool) {
+	terms := make([]o1.Term, len(es))
+	for i, e := range es {
+		written, err := sexpr.Parse(e.String())
+		if err != nil {
+			return nil, false
 		}
+		terms[i] = m.term(written[0], e.Sort, nil)
 	}
-	return s.Ctors[i].Build(fields)
+	return terms, m.nodes <= maxModelNodes
 }
 
-// number reads a rational, or returns nil.
-func number(e sexpr.Expr) *big.Rat {
+// A parameter is the variable of a function that a model defines.
+type parameter struct {
+	name string
+	sort *smtlib.Sort
+}
+
+func (m *Model) term(e sexpr.Expr, s *smtlib.Sort, params []parameter) o1.Term {
+	if m.nodes++; m.nodes > maxModelNodes {
+		return &o1.Bool{}
+	}
+	e = m.expand(e)
+	if v, sort := variable(e, params); sort == s {
+		return v
+	}
+	if e.Head() == "ite" && len(e.List) == 4 {
+		return &o1.If{Cond: m.term(e.List[1], smtlib.True().Sort, params), Then: m.term(e.List[2], s, params), Else: m.term(e.List[3], s, params)}
+	}
 	switch {
-	case e.Kind == sexpr.Number:
-		n, _ := new(big.Rat).SetString(e.Text)
-		return n
-	case e.Head() == "-" && len(e.List) == 2:
-		if n := number(e.List[1]); n != nil {
-			return n.Neg(n)
-		}
-	case e.Head() == "/" && len(e.List) == 3:
-		if n, d := number(e.List[1]), number(e.List[2]); n != nil && d != nil && d.Sign() != 0 {
-			return n.Quo(n, d)
+	case s.Kind == sorts.Int:
+		return &o1.Int{Value: m.number(e).Num()}
+	case s.Kind == sorts.Rat:
+		return &o1.Rat{Value: m.number(e)}
+	case s.Kind == sorts.Float:
+		return &o1.Float{Value: float(e)}
+	case s.Kind == sorts.Bool:
+		return m.condition(e, params)
+	case s.Kind == sorts.Fun:
+		return m.function(e, s, params)
+	}
+	return m.construct(e, s, params)
+}
+
+// expand looks through lets, (as …) and the names of constants.
+func (m *Model) expand(e sexpr.Expr) sexpr.Expr {
+	for ; m.nodes <= maxModelNodes; m.nodes++ {
+		bound, isLet := m.lets[e.Text]
+		def, isDefined := m.defs[e.Text]
+		switch {
+		case e.Head() == "let" && len(e.List) == 3:
+			for _, binding := range e.List[1].List {
+				m.lets[part(binding, 0).Text] = part(binding, 1)
+			}
+			e = e.List[2]
+		case e.Head() == "as":
+			e = part(e, 1)
+		case e.Kind == sexpr.Symbol && isLet:
+			e = bound
+		case e.Kind == sexpr.Symbol && isDefined:
+			e = def.List[4]
+		default:
+			return e
 		}
 	}
-	return nil
+	return sexpr.Expr{}
+}
+
+// part returns element i of a list, or an expression that means nothing.
+func part(e sexpr.Expr, i int) sexpr.Expr {
+	if i < len(e.List) {
+		return e.List[i]
+	}
+	return sexpr.Expr{}
+}
+
+func variable(e sexpr.Expr, params []parameter) (o1.Term, *smtlib.Sort) {
+	for i, p := range slices.Backward(params) {
+		if e.Is(p.name) {
+			return &o1.Var{Index: len(params) - 1 - i}, p.sort
+		}
+	}
+	return nil, nil
+}
+
+func (m *Model) number(e sexpr.Expr) *big.Rat {
+	var value *big.Rat
+	switch e = m.expand(e); {
+	case e.Kind == sexpr.Number:
+		value, _ = new(big.Rat).SetString(e.Text)
+	case e.Head() == "root-obj":
+		m.Irrational = e.String()
+	case len(e.List) > 1:
+		var operands []*big.Rat
+		for _, operand := range e.List[1:] {
+			m.nodes++
+			operands = append(operands, m.number(operand))
+		}
+		value = smtlib.Arithmetic(e.Head(), operands)
+	}
+	if value == nil {
+		return new(big.Rat)
+	}
+	return value
+}
+
+func float(e sexpr.Expr) float64 {
+	if e.Head() == "fp" {
+		return math.Float64frombits(bitVector(part(e, 1))<<63 | bitVector(part(e, 2))<<52 | bitVector(part(e, 3)))
+	}
+	switch part(e, 1).Text {
+	case "-zero":
+		return math.Copysign(0, -1)
+	case "+oo":
+		return math.Inf(1)
+	case "-oo":
+		return math.Inf(-1)
+	case "NaN":
+		return math.NaN()
+	}
+	return 0
+}
+
+// bitVector reads #b… or #x….
+func bitVector(e sexpr.Expr) uint64 {
+	if e.Kind != sexpr.Number {
+		return 0
+	}
+	n, _ := strconv.ParseUint("0"+e.Text[1:], 0, 64)
+	return n
+}
+
+// condition reads a truth value, or a test of a function's parameter.
+func (m *Model) condition(e sexpr.Expr, params []parameter) o1.Term {
+	switch op := e.Head(); op {
+	case "not":
+		return &o1.Prim{Op: o1.OpNot, Args: []o1.Term{m.term(part(e, 1), smtlib.True().Sort, params)}}
+	case "and", "or":
+		all := m.term(part(e, 1), smtlib.True().Sort, params)
+		for i := 2; i < len(e.List); i++ {
+			all = &o1.Prim{Op: o1.Op(op), Args: []o1.Term{all, m.term(e.List[i], smtlib.True().Sort, params)}}
+		}
+		return all
+	case "=", "<=":
+		_, sort := variable(part(e, 1), params)
+		if sort == nil {
+			_, sort = variable(part(e, 2), params)
+		}
+		if op == "=" && sort != nil {
+			return m.test(o1.OpEq, part(e, 1), part(e, 2), sort, params)
+		} else if sort != nil && sort.Numeric() {
+			return m.test(o1.OpLessEq, part(e, 1), part(e, 2), sort, params)
+		}
+	}
+	return &o1.Bool{Value: e.Is("true")}
+}
+
+// test compares x and y, unless that could fault: the fault would be the
+// input's and not the property's.
+func (m *Model) test(op o1.Op, x, y sexpr.Expr, s *smtlib.Sort, params []parameter) o1.Term {
+	if s.HasFunction() {
+		return &o1.Bool{}
+	}
+	return &o1.Prim{Op: op, Args: []o1.Term{m.term(x, s, params), m.term(y, s, params)}}
+}
+
+// function turns an array into a lambda.
+func (m *Model) function(e sexpr.Expr, s *smtlib.Sort, params []parameter) o1.Term {
+	dom, cod := s.Part(0), s.Part(1)
+	const index = "$" // no symbol of a script or a model
+	params = append(slices.Clone(params), parameter{index, dom})
+	x := sexpr.Expr{Kind: sexpr.Symbol, Text: index}
+
+	var rows []*o1.If
+	for ; e.Head() == "store" && m.nodes <= maxModelNodes; e = m.expand(part(e, 1)) {
+		rows = append(rows, &o1.If{Cond: m.test(o1.OpEq, x, part(e, 2), dom, params), Then: m.term(part(e, 3), cod, params)})
+	}
+	body := part(e, 1) // of ((as const SORT) BODY)
+	var declared sexpr.Expr
+	if e.Head() == "lambda" {
+		declared, body = part(e, 1), part(e, 2)
+	} else if part(e, 1).Is("as-array") {
+		def := m.defs[part(e, 2).Text]
+		declared, body = part(def, 2), part(def, 4)
+	}
+	if name := part(part(declared, 0), 0); name.Kind == sexpr.Symbol {
+		params[len(params)-1].name = name.Text
+	}
+	result := m.term(body, cod, params)
+	for _, row := range slices.Backward(rows) {
+		row.Else, result = result, row
+	}
+	return &o1.Lam{Param: dom.Type, Body: result}
+}
+
+func (m *Model) construct(e sexpr.Expr, s *smtlib.Sort, params []parameter) o1.Term {
+	index := slices.IndexFunc(s.Ctors, func(c *smtlib.Ctor) bool { return e.Is(c.Name) || e.Head() == c.Name })
+	if index < 0 {
+		index, e = s.Base.Index, sexpr.Expr{}
+	}
+	var fields []o1.Term
+	for i, f := range s.Ctors[index].Fields {
+		fields = append(fields, m.term(part(e, i+1), f, params))
+	}
+	return s.Sort.Ctors[index].Build(fields)
 }

@@ -99,7 +99,7 @@ func Callee(t *Term) (f *Func, args []*Term) {
 }
 
 func (w *World) newFunc(kind FuncKind, params []*Sort, result *Sort) *Func {
-	return &Func{Index: w.symbol(), Kind: kind, Params: w.Params(params), Result: result, Structural: -1}
+	return &Func{Index: w.table.Symbol(), Kind: kind, Params: w.Params(params), Result: result, Structural: -1}
 }
 
 func (w *World) register(key string, f *Func) *Func {
@@ -112,15 +112,16 @@ func (w *World) register(key string, f *Func) *Func {
 // constructors have a field that can contain the sort. It is never negative.
 func (w *World) SizeOf(t *Term) *Term {
 	s := t.Sort
-	if s.size == nil {
-		s.size = w.newFunc(Size, []*Sort{s}, w.Int)
-		s.size.Structural = 0
+	size := w.sizes[s]
+	if size == nil {
+		size = w.newFunc(Size, []*Sort{s}, w.Int)
+		w.sizes[s], size.Structural = size, 0
 		var arms []*Term
 		for _, c := range s.Ctors {
 			var parts []*Term
 			for i, field := range c.Fields {
 				if field.Contains(s) && s.Contains(field) {
-					parts = append(parts, w.SizeOf(w.Sel(c, i, s.size.Params[0])))
+					parts = append(parts, w.SizeOf(w.Sel(c, i, size.Params[0])))
 				}
 			}
 			if len(parts) > 0 {
@@ -128,9 +129,9 @@ func (w *World) SizeOf(t *Term) *Term {
 			}
 			arms = append(arms, w.Add(parts...))
 		}
-		s.size.Body = w.Case(s.size.Params[0], arms)
+		size.Body = w.Case(size.Params[0], arms)
 	}
-	return w.Call(s.size, t)
+	return w.Call(size, t)
 }
 
 // IsSize reports whether t is the size of something.

@@ -17,6 +17,7 @@ import (
 	"fmt"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/trusted/sorts"
 )
 
 // A World holds the sorts, symbols and terms of one proof. It is not safe for
@@ -25,33 +26,38 @@ type World struct {
 	Int, Bool, Rat, Float *Sort
 	True, False           *Term
 
-	defs    o1.Defs
-	sorts   map[string]*Sort
-	funcs   map[string]*Func
-	terms   map[uint64]*Term
-	bigs    map[string]int64
-	symbols int // sorts, constructors and functions so far
-	nterms  int
+	defs     o1.Defs
+	table    *sorts.Table
+	admitted map[*Sort]bool
+	sizes    map[*Sort]*Func
+	funcs    map[string]*Func
+	terms    map[uint64]*Term
+	bigs     map[string]int64
+	nterms   int
 
 	// The state of the translation that [guarded] is running.
-	undo      []func()
-	unchecked []*Sort
-	steps     int
-	depth     int
+	undo  []func()
+	steps int
+	depth int
 }
 
 // New returns an empty World over defs.
 func New(defs o1.Defs) *World {
 	w := &World{
-		defs:  defs,
-		sorts: map[string]*Sort{},
-		funcs: map[string]*Func{},
-		terms: map[uint64]*Term{},
-		bigs:  map[string]int64{},
+		defs:     defs,
+		admitted: map[*Sort]bool{},
+		sizes:    map[*Sort]*Func{},
+		funcs:    map[string]*Func{},
+		terms:    map[uint64]*Term{},
+		bigs:     map[string]int64{},
 	}
-	basic := func(k Kind, t o1.Type) *Sort { return &Sort{Index: w.symbol(), Kind: k, Type: t} }
-	w.Int, w.Bool = basic(IntSort, o1.IntType), basic(BoolSort, o1.BoolType)
-	w.Rat, w.Float = basic(RatSort, o1.RatType), basic(FloatSort, o1.FloatType)
+	w.Int, w.Bool, w.Rat, w.Float = sorts.Basic[IntSort], sorts.Basic[BoolSort], sorts.Basic[RatSort], sorts.Basic[FloatSort]
+	w.table = sorts.NewTable(defs, func() error {
+		if w.steps++; w.steps > maxSteps {
+			return errTooLarge
+		}
+		return nil
+	})
 	w.True = w.intern(Term{Op: Bool, Sort: w.Bool, N: 1})
 	w.False = w.intern(Term{Op: Bool, Sort: w.Bool})
 	return w
@@ -59,11 +65,6 @@ func New(defs o1.Defs) *World {
 
 // NumTerms is more than the ID of every term so far.
 func (w *World) NumTerms() int { return w.nterms }
-
-func (w *World) symbol() int {
-	w.symbols++
-	return w.symbols
-}
 
 // An UnsupportedError reports a construct that has no translation.
 type UnsupportedError struct{ What string }
@@ -75,6 +76,8 @@ const (
 	maxSteps = 200_000
 	maxDepth = 4_000
 )
+
+var errTooLarge = &UnsupportedError{"a program of this size"}
 
 // A bailout carries an error up to [guarded].
 type bailout struct{ err error }
@@ -93,7 +96,7 @@ func must[T any](v T, err error) T {
 // guarded runs one translation. If that fails, the sorts and functions that it
 // left half built are forgotten.
 func guarded[T any](w *World, build func() T) (result T, err error) {
-	w.undo, w.unchecked, w.steps, w.depth = nil, nil, 0, 0
+	w.undo, w.steps, w.depth = nil, 0, 0
 	defer func() {
 		r := recover()
 		if r == nil {
@@ -116,7 +119,7 @@ func (w *World) enter() {
 	w.steps++
 	w.depth++
 	if w.steps > maxSteps || w.depth > maxDepth {
-		unsupported("a program of this size")
+		panic(bailout{errTooLarge})
 	}
 }
 

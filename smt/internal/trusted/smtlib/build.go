@@ -18,6 +18,7 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/internal/trusted/solver"
+	"github.com/oath/oath/smt/internal/trusted/sorts"
 )
 
 // A Mode says what a Build is for.
@@ -47,9 +48,6 @@ const (
 	// maxSteps bounds the nodes visited for one formula. Inlining can visit
 	// exponentially many and print none of them.
 	maxSteps = 1 << 22
-	// maxInstances bounds the sorts and functions of one Build. A chain of generic
-	// definitions, each using the last at two types, has exponentially many.
-	maxInstances = 1 << 13
 	// maxInlined bounds the nodes of one inlined call, where treating the
 	// callee as unknown will do instead.
 	maxInlined = 1 << 15
@@ -118,7 +116,8 @@ type Build struct {
 	Squaring bool
 
 	taken     map[string]bool // symbols in use
-	sorts     map[string]*Sort
+	table     *sorts.Table
+	sorts     map[*sorts.Sort]*Sort
 	undefined []*Sort // datatypes that wait for the rest of their cycle
 	functions map[instance]*function
 	helpers   map[string]bool // fixed definitions already emitted
@@ -136,14 +135,16 @@ func New(p Program, mode Mode) *Build {
 	if p.Shapes == nil {
 		p.Shapes = new(sync.Map)
 	}
-	return &Build{
+	b := &Build{
 		Program:   p,
 		mode:      mode,
 		taken:     map[string]bool{},
-		sorts:     map[string]*Sort{},
+		sorts:     map[*sorts.Sort]*Sort{intSort.Sort: intSort, boolSort.Sort: boolSort, realSort.Sort: realSort, floatSort.Sort: floatSort},
 		functions: map[instance]*function{},
 		helpers:   map[string]bool{},
 	}
+	b.table = sorts.NewTable(p.Defs, b.step)
+	return b
 }
 
 // NewUnrolled returns an empty Build that inlines each recursive function up
@@ -185,14 +186,6 @@ func (b *Build) step() error {
 	return nil
 }
 
-// roomForInstance refuses one more sort or function past the bound.
-func (b *Build) roomForInstance() error {
-	if len(b.sorts)+len(b.functions) >= maxInstances {
-		return unsupported("a goal with over %d instances of types and functions", maxInstances)
-	}
-	return nil
-}
-
 // Declare appends constants to the declarations, ahead of any shared term that
 // will mention them.
 func (b *Build) Declare(consts ...*Expr) {
@@ -213,7 +206,7 @@ func (b *Build) fresh(s *Sort) *Expr {
 func (b *Build) share(e *Expr) *Expr {
 	b.serial++
 	name := fmt.Sprint("t", b.serial)
-	b.decls = append(b.decls, fmt.Sprintf("(define-fun %s () %s %s)\n", name, e.Sort.name, e))
+	b.decls = append(b.decls, fmt.Sprintf("(define-fun %s () %s %s)\n", name, e.Sort.Name, e))
 	symbol := Symbol(name, e.Sort)
 	symbol.named, symbol.closures = e, e.closures
 	return symbol
@@ -228,7 +221,7 @@ func (b *Build) helper(text string) {
 }
 
 func declareConst(c *Expr) string {
-	return "(declare-const " + c.head + " " + c.Sort.name + ")\n"
+	return "(declare-const " + c.head + " " + c.Sort.Name + ")\n"
 }
 
 // A Query is the part of a script that follows the axioms.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/trusted/sorts"
 )
 
 // An owner is a function definition, with what calls of it need to know.
@@ -108,7 +109,7 @@ func (b *Build) selection(head o1.Term, args []o1.Term, sc scope) (*Expr, error)
 
 // call inlines a function that is not recursive, and declares one that is.
 func (b *Build) call(callee *owner, typeArgs []o1.Type, args []o1.Term, sc scope) (*Expr, error) {
-	types, err := b.internAll(typeArgs, typeScope{vars: sc.types})
+	types, err := b.internAll(typeArgs, sc.types)
 	if err != nil {
 		return nil, err
 	}
@@ -186,14 +187,14 @@ func (f *function) apply(args []*Expr) *Expr { return Apply(f.result, f.name, ar
 // whether or not it will get an axiom (SPEC §7). If that fails the instance
 // stays declared, and the next touch succeeds.
 func (b *Build) function(o *owner, types []*Sort, sc scope) (*function, error) {
-	key := instance{o.id, serials(types)}
+	key := instance{o.id, sorts.Key(inTable(types))}
 	if fn := b.functions[key]; fn != nil {
 		return fn, nil
 	}
-	if err := b.roomForInstance(); err != nil {
-		return nil, err
+	if len(b.sorts)+len(b.functions) >= sorts.MaxSorts {
+		return nil, unsupported("%v", sorts.ErrTooMany)
 	}
-	result, err := b.intern(o.def.Type, typeScope{vars: types})
+	result, err := b.intern(o.def.Type, types)
 	if err != nil {
 		return nil, err
 	}
@@ -208,8 +209,8 @@ func (b *Build) function(o *owner, types []*Sort, sc scope) (*function, error) {
 		fn.params = append(fn.params, result.parts[0])
 	}
 	fn.result = result
-	for _, sorts := range [][]*Sort{fn.params, {result}, types} {
-		if err := b.touch(sorts...); err != nil {
+	for _, group := range [][]*Sort{fn.params, {result}, types} {
+		if err := b.touch(group...); err != nil {
 			return nil, err
 		}
 	}
@@ -231,9 +232,9 @@ func (b *Build) function(o *owner, types []*Sort, sc scope) (*function, error) {
 func (b *Build) declareFun(name string, params []*Sort, result *Sort) {
 	names := make([]string, len(params))
 	for i, p := range params {
-		names[i] = p.name
+		names[i] = p.Name
 	}
-	b.decls = append(b.decls, fmt.Sprintf("(declare-fun %s (%s) %s)\n", name, strings.Join(names, " "), result.name))
+	b.decls = append(b.decls, fmt.Sprintf("(declare-fun %s (%s) %s)\n", name, strings.Join(names, " "), result.Name))
 }
 
 // define translates the body of fn, and asserts its defining equation if it is
@@ -274,9 +275,9 @@ func (b *Build) axiom(fn *function, params []*Expr, law, pattern *Expr) {
 
 // Symbols returns prefix0, prefix1, … at the given sorts (SPEC §7.2,
 // structural naming).
-func Symbols(prefix string, sorts []*Sort) []*Expr {
-	symbols := make([]*Expr, len(sorts))
-	for i, s := range sorts {
+func Symbols(prefix string, of []*Sort) []*Expr {
+	symbols := make([]*Expr, len(of))
+	for i, s := range of {
 		symbols[i] = Symbol(fmt.Sprint(prefix, i), s)
 	}
 	return symbols

@@ -21,10 +21,7 @@ func (b *Build) lambda(t *o1.Lam, sc scope) (*Expr, error) {
 		caller.self, caller.types, caller.vars = sc.self, sc.types, captured
 		return b.term(t.Body, caller.bind(arg))
 	}
-	param, err := b.intern(t.Param, typeScope{vars: sc.types})
-	if err == nil {
-		err = b.touch(param)
-	}
+	param, err := b.use(t.Param, sc.types)
 	if err != nil {
 		return nil, err
 	}
@@ -33,10 +30,7 @@ func (b *Build) lambda(t *o1.Lam, sc scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := b.compound(&o1.FunType{}, []*Sort{param, result.Sort})
-	if err == nil {
-		err = b.touch(s)
-	}
+	s, err := b.use(&o1.FunType{Dom: o1.TypeVar(0), Cod: o1.TypeVar(1)}, []*Sort{param, result.Sort})
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +87,7 @@ func (b *Build) eachCase(e *Expr, sc scope, use func(*Expr, scope) (*Expr, error
 		c := e.selects
 		i := slices.Index(c.selectors, e.head)
 		return b.eachCase(e.args[0], sc, func(x *Expr, sc scope) (*Expr, error) {
-			if x.head == c.name {
+			if x.head == c.Name {
 				return b.eachCase(x.args[i], sc, use)
 			}
 			return use(c.Select(i, x), sc)

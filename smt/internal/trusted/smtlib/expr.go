@@ -59,7 +59,7 @@ func Forall(vars []*Expr, body *Expr) *Expr {
 	}
 	bound := make([]string, len(vars))
 	for i, v := range vars {
-		bound[i] = "(" + v.head + " " + v.Sort.name + ")"
+		bound[i] = "(" + v.head + " " + v.Sort.Name + ")"
 	}
 	return Apply(boolSort, "forall ("+strings.Join(bound, " ")+")", body)
 }

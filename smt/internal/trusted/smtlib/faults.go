@@ -136,7 +136,7 @@ func (b *Build) endless(fn *function) string {
 // (SPEC §3). Below the given depth it is taken to reach them.
 func meetsFunction(x, y *Expr, depth int) *Expr {
 	switch {
-	case !x.Sort.reaches((*Sort).isArray):
+	case !x.Sort.HasFunction():
 		return boolLiteral(false)
 	case x.Sort.isArray() || depth == 0:
 		return True()
@@ -149,7 +149,7 @@ func meetsFunction(x, y *Expr, depth int) *Expr {
 			// A wide datatype is followed less deep, to keep the formula small.
 			below := min(depth-1, 64/(len(x.Sort.Ctors)*len(c.Fields)))
 			misses = append(misses, Not(And(sofar, meetsFunction(xi, yi, below))))
-			if !xi.Sort.reaches((*Sort).isArray) {
+			if !xi.Sort.HasFunction() {
 				sofar = And(sofar, Compare("=", xi, yi))
 			}
 		}

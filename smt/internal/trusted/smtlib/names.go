@@ -23,7 +23,7 @@ func sanitize(name string) string {
 func instanceName(name string, sorts []*Sort) string {
 	parts := []string{sanitize(name)}
 	for _, s := range sorts {
-		parts = append(parts, sanitize(s.name))
+		parts = append(parts, sanitize(s.Name))
 	}
 	return strings.Join(parts, "_")
 }
@@ -62,25 +62,26 @@ func mayBeBuiltin(symbol string) bool { return symbol == strings.ToLower(symbol)
 func (b *Build) nameSort(s *Sort) {
 	switch t := s.Type.(type) {
 	case *o1.FunType:
-		s.name = "(Array " + s.parts[0].name + " " + s.parts[1].name + ")"
+		s.Name = "(Array " + s.parts[0].Name + " " + s.parts[1].Name + ")"
 	case *o1.RecordType:
 		want := "Rec"
 		for i, f := range t.Fields {
 			want += "_" + instanceName(f.Name, s.parts[i:i+1])
 		}
-		s.name = b.claimSort(want)
+		s.Name = b.claimSort(want)
 		c := s.Ctors[0]
-		c.name = b.claim("mk_"+s.name, false)
+		c.Name = b.claim("mk_"+s.Name, false)
 		for _, f := range t.Fields {
-			c.selectors = append(c.selectors, b.claim(c.name+"_"+sanitize(f.Name), false))
+			c.selectors = append(c.selectors, b.claim(c.Name+"_"+sanitize(f.Name), false))
 		}
 	case *o1.DataType:
-		s.name = b.claimSort(instanceName(s.naming.name, s.parts))
+		naming := b.dataNaming(t.ID)
+		s.Name = b.claimSort(instanceName(naming.name, s.parts))
 		for i, c := range s.Ctors {
 			// A sort that may be built in has a $, and so has this.
-			c.name = b.claim(sanitize(s.naming.ctor(i))+"_"+s.name, false)
+			c.Name = b.claim(sanitize(naming.ctor(i))+"_"+s.Name, false)
 			for j := range c.Fields {
-				c.selectors = append(c.selectors, b.claim(fmt.Sprint(c.name, "_", j), false))
+				c.selectors = append(c.selectors, b.claim(fmt.Sprint(c.Name, "_", j), false))
 			}
 		}
 	}

@@ -97,7 +97,7 @@ func (b *Build) noteNonlinear(sc scope, factors ...*Expr) {
 }
 
 func (b *Build) equality(x, y *Expr, sc scope) *Expr {
-	if (sc.watch != nil || b.mode == Ranking) && x.Sort.reaches((*Sort).isArray) {
+	if (sc.watch != nil || b.mode == Ranking) && x.Sort.HasFunction() {
 		if b.mode == Ranking {
 			// Arrays are equal when they agree everywhere. Oath's functions
 			// need not be, and termination must not rest on that.
@@ -201,7 +201,7 @@ func isFinite(x *Expr) *Expr {
 
 // uninterpreted applies a function of one argument about which nothing is known.
 func (b *Build) uninterpreted(name string, result *Sort, x *Expr) *Expr {
-	b.helper(fmt.Sprintf("(declare-fun %s (%s) %s)\n", name, x.Sort.name, result.name))
+	b.helper(fmt.Sprintf("(declare-fun %s (%s) %s)\n", name, x.Sort.Name, result.Name))
 	b.opaque = true
 	return Apply(result, name, x)
 }
@@ -223,11 +223,11 @@ func (e *Expr) constant() *big.Rat {
 			return nil
 		}
 	}
-	return arithmetic(e.head, values)
+	return Arithmetic(e.head, values)
 }
 
-// arithmetic applies an SMT-LIB operator to numbers, or returns nil.
-func arithmetic(op string, xs []*big.Rat) *big.Rat {
+// Arithmetic applies an SMT-LIB operator to numbers, or returns nil.
+func Arithmetic(op string, xs []*big.Rat) *big.Rat {
 	z := new(big.Rat)
 	switch {
 	case len(xs) == 1 && op == "to_real":

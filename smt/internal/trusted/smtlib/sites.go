@@ -24,7 +24,7 @@ func (b *Build) GenericSites(f *o1.Func) (params []*Expr, sites []Site, err erro
 		types[i] = b.placeholder(i)
 	}
 	paramTypes, _ := o1.Params(f.Body)
-	sorts, err := b.internAll(paramTypes, typeScope{vars: types})
+	sorts, err := b.internAll(paramTypes, types)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,7 +45,7 @@ func (b *Build) Sites(id o1.ID, typeArgs []o1.Type, params []*Expr) ([]Site, err
 		return nil, err
 	}
 	b.steps = 0
-	types, err := b.internAll(typeArgs, typeScope{})
+	types, err := b.internAll(typeArgs, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -110,10 +110,7 @@ func (w *siteWalk) walkAll(ts []o1.Term, sc scope, guards []*Expr) error {
 
 // walkUnknown walks body with a new variable that may have any value.
 func (w *siteWalk) walkUnknown(t o1.Type, body o1.Term, sc scope, guards []*Expr) error {
-	s, err := w.intern(t, typeScope{vars: sc.types})
-	if err == nil {
-		err = w.touch(s)
-	}
+	s, err := w.use(t, sc.types)
 	if err != nil {
 		return poisoned(err, body)
 	}

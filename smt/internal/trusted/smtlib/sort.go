@@ -1,37 +1,32 @@
 package smtlib
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/internal/trusted/sorts"
 )
 
-// A Sort stands for one Oath type. Within a Build, equal types have the same
-// Sort and different types never do, whatever their names.
+// A Sort is one of the table of types, with its symbols in one script.
 type Sort struct {
-	// Type is ground, but for the type variables of a function being ranked.
-	Type o1.Type
-	// Ctors are those of a datatype, or the one of a record. They are set once
-	// the sort has been touched.
+	*sorts.Sort
+	// Name is set, and so are the Ctors of a datatype or record, once the sort has
+	// been touched.
+	Name  string
 	Ctors []*Ctor
 
-	parts  []*Sort // type arguments, field sorts, or domain and codomain
-	serial int
-	base   int // a constructor that leads to a finite value
-	weight int // bounds the length of the name
-	naming dataNaming
-	name   string
+	parts  []*Sort // of its Args
+	weight int     // bounds the length of the name
 	state  sortState
 }
 
 // A Ctor is a constructor of a Sort.
 type Ctor struct {
+	Name   string
 	Fields []*Sort
 
 	sort      *Sort
-	name      string
 	selectors []string
 }
 
@@ -47,10 +42,10 @@ const (
 
 // The basic sorts are shared by all Builds, and never written to.
 var (
-	intSort   = &Sort{Type: o1.IntType, name: "Int", serial: -1, state: declared}
-	boolSort  = &Sort{Type: o1.BoolType, name: "Bool", serial: -2, state: declared}
-	realSort  = &Sort{Type: o1.RatType, name: "Real", serial: -3, state: declared}
-	floatSort = &Sort{Type: o1.FloatType, name: "Float64", serial: -4, state: declared}
+	intSort   = &Sort{Sort: sorts.Basic[sorts.Int], Name: "Int", state: declared}
+	boolSort  = &Sort{Sort: sorts.Basic[sorts.Bool], Name: "Bool", state: declared}
+	realSort  = &Sort{Sort: sorts.Basic[sorts.Rat], Name: "Real", state: declared}
+	floatSort = &Sort{Sort: sorts.Basic[sorts.Float], Name: "Float64", state: declared}
 )
 
 // maxSortWeight bounds a sort's name, which doubles with each (Pair a a).
@@ -60,21 +55,12 @@ const maxSortWeight = 1 << 16
 func (s *Sort) IsInt() bool { return s == intSort }
 
 // IsData reports whether s is declared as a datatype, as records are too.
-func (s *Sort) IsData() bool {
-	switch s.Type.(type) {
-	case *o1.DataType, *o1.RecordType:
-		return true
-	}
-	return false
-}
+func (s *Sort) IsData() bool { return s.Kind == sorts.Data }
 
-func (s *Sort) isArray() bool {
-	_, ok := s.Type.(*o1.FunType)
-	return ok
-}
+func (s *Sort) isArray() bool { return s.Kind == sorts.Fun }
 
 // New applies c to its fields.
-func (c *Ctor) New(fields ...*Expr) *Expr { return Apply(c.sort, c.name, fields...) }
+func (c *Ctor) New(fields ...*Expr) *Expr { return Apply(c.sort, c.Name, fields...) }
 
 // Select returns field i of x, as if c had made x.
 func (c *Ctor) Select(i int, x *Expr) *Expr {
@@ -93,117 +79,87 @@ func (c *Ctor) SelectAll(x *Expr) []*Expr {
 }
 
 // Test returns the formula that c made x.
-func (c *Ctor) Test(x *Expr) *Expr { return Apply(boolSort, "(_ is "+c.name+")", x) }
+func (c *Ctor) Test(x *Expr) *Expr { return Apply(boolSort, "(_ is "+c.Name+")", x) }
 
 // Sorts touches ground types from left to right, and returns their sorts.
 func (b *Build) Sorts(ts []o1.Type) ([]*Sort, error) {
 	b.steps = 0
-	sorts, err := b.internAll(ts, typeScope{})
+	all, err := b.internAll(ts, nil)
 	if err != nil {
 		return nil, err
 	}
-	return sorts, b.touch(sorts...)
+	return all, b.touch(all...)
 }
 
-// A typeScope gives meaning to the open parts of a type.
-type typeScope struct {
-	vars []*Sort
-	rec  o1.ID // the datatype whose fields are being read
-}
-
-// intern returns the sort of t without adding anything to the script.
-func (b *Build) intern(t o1.Type, in typeScope) (*Sort, error) {
-	if err := b.step(); err != nil {
-		return nil, err
+// intern returns the sort of t, whose type variables stand for vars, without
+// adding anything to the script.
+func (b *Build) intern(t o1.Type, vars []*Sort) (*Sort, error) {
+	s, err := b.table.Of(t, inTable(vars))
+	if errors.Is(err, sorts.ErrTooMany) || errors.Is(err, sorts.ErrMalformed) {
+		err = unsupported("%v", err)
 	}
-	switch t := t.(type) {
-	case o1.Basic:
-		for _, s := range []*Sort{intSort, boolSort, realSort, floatSort} {
-			if s.Type == o1.Type(t) {
-				return s, nil
-			}
-		}
-		return nil, errIllTyped()
-	case o1.TypeVar:
-		if int(t) >= len(in.vars) {
-			return nil, errIllTyped()
-		}
-		return in.vars[t], nil
-	case *o1.RecType:
-		return b.intern(&o1.DataType{ID: in.rec, Args: t.Args}, in)
-	}
-	parts, err := b.internAll(o1.TypeChildren(t), in)
 	if err != nil {
 		return nil, err
 	}
-	return b.compound(t, parts)
+	return b.adopt(s), nil
 }
 
-func (b *Build) internAll(ts []o1.Type, in typeScope) ([]*Sort, error) {
-	sorts := make([]*Sort, len(ts))
-	for i, t := range ts {
-		var err error
-		if sorts[i], err = b.intern(t, in); err != nil {
-			return nil, err
-		}
+func (b *Build) internAll(ts []o1.Type, vars []*Sort) (all []*Sort, err error) {
+	all = make([]*Sort, len(ts))
+	for i := 0; i < len(ts) && err == nil; i++ {
+		all[i], err = b.intern(ts[i], vars)
 	}
-	return sorts, nil
+	return all, err
 }
 
-// compound returns the sort that has the outer form of shape and these parts.
-func (b *Build) compound(shape o1.Type, parts []*Sort) (*Sort, error) {
-	var form string
-	switch t := shape.(type) {
+// use is intern and then touch.
+func (b *Build) use(t o1.Type, vars []*Sort) (*Sort, error) {
+	s, err := b.intern(t, vars)
+	if err != nil {
+		return nil, err
+	}
+	return s, b.touch(s)
+}
+
+// adopt returns what stands in this script for a sort of its table.
+func (b *Build) adopt(of *sorts.Sort) *Sort {
+	if s := b.sorts[of]; s != nil {
+		return s
+	}
+	s := &Sort{Sort: of, weight: 32}
+	for _, arg := range of.Args {
+		s.parts = append(s.parts, b.adopt(arg))
+		s.weight = min(s.weight+b.sorts[arg].weight, maxSortWeight)
+	}
+	switch t := of.Type.(type) {
 	case *o1.DataType:
-		form = "data " + string(t.ID[:])
+		s.weight += len(b.dataNaming(t.ID).name)
 	case *o1.RecordType:
-		var w strings.Builder
 		for _, f := range t.Fields {
-			w.WriteString(strconv.Quote(f.Name))
+			s.weight += len(f.Name)
 		}
-		form = "record " + w.String()
 	}
-	key := form + " " + serials(parts)
-	if s := b.sorts[key]; s != nil {
-		return s, nil
-	}
-	if err := b.roomForInstance(); err != nil {
-		return nil, err
-	}
-
-	s := &Sort{parts: parts, serial: len(b.sorts), weight: len(key)}
-	types := make([]o1.Type, len(parts))
-	for i, p := range parts {
-		types[i] = p.Type
-		s.weight += p.weight
-	}
-	s.Type = o1.RebuildType(shape, types)
-	if t, ok := shape.(*o1.DataType); ok {
-		s.naming = b.dataNaming(t.ID)
-		s.weight += len(s.naming.name)
-	}
-	if s.weight > maxSortWeight {
-		return nil, unsupported("a type too large to name")
-	}
-	b.sorts[key] = s
-	return s, nil
+	b.sorts[of] = s
+	return s
 }
+
+// Part returns argument i of a datatype, field i of a record, or a function's
+// domain and then its codomain.
+func (s *Sort) Part(i int) *Sort { return s.parts[i] }
 
 // placeholder returns an uninterpreted sort for type variable i. What holds of
 // it holds of every type, which would not be so of Int (SPEC §6.1.1, step 4).
 func (b *Build) placeholder(i int) *Sort {
-	s := &Sort{Type: o1.TypeVar(i), serial: len(b.sorts), state: declared}
-	s.name = b.claimSort(fmt.Sprint("Var", i))
-	b.sorts[s.name] = s
-	b.decls = append(b.decls, "(declare-sort "+s.name+" 0)\n")
+	s := b.adopt(b.table.Variable(i))
+	s.Name, s.state = b.claimSort(fmt.Sprint("Var", i)), declared
+	b.decls = append(b.decls, "(declare-sort "+s.Name+" 0)\n")
 	return s
 }
 
-// serials identifies a list of sorts.
-func serials(sorts []*Sort) string {
-	var key []byte
-	for _, s := range sorts {
-		key = append(strconv.AppendInt(key, int64(s.serial), 10), ' ')
+func inTable(all []*Sort) []*sorts.Sort {
+	of := make([]*sorts.Sort, len(all))
+	for i, s := range all {
+		of[i] = s.Sort
 	}
-	return string(key)
+	return of
 }

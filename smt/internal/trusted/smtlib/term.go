@@ -128,11 +128,8 @@ func (b *Build) branch(t *o1.If, sc scope) (*Expr, error) {
 
 // construct touches the sort before the arguments.
 func (b *Build) construct(t *o1.Ctor, sc scope) (*Expr, error) {
-	s, err := b.intern(&o1.DataType{ID: t.Data, Args: t.TypeArgs}, typeScope{vars: sc.types})
+	s, err := b.use(&o1.DataType{ID: t.Data, Args: t.TypeArgs}, sc.types)
 	if err != nil {
-		return nil, err
-	}
-	if err := b.touch(s); err != nil {
 		return nil, err
 	}
 	args, err := b.terms(t.Args, sc)
@@ -177,18 +174,15 @@ func (b *Build) record(t *o1.Record, sc scope) (*Expr, error) {
 	shape := &o1.RecordType{Fields: make([]o1.FieldType, len(values))}
 	parts := make([]*Sort, len(values))
 	for i, v := range values {
-		shape.Fields[i] = o1.FieldType{Name: t.Fields[i].Name, Type: v.Sort.Type}
+		shape.Fields[i] = o1.FieldType{Name: t.Fields[i].Name, Type: o1.TypeVar(i)}
 		parts[i] = v.Sort
 	}
-	s, err := b.compound(shape, parts)
+	s, err := b.use(shape, parts)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.touch(s); err != nil {
-		return nil, err
-	}
 	if len(values) == 0 && b.mode == Canonical {
-		return Symbol("("+s.Ctors[0].name+" )", s), nil // which is not SMT-LIB
+		return Symbol("("+s.Ctors[0].Name+" )", s), nil // which is not SMT-LIB
 	}
 	return s.Ctors[0].New(values...), nil
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // touch declares whatever the sorts need that the script does not have yet.
-func (b *Build) touch(sorts ...*Sort) error {
-	for _, s := range sorts {
+func (b *Build) touch(all ...*Sort) error {
+	for _, s := range all {
 		if s.state == interned {
 			if err := b.admit(s); err != nil {
 				return err
@@ -26,7 +26,7 @@ func (b *Build) touch(sorts ...*Sort) error {
 func (b *Build) admit(s *Sort) error {
 	group, seen := []*Sort{s}, map[*Sort]bool{s: true}
 	for i := 0; i < len(group); i++ {
-		if err := b.resolveCtors(group[i]); err != nil {
+		if err := b.resolve(group[i]); err != nil {
 			return err
 		}
 		for _, next := range group[i].mentions() {
@@ -36,34 +36,32 @@ func (b *Build) admit(s *Sort) error {
 			}
 		}
 	}
-	if b.mode != Canonical {
-		if err := wellFounded(group); err != nil {
-			return err
-		}
-	}
 	for _, member := range group {
 		member.state = resolved
 	}
 	return nil
 }
 
-func (b *Build) resolveCtors(s *Sort) error {
-	switch t := s.Type.(type) {
-	case *o1.RecordType:
-		s.Ctors = []*Ctor{{Fields: s.parts, sort: s}}
-	case *o1.DataType:
-		data, err := o1.LookupData(b.Defs, t.ID)
-		if err != nil {
-			return err
+// resolve refuses the types that have no counterpart in SMT-LIB, where every sort
+// has a value and an array sort holds all functions.
+func (b *Build) resolve(s *Sort) error {
+	data, isData := s.Type.(*o1.DataType)
+	switch {
+	case s.weight >= maxSortWeight:
+		return unsupported("a type too large to name")
+	case b.mode == Canonical:
+	case isData && s.Empty():
+		return unsupported("the type %s with no finite value", b.dataNaming(data.ID).name)
+	case s.isArray() && s.Args[0].Contains(s.Sort):
+		return unsupported("a datatype that holds functions of itself")
+	}
+	s.Ctors = nil
+	for _, of := range s.Sort.Ctors {
+		c := &Ctor{sort: s}
+		for _, field := range of.Fields {
+			c.Fields = append(c.Fields, b.adopt(field))
 		}
-		s.Ctors = nil
-		for _, types := range data.Ctors {
-			fields, err := b.internAll(types, typeScope{vars: s.parts, rec: t.ID})
-			if err != nil {
-				return err
-			}
-			s.Ctors = append(s.Ctors, &Ctor{Fields: fields, sort: s})
-		}
+		s.Ctors = append(s.Ctors, c)
 	}
 	return nil
 }
@@ -75,52 +73,6 @@ func (s *Sort) mentions() []*Sort {
 		all = append(all, c.Fields...)
 	}
 	return all
-}
-
-// reaches reports whether s, or a sort that it mentions however deeply,
-// satisfies found.
-func (s *Sort) reaches(found func(*Sort) bool) bool {
-	seen := map[*Sort]bool{}
-	var visit func(*Sort) bool
-	visit = func(s *Sort) bool {
-		if seen[s] {
-			return false
-		}
-		seen[s] = true
-		return found(s) || slices.ContainsFunc(s.mentions(), visit)
-	}
-	return visit(s)
-}
-
-// wellFounded refuses the types that have no counterpart in SMT-LIB, where
-// every sort has a value and an array sort holds all functions: a datatype with
-// no finite value, and one that holds functions of itself.
-func wellFounded(group []*Sort) error {
-	empty := map[*Sort]bool{}
-	for _, s := range group {
-		empty[s] = true
-	}
-	filled := func(sorts []*Sort) bool {
-		return !slices.ContainsFunc(sorts, func(s *Sort) bool { return empty[s] })
-	}
-	for changed := true; changed; {
-		changed = false
-		for _, s := range slices.Backward(group) {
-			base := slices.IndexFunc(s.Ctors, func(c *Ctor) bool { return filled(c.Fields) })
-			if empty[s] && (base >= 0 || s.isArray() && filled(s.parts)) {
-				s.base, empty[s], changed = base, false, true
-			}
-		}
-	}
-	for _, s := range group {
-		if empty[s] && s.naming.name != "" {
-			return unsupported("the type %s with no finite value", s.naming.name)
-		}
-		if s.isArray() && s.parts[0].reaches(func(t *Sort) bool { return t == s }) {
-			return unsupported("a datatype that holds functions of itself")
-		}
-	}
-	return nil
 }
 
 // declare names s and appends its declaration: after those of its type
@@ -171,12 +123,12 @@ func (b *Build) emitDatatypes() {
 		for i, c := range s.Ctors {
 			fields := make([]string, len(c.Fields))
 			for j, f := range c.Fields {
-				fields[j] = "(" + c.selectors[j] + " " + f.name + ")"
+				fields[j] = "(" + c.selectors[j] + " " + f.Name + ")"
 			}
 			// A nullary constructor keeps the space (SPEC §7.1).
-			ctors[i] = "(" + c.name + " " + strings.Join(fields, " ") + ")"
+			ctors[i] = "(" + c.Name + " " + strings.Join(fields, " ") + ")"
 		}
-		heads = append(heads, "("+s.name+" 0)")
+		heads = append(heads, "("+s.Name+" 0)")
 		bodies = append(bodies, "("+strings.Join(ctors, " ")+")")
 	}
 	b.undefined = b.undefined[:0]

@@ -1,29 +1,30 @@
-package smtlib
+package model
 
 import (
 	"testing"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
 	"github.com/oath/oath/types"
 )
 
 // binders returns one constant b0, b1, … of each kind of sort.
-func binders(t testing.TB) (*o1.Memory, []*Expr) {
+func binders(t testing.TB) (*o1.Memory, []*smtlib.Expr) {
 	env := o1.NewMemory(nil)
 	defs, err := syntax.Load(env, `(data Stack [] (Push Int Stack) (Empty))
 		(defn f [] [] Int 0 (prop p [(a Int) (b Rat) (c Float) (d Stack) (e (-> Int Bool)) (r {on Bool})] true))`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	sorts, err := New(Program{Defs: env, Stop: t.Context().Err, Names: func(id o1.ID) []string {
+	sorts, err := smtlib.New(smtlib.Program{Defs: env, Stop: t.Context().Err, Names: func(id o1.ID) []string {
 		meta, _ := env.Meta(id)
 		return append([]string{meta.Name}, meta.CtorNames...)
-	}}, Sound).Sorts(defs[1].Def.(*o1.Func).Props[0].Binders)
+	}}, smtlib.Sound).Sorts(defs[1].Def.(*o1.Func).Props[0].Binders)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return env, Symbols("b", sorts)
+	return env, smtlib.Symbols("b", sorts)
 }
 
 var models = []struct {
@@ -47,7 +48,7 @@ var models = []struct {
 func TestModelTerms(t *testing.T) {
 	env, consts := binders(t)
 	for _, tt := range models {
-		terms, ok := ReadModel(tt.text).Terms(consts)
+		terms, ok := Read(tt.text).Terms(consts)
 		if !ok {
 			t.Fatalf("%s: too large", tt.text)
 		}
@@ -66,7 +67,7 @@ func FuzzModel(f *testing.F) {
 	f.Add(`((define-fun b0 () Int (+ b0 b0)) (define-fun b4 () A (store b4 1 true)))`)
 	env, consts := binders(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		terms, ok := ReadModel(text).Terms(consts)
+		terms, ok := Read(text).Terms(consts)
 		for i := 0; ok && i < len(terms); i++ {
 			if got, err := types.TypeOf(env, types.Scope{}, terms[i]); err != nil || !o1.EqualTypes(got, consts[i].Sort.Type) {
 				t.Errorf("b%d has type %v, error %v", i, got, err)
