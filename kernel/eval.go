@@ -5,15 +5,12 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/internal/budget"
-	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/kernel/internal/describe"
 	"github.com/oath/oath/o1/syntax/source"
 )
 
-// An Evaluation is the value of an expression and its type, both as printed.
-type Evaluation struct {
-	Value string `json:"value"`
-	Type  string `json:"type"`
-}
+// An Evaluation is the Value of an expression and its Type, both as printed.
+type Evaluation = describe.Evaluation
 
 // Eval typechecks and evaluates one closed expression among the store's names.
 // What no bound name reaches may be called name@hash, as in a [Shrunk].
@@ -31,12 +28,12 @@ func (k *Kernel) Eval(ctx context.Context, text string) (*Evaluation, error) {
 	if err != nil {
 		return nil, err
 	}
-	printed, err := eval.Format(snap, value)
+	printed, err := describe.Value(snap, text, value, expr.Type)
 	if err == nil {
-		err = budget.KeepText(ctx, printed)
+		err = budget.KeepText(ctx, printed.Value)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Evaluation{Value: printed, Type: syntax.Printer{Env: snap}.Type(expr.Type)}, nil
+	return printed, nil
 }

@@ -40,3 +40,17 @@ func Example() {
 	// double FALSIFIED: grows
 	// 42
 }
+
+func ExampleOpenMemory() {
+	k := kernel.OpenMemory(kernel.Options{})
+	source := kernel.Source{Text: []byte("(defn rate [] [] Int 5) (defn price [] [(n Int)] Int (* n rate))")}
+	if _, err := k.Put(context.Background(), kernel.PutRequest{Sources: []kernel.Source{source}}); err != nil {
+		log.Fatal(err)
+	}
+	users, err := k.Dependents(kernel.Named("rate"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(users[0].Dependents[0].Name)
+	// Output: price
+}

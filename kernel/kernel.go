@@ -1,7 +1,7 @@
 // Package kernel is the one API under the command line and the MCP server
 // (SPEC §8.3).
 //
-// [Open] a store, submit source with [Kernel.Put], prove it with
+// [Open] a store on disk, or [OpenMemory] one for a test or a tool. Submit source with [Kernel.Put], prove it with
 // [Kernel.Prove], and read it back with [Kernel.List], [Kernel.Get] and
 // [Kernel.Context]. Methods return structs whose JSON form is what the
 // command line prints under --json. They never print.
@@ -64,12 +64,18 @@ func Open(dir string, opts Options) (*Kernel, error) {
 	return &Kernel{store: s, config: opts.config()}, nil
 }
 
+// OpenMemory returns a kernel on an empty store that is in no folder, has no policy,
+// and ends with the process.
+func OpenMemory(opts Options) *Kernel {
+	return &Kernel{store: store.OpenMemory(), config: opts.config()}
+}
+
 // Snapshot returns the store as it now stands. It is an [o1.Env], and so the
 // way from a store to the other packages of this module.
 func (k *Kernel) Snapshot() (*store.Snapshot, error) { return k.store.Snapshot() }
 
 // Dir returns the store's folder, for [Fsck] and the other checks that open it
-// themselves.
+// themselves. It is empty for a store in memory.
 func (k *Kernel) Dir() string { return k.store.Dir() }
 
 // view runs read on a new snapshot.

@@ -98,6 +98,8 @@ func TestAStrangersCopyChangesNothingButItsOwnName(t *testing.T) {
 	before := r.meta(r.binding("gate"))
 	r.putAll(signedBy(bobKey), "(data Colour [] (Red) (Green)) (defn copy [] [(m Int)] Colour (if (< m 0) (Green) (Red)))", "accepted accepted")
 	r.evaluates("(gate -1)", "Deny : Decision")
+	r.evaluates("(copy -1)", "Green : Colour")
+	r.evaluates("{c (Red)}", "{c Red} : {c Colour}")
 	after := r.meta(r.binding("copy")).Clone()
 	if params := after.Aliases["copy"].Params; !slices.Equal(params, []string{"m"}) {
 		t.Errorf("the copy's parameters are %v", params)

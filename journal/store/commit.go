@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 )
@@ -185,7 +184,7 @@ func dirsOf(files []change) []string {
 // rollBack takes back a plan that could not reach its commit point. None of
 // this needs room on the disk.
 func (s *Store) rollBack(p *plan) error {
-	if info, err := os.Stat(s.path(journalFile)); err == nil && p.Lines != "" && info.Size() > p.Offset {
+	if info, err := s.files.stat(s.path(journalFile)); err == nil && p.Lines != "" && info.Size() > p.Offset {
 		if err := s.cutJournal(p.Offset); err != nil {
 			return fmt.Errorf("the next writer may yet finish this change, which could not be taken back: %w", err)
 		}

@@ -107,18 +107,18 @@ func ignoreAbsent(err error) error {
 }
 
 // makeDir makes sure of a folder and its parents, for good.
-func (s *Store) makeDir(rel string) error { return makeDir(s.disk, s.path(rel)) }
+func (s *Store) makeDir(rel string) error { return s.makePath(s.path(rel)) }
 
-func makeDir(d disk, path string) error {
+func (s *Store) makePath(path string) error {
 	parent := filepath.Dir(path)
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || parent == path {
+	if _, err := s.files.stat(path); !errors.Is(err, fs.ErrNotExist) || parent == path {
 		return err
 	}
-	if err := makeDir(d, parent); err != nil {
+	if err := s.makePath(parent); err != nil {
 		return err
 	}
-	if err := d.mkdir(path); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := s.disk.mkdir(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return d.syncDir(parent)
+	return s.disk.syncDir(parent)
 }

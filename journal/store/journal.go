@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/oath/oath/journal"
@@ -22,7 +21,7 @@ type journalExtent struct {
 var errJournalShrank = errors.New("the journal shrank while it was being read")
 
 func (s *Store) measureJournal() (j journalExtent, err error) {
-	err = withFile(s.path(journalFile), os.O_RDONLY, func(f *os.File) error {
+	err = s.reading(journalFile, func(f file) error {
 		info, err := f.Stat()
 		if err != nil {
 			return err
@@ -50,7 +49,7 @@ func (s *Store) openJournal(j journalExtent, offset int64) (io.ReadCloser, error
 	if offset == j.size {
 		return io.NopCloser(bytes.NewReader(j.tail)), nil
 	}
-	f, err := openFile(s.path(journalFile), os.O_RDONLY)
+	f, err := s.files.open(s.path(journalFile))
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +91,7 @@ func (s *Store) linesAt(offsets []int64) (lines [][]byte, err error) {
 	if len(offsets) == 0 {
 		return nil, nil
 	}
-	err = withFile(s.path(journalFile), os.O_RDONLY, func(f *os.File) error {
+	err = s.reading(journalFile, func(f file) error {
 		r := bufio.NewReaderSize(nil, 2048)
 		for _, at := range offsets {
 			r.Reset(io.NewSectionReader(f, at, 1<<62))

@@ -3,7 +3,6 @@ package store
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -90,7 +89,7 @@ func (s *Store) checkWritable(rel string) error {
 		return err
 	}
 	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(s.path(dir)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if info, err := s.files.lstat(s.path(dir)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return fmt.Errorf("%q leads through a symbolic link: %w", rel, fs.ErrInvalid)
 		}
 	}

@@ -10,6 +10,34 @@ import (
 	"slices"
 )
 
+// files is every way in which a store reads its folder.
+type files interface {
+	open(path string) (file, error)
+	stat(path string) (fs.FileInfo, error)
+	lstat(path string) (fs.FileInfo, error)
+}
+
+type file interface {
+	fs.File
+	io.ReaderAt
+	Readdirnames(n int) ([]string, error)
+}
+
+type osFiles struct{}
+
+func (osFiles) open(path string) (file, error)         { return openFile(path, os.O_RDONLY) }
+func (osFiles) stat(path string) (fs.FileInfo, error)  { return os.Stat(path) }
+func (osFiles) lstat(path string) (fs.FileInfo, error) { return os.Lstat(path) }
+
+func (s *Store) reading(rel string, use func(file) error) error {
+	f, err := s.files.open(s.path(rel))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return use(f)
+}
+
 // Throughout this package the content of a file is nil if there is no such
 // file, and empty but not nil if the file is empty.
 
@@ -17,7 +45,7 @@ func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Eq
 
 // read returns the content of a file as it is now.
 func (s *Store) read(rel string) (data []byte, err error) {
-	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
+	err = s.reading(rel, func(f file) error {
 		info, err := f.Stat()
 		if err != nil {
 			return err
@@ -35,7 +63,7 @@ func (s *Store) read(rel string) (data []byte, err error) {
 // holds reports whether a file has just this content, which must not be empty.
 // To compare a piece at a time costs far less than memory for all of it.
 func (s *Store) holds(rel string, want []byte) bool {
-	return len(want) > 0 && withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
+	return len(want) > 0 && s.reading(rel, func(f file) error {
 		piece := make([]byte, min(len(want)+1, 32<<10))
 		for {
 			n, err := f.Read(piece)
@@ -52,7 +80,7 @@ func (s *Store) holds(rel string, want []byte) bool {
 // list returns the names in a folder as it is now, in no order and without
 // temporary files.
 func (s *Store) list(rel string) (files []string, err error) {
-	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) (err error) {
+	err = s.reading(rel, func(f file) (err error) {
 		files, err = f.Readdirnames(0)
 		return err
 	})
@@ -60,7 +88,7 @@ func (s *Store) list(rel string) (files []string, err error) {
 }
 
 func (s *Store) exists(rel string) bool {
-	_, err := os.Lstat(s.path(rel))
+	_, err := s.files.lstat(s.path(rel))
 	return err == nil
 }
 
@@ -70,7 +98,7 @@ func (s *Store) exists(rel string) bool {
 type stamp uint64
 
 func (s *Store) stamp(rel string) stamp {
-	info, err := os.Stat(s.path(rel))
+	info, err := s.files.stat(s.path(rel))
 	if err != nil {
 		return 0
 	}

@@ -248,6 +248,9 @@ func (s *Store) removeTemps() error {
 // temps lists the temporary files. Folders that are hidden or closed to us,
 // such as .git and lost+found, have none.
 func (s *Store) temps() (temps []string, err error) {
+	if s.dir == "" {
+		return nil, nil // in memory no write is cut short
+	}
 	err = fs.WalkDir(os.DirFS(s.path(".")), ".", func(rel string, d fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrPermission):

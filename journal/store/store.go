@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -18,10 +19,11 @@ type Store struct {
 	// an update does about an interrupted one.
 	OnRecovery func(Recovery)
 
-	dir  string
-	disk disk
-	now  func() time.Time
-	turn chan struct{} // held by the one goroutine that may wait for the lock
+	dir   string // empty for a store in memory
+	files files
+	disk  disk
+	now   func() time.Time
+	turn  chan struct{} // held by the one goroutine that may wait for the lock
 
 	// What the last snapshot parsed, for the next to reuse if it still holds.
 	lastNames  atomic.Pointer[nameTable]
@@ -36,6 +38,9 @@ type Store struct {
 // exist is an empty store. A names.json that does not parse is a
 // [*DamageError] (SPEC §8.1), and a store of JSON objects is [ErrPreO1].
 func Open(dir string) (*Store, error) {
+	if dir == "" {
+		return nil, errors.New("the name of the store's folder is empty")
+	}
 	s := newStore(dir)
 	names, err := s.readNames()
 	if err != nil {
@@ -60,10 +65,10 @@ func (s *Store) checkEncoding(names *nameTable) error {
 }
 
 func newStore(dir string) *Store {
-	return &Store{dir: dir, disk: osDisk{}, now: time.Now, turn: make(chan struct{}, 1)}
+	return &Store{dir: dir, files: osFiles{}, disk: osDisk{}, now: time.Now, turn: make(chan struct{}, 1)}
 }
 
-// Dir returns the folder that was opened.
+// Dir returns the folder that was opened, or "" for a store in memory.
 func (s *Store) Dir() string { return s.dir }
 
 // Update runs change under the store's lock, after dealing with any update
@@ -108,6 +113,9 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	case s.turn <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
+	}
+	if s.dir == "" {
+		return func() { <-s.turn }, nil
 	}
 	file := flock.New(s.path(lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	if err = s.makeDir("."); err == nil {

@@ -15,7 +15,10 @@ const (
 // identity returns a file's inode and the time of its last change, which
 // unlike the time of modification cannot be set back.
 func identity(info fs.FileInfo) (inode, changed int64) {
-	st := info.Sys().(*syscall.Stat_t)
+	st, onDisk := info.Sys().(*syscall.Stat_t)
+	if !onDisk {
+		return 0, 0
+	}
 	return int64(st.Ino), st.Ctimespec.Nano()
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -34,7 +33,7 @@ type undoLog struct {
 // readUndo describes a log. If it has the name of from, it also returns all
 // that has been added since; if it follows that log, all its records.
 func (s *Store) readUndo(rel string, from *undoLog) (log undoLog, added []byte, err error) {
-	err = withFile(s.path(rel), os.O_RDONLY, func(f *os.File) error {
+	err = s.reading(rel, func(f file) error {
 		info, err := f.Stat()
 		if err != nil {
 			return err

@@ -69,16 +69,16 @@ func Project(snap *store.Snapshot, t target.Target, withBody bool) (Projection, 
 	if err != nil {
 		return Projection{}, err
 	}
-	p := Projection{Info: info}
+	p, env := Projection{Info: info}, vocabulary(snap, []string{t.Name}, o1.Deps(def))
 	for _, dep := range o1.Deps(def) {
 		// Printing would fall back on the hash, and hide damaged metadata.
 		if _, err := snap.Meta(dep); err != nil {
 			return Projection{}, err
 		}
-		p.Deps = append(p.Deps, o1.Label(snap, dep))
+		p.Deps = append(p.Deps, o1.Label(env, dep))
 	}
 	slices.Sort(p.Deps)
-	printer := syntax.Printer{Env: snap, Name: t.Name, Naming: meta.Naming(t.Name)}
+	printer := syntax.Printer{Env: env, Name: t.Name, Naming: meta.Naming(t.Name)}
 	switch def := def.(type) {
 	case *o1.Data:
 		p.Signature = printer.Data(def)

@@ -18,6 +18,9 @@ import (
 // time is older than the term. A lease only saves work: the job stays in the queue
 // until the update that decides it, and that update first looks whether it is there.
 func (w Worker) claim(j *job, term time.Duration) (release func(), err error) {
+	if w.Store.Dir() == "" {
+		return func() {}, nil // a store in memory has no files to lock
+	}
 	path := filepath.Join(w.Store.Dir(), strings.TrimSuffix(j.path, ".job")+".lease")
 	lock := flock.New(path, flock.SetPermissions(0o666))
 	locked, err := lock.TryLock()

@@ -26,8 +26,11 @@ type Rules struct {
 	replayed  store.Reader // the view of the store that authority is of
 }
 
-// Load reads the policy of a store.
+// Load reads the policy of a store. One in memory has none.
 func Load(s *store.Store) (*Rules, error) {
+	if s.Dir() == "" {
+		return &Rules{}, nil
+	}
 	p, err := policy.Load(filepath.Join(s.Dir(), PolicyFile))
 	return &Rules{Policy: p}, err
 }
