@@ -17,7 +17,8 @@ import (
 
 // arguments reads those of a call, and refuses what decoding would get wrong in
 // silence. An unknown one is only warned of, as the reference kernel ignores it,
-// unless it looks like a slip: "dryrun" must not start a real update.
+// unless it looks like a slip or the tool can change something: a put with "dry_run"
+// must not store.
 func arguments(v *verb.Verb, raw json.RawMessage) (args verb.Args, warnings string, _ error) {
 	var given map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
@@ -36,6 +37,8 @@ func arguments(v *verb.Verb, raw json.RawMessage) (args verb.Args, warnings stri
 			err = params[i].Decode(given[name], args)
 		} else if near := text.Nearest(name, known); near != "" && given[near] == nil {
 			err = fmt.Errorf("%s takes no %.100q; did you mean %q?", v.ToolName(), name, near)
+		} else if v.Effect != verb.Reads {
+			err = fmt.Errorf("%s takes no argument %.100q, so nothing was done", v.ToolName(), name)
 		} else {
 			warnings += fmt.Sprintf("warning: %s takes no argument %.100q, so it was ignored\n", v.ToolName(), name)
 		}

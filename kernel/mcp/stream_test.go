@@ -59,6 +59,7 @@ func TestEachLineLeavesTheServerAlive(t *testing.T) {
 		{"a missing argument", callOf(1, "get", nil), `failed: error: bad arguments: get needs "name"`},
 		{"a mistyped argument", callOf(1, "get", args{"name": 3}), `failed: error: bad arguments: "name" must be of type string`},
 		{"a misspelt argument", callOf(1, "update", args{"name": "double", "dryrun": true}), `did you mean "dry_run"?`},
+		{"a stray argument of a write", callOf(1, "put", args{"source": "(defn double [] [(x Int)] Int 0)", "dry_run": true}), `failed: error: bad arguments: put takes no argument "dry_run"`},
 		{"a stray argument", callOf(1, "eval", args{"expr": "1", "why": 1}), `ok: 1 : Intwarning: eval takes no argument "why"`},
 		{"invalid UTF-8", expr("\xff"), "invalid UTF-8"},
 		{"half a surrogate pair", expr(`\ud83d `), "half of a surrogate pair"},
