@@ -162,7 +162,8 @@ func (c *catalog) parameters(head o1.Term) (params []o1.Type, err error) {
 	switch head := head.(type) {
 	case *o1.Self:
 	case *o1.Ref:
-		if callee, err = o1.LookupFunc(c.defs, head.ID); err != nil {
+		callee, err = o1.LookupFunc(c.defs, head.ID)
+		if err != nil {
 			return nil, err
 		}
 	default:

@@ -34,13 +34,16 @@ func (c CrossCheck) Agree() bool {
 // (SPEC §6.4), on up to workers goroutines. Each property gets the inputs that
 // verification gives it.
 func Cross(ctx context.Context, c *eval.Compiler, a, b o1.ID, workers int) (check CrossCheck, err error) {
-	if err := crossable(c.Defs(), a, b); err != nil {
+	err = crossable(c.Defs(), a, b)
+	if err != nil {
 		return CrossCheck{}, err
 	}
-	if check.AOnB, err = gen.VerifyAgainst(ctx, c, a, b, workers); err != nil {
+	check.AOnB, err = gen.VerifyAgainst(ctx, c, a, b, workers)
+	if err != nil {
 		return CrossCheck{}, err
 	}
-	if check.BOnA, err = gen.VerifyAgainst(ctx, c, b, a, workers); err != nil {
+	check.BOnA, err = gen.VerifyAgainst(ctx, c, b, a, workers)
+	if err != nil {
 		return CrossCheck{}, err
 	}
 	return check, nil

@@ -66,14 +66,16 @@ func Mutate(ctx context.Context, c *eval.Compiler, id o1.ID, workers int) ([]Mut
 		return nil, err
 	}
 	list := catalog{defs: c.Defs(), original: f}
-	if err := list.visit(&position{term: f.Body}); err != nil || len(list.candidates) == 0 {
+	err = list.visit(&position{term: f.Body})
+	if err != nil || len(list.candidates) == 0 {
 		return nil, err
 	}
 	j, err := newJudge(c, id, f)
 	if err != nil {
 		return nil, err
 	}
-	if err := j.judgeAll(ctx, list.candidates, workers); err != nil {
+	err = j.judgeAll(ctx, list.candidates, workers)
+	if err != nil {
 		return nil, err
 	}
 	return j.distinct(list.candidates), nil
@@ -96,7 +98,8 @@ func newJudge(c *eval.Compiler, id o1.ID, f *o1.Func) (*judge, error) {
 	}
 	j := &judge{compiler: c, original: id, props: make([]*gen.Property, len(f.Props))}
 	for i, prop := range f.Props {
-		if j.props[i], err = gen.Prepare(c, prop, self, gen.Options{}); err != nil {
+		j.props[i], err = gen.Prepare(c, prop, self, gen.Options{})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,10 +134,12 @@ func (j *judge) judge(ctx context.Context, m *candidate) (err error) {
 			return err
 		}
 	}
-	if m.ID, err = o1.Hash(f); err != nil || m.ID == j.original {
+	m.ID, err = o1.Hash(f)
+	if err != nil || m.ID == j.original {
 		return err
 	}
-	if _, duplicate := j.judged.LoadOrStore(m.ID, &m.Mutant); duplicate {
+	_, duplicate := j.judged.LoadOrStore(m.ID, &m.Mutant)
+	if duplicate {
 		return nil
 	}
 	return j.test(ctx, &m.Mutant, f.Body)
@@ -147,7 +152,8 @@ func (j *judge) test(ctx context.Context, m *Mutant, body o1.Term) error {
 		return err
 	}
 	for i, prop := range j.props {
-		if prop, err = prop.WithSelf(self); err != nil {
+		prop, err = prop.WithSelf(self)
+		if err != nil {
 			return err
 		}
 		result, err := prop.Test(ctx, gen.Trial{Owner: m.ID, Index: i, Cases: MutantCases, Fuel: MutantFuel})
@@ -163,7 +169,8 @@ func (j *judge) test(ctx context.Context, m *Mutant, body o1.Term) error {
 func (j *judge) distinct(candidates []candidate) []Mutant {
 	mutants := make([]Mutant, 0, len(candidates))
 	for _, c := range candidates {
-		if tested, first := j.judged.LoadAndDelete(c.ID); first {
+		tested, first := j.judged.LoadAndDelete(c.ID)
+		if first {
 			outcome := tested.(*Mutant)
 			c.Killed, c.By, c.Limit = outcome.Killed, outcome.By, outcome.Limit
 			mutants = append(mutants, c.Mutant)

@@ -35,7 +35,8 @@ func Termination(env o1.Env, f *o1.Func, ranks Ranker) (Totality, error) {
 	for i := range params {
 		w.scope = append(w.scope, relation{equal, i})
 	}
-	if err := w.walk(body); err != nil {
+	err := w.walk(body)
+	if err != nil {
 		return Totality{}, err
 	}
 	for _, ref := range w.callees {
@@ -60,7 +61,8 @@ func Termination(env o1.Env, f *o1.Func, ranks Ranker) (Totality, error) {
 		result.Unranked = true
 		return result, nil
 	}
-	switch ranked, err := ranks(f); {
+	ranked, err := ranks(f)
+	switch {
 	case err != nil:
 		return Totality{}, err
 	case ranked:
@@ -110,14 +112,18 @@ func (w *callWalker) walk(t o1.Term) error {
 		head, args := o1.Spine(t)
 		if _, ok := head.(*o1.Self); ok {
 			w.record(t, args)
-		} else if err := w.walk(head); err != nil {
+			return w.walkAll(args)
+		}
+		err := w.walk(head)
+		if err != nil {
 			return err
 		}
 		return w.walkAll(args)
 	case *o1.Lam:
 		return w.under(1, relation{}, t.Body)
 	case *o1.Let:
-		if err := w.walk(t.Bound); err != nil {
+		err := w.walk(t.Bound)
+		if err != nil {
 			return err
 		}
 		return w.under(1, relation{}, t.Body)
@@ -129,7 +135,8 @@ func (w *callWalker) walk(t o1.Term) error {
 
 func (w *callWalker) walkAll(terms []o1.Term) error {
 	for _, t := range terms {
-		if err := w.walk(t); err != nil {
+		err := w.walk(t)
+		if err != nil {
 			return err
 		}
 	}
@@ -152,7 +159,8 @@ func (w *callWalker) match(m *o1.Match) error {
 	if err != nil {
 		return err
 	}
-	if err := w.walk(m.Scrutinee); err != nil {
+	err = w.walk(m.Scrutinee)
+	if err != nil {
 		return err
 	}
 	field := w.relate(m.Scrutinee)
@@ -160,7 +168,8 @@ func (w *callWalker) match(m *o1.Match) error {
 		field.size = smaller
 	}
 	for i, arm := range m.Arms {
-		if err := w.under(len(data.Ctors[i]), field, arm); err != nil {
+		err := w.under(len(data.Ctors[i]), field, arm)
+		if err != nil {
 			return err
 		}
 	}

@@ -62,7 +62,8 @@ func (x bounds) arith(op o1.Op, y bounds) (z bounds, ok bool) {
 	case op == o1.OpMod:
 		return bounds{high: y.high}, true
 	}
-	if z = ratio(x, y); !x.rational {
+	z = ratio(x, y)
+	if !x.rational {
 		z.rational, z.high = false, max(z.high, 0)
 		if z.low < 0 {
 			z.sign = 0 // it may be truncated to zero

@@ -38,7 +38,8 @@ type Function struct{ code *code }
 func (c *Compiler) Function(id o1.ID) (*Function, error) {
 	u := unit{Compiler: c}
 	f := &Function{u.function(id)}
-	if err := u.finish(); err != nil {
+	err := u.finish()
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -49,7 +50,8 @@ func (c *Compiler) Function(id o1.ID) (*Function, error) {
 func (c *Compiler) CompileBody(body o1.Term) (*Function, error) {
 	u := unit{Compiler: c}
 	f := &Function{u.enqueue(body)}
-	if err := u.finish(); err != nil {
+	err := u.finish()
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -74,7 +76,8 @@ func (c *Compiler) Compile(t o1.Term, inputs int, self *Function) (*Program, err
 		u.self = self.code
 	}
 	u.build(p.code, t)
-	if err := u.finish(); err != nil {
+	err := u.finish()
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -9,12 +9,12 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// MaxPrintedBytes bounds the text of one call of [Format].
-const MaxPrintedBytes = 64 << 20
+// maxPrintedBytes bounds the text of one call of [Format].
+const maxPrintedBytes = 64 << 20
 
 // Format prints values as SPEC §3.2 says, joined by ", " as the inputs of a
 // counterexample are. Constructors have the names of their datatype's latest
-// put. metas may be nil. Text over [MaxPrintedBytes] is a [*o1.LimitError].
+// put. metas may be nil. Text over 64 MiB is a [*o1.LimitError].
 func Format(metas o1.Metas, values ...Value) (string, error) {
 	p := printer{metas: metas, names: map[*Datatype][]string{}}
 	for i, v := range values {
@@ -59,8 +59,8 @@ func (p *printer) print(v Value) error {
 			return err
 		}
 		v, more = p.advance()
-		if len(p.text) > MaxPrintedBytes {
-			return &o1.LimitError{What: "the printed value", Max: MaxPrintedBytes, Unit: "bytes"}
+		if len(p.text) > maxPrintedBytes {
+			return &o1.LimitError{What: "the printed value", Max: maxPrintedBytes, Unit: "bytes"}
 		}
 	}
 	return nil

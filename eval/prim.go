@@ -186,7 +186,8 @@ func toFloat(x Value) Value {
 func floor(x Value) (Value, error) {
 	if x.obj == &floatMark {
 		var err error
-		if x, err = toRat(Float(math.Floor(x.Float()))); err != nil {
+		x, err = toRat(Float(math.Floor(x.Float())))
+		if err != nil {
 			return Value{}, ErrFloorOfFloat
 		}
 	}

@@ -109,7 +109,8 @@ func FromTerm(t o1.Term) (v Value, ok bool) {
 func fromTerms(terms []o1.Term) (values []Value, ok bool) {
 	values = make([]Value, len(terms))
 	for i, t := range terms {
-		if values[i], ok = FromTerm(t); !ok {
+		values[i], ok = FromTerm(t)
+		if !ok {
 			return nil, false
 		}
 	}

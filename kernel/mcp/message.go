@@ -129,7 +129,8 @@ func errorResponse(id jsonrpc.ID, code int64, message string) *jsonrpc.Response 
 // it lies there.
 func leadingID(start []byte) (id jsonrpc.ID) {
 	members := json.NewDecoder(bytes.NewReader(start))
-	if open, _ := members.Token(); open != json.Delim('{') {
+	open, _ := members.Token()
+	if open != json.Delim('{') {
 		return id
 	}
 	for {

@@ -47,7 +47,8 @@ func Attached(executable io.ReaderAt, size int64) (*Program, error) {
 	}
 	defs := o1.NewMemory(nil)
 	for _, m := range b.Members {
-		if err := types.Check(defs, m.Def); err != nil {
+		err := types.Check(defs, m.Def)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
 		defs.SetDef(m.ID, m.Def)

@@ -19,8 +19,8 @@ type Capability func(ctx context.Context, arg string) (string, error)
 func Capabilities() []string { return []string{"env", "fetch", "readfile"} }
 
 const (
-	// MaxInputBytes bounds a file or a response that a program reads.
-	MaxInputBytes = 16 << 20
+	// maxInputBytes bounds a file or a response that a program reads.
+	maxInputBytes = 16 << 20
 	fetchTimeout  = 30 * time.Second
 )
 
@@ -58,9 +58,9 @@ func fetch(ctx context.Context, url string) (string, error) {
 }
 
 func readInput(r io.Reader) (string, error) {
-	b, err := io.ReadAll(io.LimitReader(r, MaxInputBytes+1))
-	if len(b) > MaxInputBytes {
-		return "", &o1.LimitError{What: "the input", Max: MaxInputBytes, Unit: "bytes"}
+	b, err := io.ReadAll(io.LimitReader(r, maxInputBytes+1))
+	if len(b) > maxInputBytes {
+		return "", &o1.LimitError{What: "the input", Max: maxInputBytes, Unit: "bytes"}
 	}
 	return string(b), err
 }

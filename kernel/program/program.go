@@ -21,9 +21,9 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// MaxDepth bounds the nesting of evaluation in a run, which has no limit on
+// maxDepth bounds the nesting of evaluation in a run, which has no limit on
 // fuel. It turns runaway recursion into an error before memory runs out.
-const MaxDepth = 20_000_000
+const maxDepth = 20_000_000
 
 // A Program is a function that has the type of an entry point.
 type Program struct {
@@ -105,7 +105,7 @@ func (p *Program) Run(ctx context.Context, granted map[string]Capability, args [
 		return "", err
 	}
 	machine := eval.NewMachine()
-	machine.Fuel, machine.Depth = eval.Unlimited, MaxDepth
+	machine.Fuel, machine.Depth = eval.Unlimited, maxDepth
 	result, err := machine.Run(ctx, compiled, inputs...)
 	if err != nil {
 		return "", err

@@ -61,7 +61,7 @@ func TestRunNeedsItsOwnCapability(t *testing.T) {
 		t.Errorf("with another one: %v", err)
 	}
 	path := filepath.Join(t.TempDir(), "large")
-	if err := os.WriteFile(path, make([]byte, program.MaxInputBytes+1), 0o644); err != nil {
+	if err := os.WriteFile(path, make([]byte, 16<<20+1), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := p.Run(t.Context(), program.System("readfile"), []string{path}); !errors.As(err, new(*o1.LimitError)) {
