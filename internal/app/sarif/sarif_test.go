@@ -2,12 +2,16 @@ package sarif_test
 
 import (
 	"encoding/json"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	schema "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/oath/oath/internal/app/sarif"
+	"github.com/oath/oath/internal/dev/testenv"
 )
 
 // read returns the one run of a log, which must be valid by the OASIS schema.
@@ -17,14 +21,20 @@ func read(t *testing.T, log sarif.Log) *schema.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var report schema.Report
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&report); err != nil {
+	// The library validates only what it has encoded itself, so this takes its copy of the schema.
+	dir := strings.TrimSpace(testenv.Run(t, ".", nil, "go", "list", "-f", "{{.Dir}}", reflect.TypeFor[schema.Report]().PkgPath()))
+	source := string(testenv.ReadFile(t, filepath.Join(dir, "schema.go")))
+	oasis := source[strings.Index(source, "`")+1 : strings.LastIndex(source, "`")]
+	verdict, err := gojsonschema.Validate(gojsonschema.NewStringLoader(oasis), gojsonschema.NewStringLoader(text))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := report.Validate(); err != nil {
-		t.Fatalf("%v\n%s", err, text)
+	if !verdict.Valid() {
+		t.Fatalf("%v\n%s", verdict.Errors(), text)
+	}
+	var report schema.Report
+	if err := json.Unmarshal([]byte(text), &report); err != nil {
+		t.Fatal(err)
 	}
 	return report.Runs[0]
 }
