@@ -93,10 +93,12 @@ func Parse(text []byte) (Description, error) {
 		return Description{}, err
 	}
 	d := Description{Artifact: values[0], Kernel: values[1], Engine: values[2], WaiverPolicy: values[5]}
-	if d.Cases, err = decimal(keys[3], values[3]); err != nil {
+	d.Cases, err = decimal(keys[3], values[3])
+	if err != nil {
 		return Description{}, err
 	}
-	if d.Fuel, err = decimal(keys[4], values[4]); err != nil {
+	d.Fuel, err = decimal(keys[4], values[4])
+	if err != nil {
 		return Description{}, err
 	}
 	if values[6] != "" {
@@ -119,10 +121,12 @@ func split(text string) (values [len(keys)]string, err error) {
 		return values, &Error{Reason: "the first line is not " + header}
 	}
 	for i, key := range keys {
-		if text, ok = strings.CutPrefix(text, key+"="); !ok {
+		text, ok = strings.CutPrefix(text, key+"=")
+		if !ok {
 			return values, &Error{key, fmt.Sprintf("is not on line %d", i+2)}
 		}
-		if values[i], text, ok = strings.Cut(text, "\n"); !ok {
+		values[i], text, ok = strings.Cut(text, "\n")
+		if !ok {
 			return values, &Error{key, "has no final line feed"}
 		}
 	}

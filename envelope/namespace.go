@@ -30,13 +30,13 @@ func (r *Reservation) check() error {
 	root, _, _ := strings.Cut(string(r.Namespace), "/")
 	switch {
 	case root == "key" || root == "sys":
-		return broken(RuleProtocolRoot, "%s/ belongs to the protocol and cannot be reserved", root)
+		return broken(ruleProtocolRoot, "%s/ belongs to the protocol and cannot be reserved", root)
 	case !isHex(r.Pubkey, 32) || r.Authority != None && !isHex(r.Authority, 32):
-		return broken(RuleReserveHex, "a key is not 64 lowercase hex digits")
+		return broken(ruleReserveHex, "a key is not 64 lowercase hex digits")
 	case !r.AuthorityRev.canonical():
-		return broken(RuleReserveParse, "authority_rev %.40q is not canonical decimal", r.AuthorityRev)
+		return broken(ruleReserveParse, "authority_rev %.40q is not canonical decimal", r.AuthorityRev)
 	case (r.Authority == None) != (r.AuthorityRev == "0"):
-		return broken(RuleReserveConsistent, "the authority must be - exactly when authority_rev is 0")
+		return broken(ruleReserveConsistent, "the authority must be - exactly when authority_rev is 0")
 	}
 	return nil
 }
@@ -78,15 +78,15 @@ func (d *Delegation) layout() (string, []field) {
 func (d *Delegation) check() error {
 	switch {
 	case d.Op != Grant && d.Op != Revoke:
-		return broken(RuleReserveParse, "op is %.40q, not %q or %q", d.Op, Grant, Revoke)
+		return broken(ruleReserveParse, "op is %.40q, not %q or %q", d.Op, Grant, Revoke)
 	case !isHex(d.Pubkey, 32) || !isHex(d.Subject, 32):
-		return broken(RuleReserveHex, "a key is not 64 lowercase hex digits")
+		return broken(ruleReserveHex, "a key is not 64 lowercase hex digits")
 	case d.Authority != d.Pubkey:
 		return broken(RuleGrantorIsHolder, "key %.12s does not hold %s, and only the holder may %s", d.Pubkey, d.Namespace, d.Op)
 	case d.Subject == d.Pubkey:
-		return broken(RuleNoSelf, "the holder cannot be its own delegate")
+		return broken(ruleNoSelf, "the holder cannot be its own delegate")
 	case !d.AuthorityRev.canonical():
-		return broken(RuleReserveParse, "authority_rev %.40q is not canonical decimal", d.AuthorityRev)
+		return broken(ruleReserveParse, "authority_rev %.40q is not canonical decimal", d.AuthorityRev)
 	}
 	return d.Namespace.Check()
 }
@@ -98,7 +98,7 @@ type Pattern string
 func (p Pattern) Check() error {
 	prefix, ok := strings.CutSuffix(string(p), "/*")
 	if !ok || prefix == "" || strings.Contains(prefix, "*") {
-		return broken(RulePattern, "%.80q is not a namespace: write a prefix and then /*, as in alice/*", p)
+		return broken(rulePattern, "%.80q is not a namespace: write a prefix and then /*, as in alice/*", p)
 	}
 	return nil
 }

@@ -36,21 +36,21 @@ func (p *Publication) layout() (string, []field) {
 func (p *Publication) check() error {
 	switch {
 	case p.Name == "":
-		return broken(RuleNameNonempty, "the name is empty")
+		return broken(ruleNameNonempty, "the name is empty")
 	case !isHex(p.Artifact, 32):
-		return broken(RuleHexLowercase, "the artifact is not 64 lowercase hex digits")
+		return broken(ruleHexLowercase, "the artifact is not 64 lowercase hex digits")
 	case p.Parent != None && !isHex(p.Parent, 32):
-		return broken(RuleParentForm, "the parent is neither - nor 64 lowercase hex digits")
+		return broken(ruleParentForm, "the parent is neither - nor 64 lowercase hex digits")
 	case !p.ParentRev.canonical():
-		return broken(RuleRevCanonical, "parent_rev %.40q is not canonical decimal", p.ParentRev)
+		return broken(ruleRevCanonical, "parent_rev %.40q is not canonical decimal", p.ParentRev)
 	case (p.Parent == None) != (p.ParentRev == "0"):
-		return broken(RuleParentConsistent, "the parent must be - exactly when parent_rev is 0")
+		return broken(ruleParentConsistent, "the parent must be - exactly when parent_rev is 0")
 	case !isHex(p.Author, 32):
-		return broken(RuleAuthorHex, "the author is not 64 lowercase hex digits")
+		return broken(ruleAuthorHex, "the author is not 64 lowercase hex digits")
 	case p.License == "":
-		return broken(RuleFieldCount, "the licence is empty; - asserts none")
+		return broken(ruleFieldCount, "the licence is empty; - asserts none")
 	case p.Legacy && p.License != None:
-		return broken(RuleFieldCount, "%s has no line for a licence", tagPublish1)
+		return broken(ruleFieldCount, "%s has no line for a licence", tagPublish1)
 	}
 	return nil
 }
@@ -74,13 +74,13 @@ func Accept(s Signed, principal, name, artifact string, head Head) (*Publication
 	case !ok:
 		return nil, broken(RuleTag, "the statement is not a publication")
 	case p.Author != principal:
-		return nil, broken(RuleStorePrincipal, "the statement is by key %.12s, which is not the caller's", p.Author)
+		return nil, broken(ruleStorePrincipal, "the statement is by key %.12s, which is not the caller's", p.Author)
 	case p.Artifact != artifact:
 		return nil, broken(RuleStoreArtifact, "the statement is about #%.12s, but the source is #%.12s", p.Artifact, artifact)
 	case p.Name != name:
 		return nil, broken(RuleStoreName, "the statement is for %.80q, not %.80q", p.Name, name)
 	case p.Parent != head.Parent:
-		return nil, broken(RuleStoreCAS, "the statement was signed over parent %.12s, but the name is now at %.12s", p.Parent, head.Parent)
+		return nil, broken(ruleStoreCAS, "the statement was signed over parent %.12s, but the name is now at %.12s", p.Parent, head.Parent)
 	case p.ParentRev != head.ParentRev:
 		return nil, broken(RuleStoreRev, "the statement was signed over revision %.40s, but the name is now at %s", p.ParentRev, head.ParentRev)
 	}

@@ -42,7 +42,7 @@ func Verify(pubkey string, octets []byte, signature string) error {
 		return err
 	}
 	if !isHex(signature, ed25519.SignatureSize) {
-		return broken(RuleHexLowercase, "the signature is not 128 lowercase hex digits")
+		return broken(ruleHexLowercase, "the signature is not 128 lowercase hex digits")
 	}
 	public, _ := hex.DecodeString(pubkey)
 	sig, _ := hex.DecodeString(signature)
@@ -50,26 +50,26 @@ func Verify(pubkey string, octets []byte, signature string) error {
 		return nil // which implies that S and R are canonical
 	}
 	if _, err := edwards25519.NewScalar().SetCanonicalBytes(sig[32:]); err != nil {
-		return broken(RuleSCanonical, "the signature's S is not below the group order")
+		return broken(ruleSCanonical, "the signature's S is not below the group order")
 	}
 	if canonicalPoint(sig[:32]) == nil {
-		return broken(RulePointsCanonical, "the signature's R is not the canonical encoding of a point")
+		return broken(rulePointsCanonical, "the signature's R is not the canonical encoding of a point")
 	}
-	return broken(RuleCofactorless, "the signature is not that of key %.12s over these bytes", pubkey)
+	return broken(ruleCofactorless, "the signature is not that of key %.12s over these bytes", pubkey)
 }
 
 // CheckKey reports why no signature could be valid under pubkey.
 func CheckKey(pubkey string) error {
 	if !isHex(pubkey, ed25519.PublicKeySize) {
-		return broken(RuleAuthorHex, "the key %.80q is not 64 lowercase hex digits", pubkey)
+		return broken(ruleAuthorHex, "the key %.80q is not 64 lowercase hex digits", pubkey)
 	}
 	public, _ := hex.DecodeString(pubkey)
 	point := canonicalPoint(public)
 	if point == nil {
-		return broken(RulePointsCanonical, "the key %.12s is not the canonical encoding of a point", pubkey)
+		return broken(rulePointsCanonical, "the key %.12s is not the canonical encoding of a point", pubkey)
 	}
 	if point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 1 {
-		return broken(RuleSmallOrder, "the key %.12s has small order, so anyone can sign under it", pubkey)
+		return broken(ruleSmallOrder, "the key %.12s has small order, so anyone can sign under it", pubkey)
 	}
 	return nil
 }

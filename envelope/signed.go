@@ -43,10 +43,10 @@ func ToBase64(octets []byte) string { return base64.StdEncoding.EncodeToString(o
 func FromBase64(stored string) ([]byte, error) {
 	octets, err := base64.StdEncoding.DecodeString(stored)
 	if err != nil || strings.ContainsAny(stored, "\r\n") { // which Go's decoder skips
-		return nil, broken(RuleBase64Dialect, "the envelope is not standard padded base64 on one line")
+		return nil, broken(ruleBase64Dialect, "the envelope is not standard padded base64 on one line")
 	}
 	if ToBase64(octets) != stored {
-		return nil, broken(RuleBase64Canonical, "the envelope's base64 has stray bits in its last character")
+		return nil, broken(ruleBase64Canonical, "the envelope's base64 has stray bits in its last character")
 	}
 	return octets, nil
 }

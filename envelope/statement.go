@@ -49,7 +49,7 @@ func Encode(s Statement) ([]byte, error) {
 	for _, f := range fields {
 		value := f.text()
 		if !utf8.ValidString(value) || strings.ContainsFunc(value, isControl) {
-			return nil, broken(RuleValueChars, "%s %.80q holds a control character or is not UTF-8", f.key, value)
+			return nil, broken(ruleValueChars, "%s %.80q holds a control character or is not UTF-8", f.key, value)
 		}
 		b = append(b, f.key+"="+value+"\n"...)
 	}
@@ -82,7 +82,7 @@ func Parse(octets []byte) (Statement, error) {
 	}
 	if err := readFields(s, string(body)); err != nil {
 		if _, publishes := s.(*Publication); !publishes {
-			err.Rule = RuleReserveParse // SPEC §8.7 has one rule for all of these faults
+			err.Rule = ruleReserveParse // SPEC §8.7 has one rule for all of these faults
 		}
 		return nil, err
 	}
@@ -95,21 +95,21 @@ func Parse(octets []byte) (Statement, error) {
 func readFields(s Statement, body string) *Error {
 	tag, fields := s.layout()
 	if !strings.HasSuffix(body, "\n") {
-		return broken(RuleLineLF, "the last line does not end in a line feed")
+		return broken(ruleLineLF, "the last line does not end in a line feed")
 	}
 	if n := strings.Count(body, "\n"); n != len(fields) {
-		return broken(RuleFieldCount, "%s takes %d lines after the first, not %d", tag, len(fields), n)
+		return broken(ruleFieldCount, "%s takes %d lines after the first, not %d", tag, len(fields), n)
 	}
 	for i, line := range strings.Split(body, "\n")[:len(fields)] {
 		f := fields[i]
 		value, ok := strings.CutPrefix(line, f.key+"=")
 		switch {
 		case !ok:
-			return broken(RuleFieldOrder, "line %d must start with %s=", i+2, f.key)
+			return broken(ruleFieldOrder, "line %d must start with %s=", i+2, f.key)
 		case f.value != nil:
 			*f.value = value
 		case value != f.only:
-			return broken(RuleOpPut, "%s is %.40q, not %q", f.key, value, f.only)
+			return broken(ruleOpPut, "%s is %.40q, not %q", f.key, value, f.only)
 		}
 	}
 	return nil

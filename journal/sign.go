@@ -12,10 +12,12 @@ import (
 func (e *Entry) Sign(key crypto.Signer) error {
 	signed := *e
 	var err error
-	if signed.Pubkey, err = envelope.Principal(key); err != nil {
+	signed.Pubkey, err = envelope.Principal(key)
+	if err != nil {
 		return err
 	}
-	if signed.Sig, err = envelope.Sign(key, signed.signedContent()); err != nil {
+	signed.Sig, err = envelope.Sign(key, signed.signedContent())
+	if err != nil {
 		return err
 	}
 	*e = signed

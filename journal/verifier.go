@@ -30,7 +30,8 @@ func (v *verifier) next(raw []byte) *Record {
 	e, err := Parse(line)
 	if err != nil {
 		r.add(found(RuleCanonical, "%w", err))
-		if e, _ = ParseLenient(line); e == nil {
+		e, _ = ParseLenient(line)
+		if e == nil {
 			v.seq++
 			v.lost = true
 			return r

@@ -9,6 +9,7 @@ import (
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/history"
 )
 
 // constantNamed defines a name as the number n.
@@ -274,7 +275,7 @@ func TestAuditEntry(t *testing.T) {
 			t.Errorf("got %+v, %v; want the %s entry", audit, err, want)
 		}
 	}
-	if _, err := r.AuditEntry(t.Context(), first.Hash.String()); !errors.Is(err, kernel.ErrNoEntry) {
+	if _, err := r.AuditEntry(t.Context(), first.Hash.String()); !errors.Is(err, history.ErrNoEntry) {
 		t.Errorf("an artifact's hash gives %v", err)
 	}
 }

@@ -20,9 +20,6 @@ type (
 	SignedCheckpoint = transparency.SignedCheckpoint
 )
 
-// ErrNoEntry reports that nothing in the journal answers to a digest or position.
-var ErrNoEntry = history.ErrNoEntry
-
 // Log streams the journal, and verifies the whole of it on the way. It calls
 // visit on each entry under one of names, or on every entry if there are none.
 // An entry that the reservations of its time did not allow gets a warning.

@@ -1,17 +1,32 @@
 // Package kernel is the one API under the command line and the MCP server
 // (SPEC §8.3).
 //
-// [Open] a store on disk, or [OpenMemory] one for a test or a tool. Submit source with [Kernel.Put], prove it with
-// [Kernel.Prove], and read it back with [Kernel.List], [Kernel.Get] and
-// [Kernel.Context]. Methods return structs whose JSON form is what the
-// command line prints under --json. They never print.
+// [Open] a store on disk, or [OpenMemory] one for a test or a tool. Submit source
+// with [Kernel.Put], prove it with [Kernel.Prove], and read it back with
+// [Kernel.List], [Kernel.Get] and [Kernel.Context]. Methods return structs whose
+// JSON form is what the command line prints under --json. They never print.
+//
+// To go on from there:
+//
+//   - edit: [Kernel.Check], [Kernel.Diff], [Kernel.Outdated], [Kernel.Update], [Kernel.Revert]
+//   - test harder: [Kernel.Explore], [Kernel.Cross], and [Kernel.Mutate], which gives each
+//     mutant a [Fate]: [Killed], [Survived] or [Waived]
+//   - share: [Kernel.Export], [Kernel.Import], and [Publish] with each [Release] that
+//     [Kernel.PlanPublication] returns
+//   - check the record: [Kernel.Log], [Kernel.Checkpoint], [Fsck]
 //
 // A Kernel is safe for concurrent use, also beside other processes on the same
 // store. Tests and proofs run against a snapshot, and only their results are
 // written under the store's lock. A method that only reads creates nothing.
 //
 // A method that takes a [Selection] goes on past a definition that it cannot
-// handle. It then returns the other results together with an error.
+// handle. It then returns the other results together with an error. A name
+// that selects nothing is an [*UnknownNameError], a datatype in the place of a
+// function is [ErrNotFunction], and a change that another writer has overtaken is
+// [ErrConflict].
+//
+// Each method takes a snapshot and calls one part under kernel/internal, where the
+// fields of its request and result are documented.
 package kernel
 
 import (

@@ -28,13 +28,6 @@ const (
 	Waived   = mutation.Waived
 )
 
-// The reasons for which [Kernel.Waive] refuses.
-var (
-	ErrNoReason     = mutation.ErrNoReason
-	ErrNoSuchMutant = mutation.ErrNoSuchMutant
-	ErrMutantKilled = mutation.ErrMutantKilled
-)
-
 // Mutate scores the selected functions (SPEC §6.3), and records each score with
 // its campaign (SPEC §11). It adds nothing to the journal. A datatype is
 // [ErrNotFunction], unless only All selected it.

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/mutation"
 )
 
 func TestOnlyASurvivorIsWaived(t *testing.T) {
@@ -29,10 +30,10 @@ func TestOnlyASurvivorIsWaived(t *testing.T) {
 		mutant, reason string
 		want           error
 	}{
-		{hashes[kernel.Survived], " ", kernel.ErrNoReason},
-		{"", "any", kernel.ErrNoSuchMutant},
-		{"xyz", "any", kernel.ErrNoSuchMutant},
-		{hashes[kernel.Killed], "any", kernel.ErrMutantKilled},
+		{hashes[kernel.Survived], " ", mutation.ErrNoReason},
+		{"", "any", mutation.ErrNoSuchMutant},
+		{"xyz", "any", mutation.ErrNoSuchMutant},
+		{hashes[kernel.Killed], "any", mutation.ErrMutantKilled},
 		{hashes[kernel.Survived], "any", nil},
 	} {
 		if _, err := k.Waive(t.Context(), kernel.WaiveRequest{Name: "f", Mutant: tt.mutant, Reason: tt.reason}); !errors.Is(err, tt.want) {

@@ -4,7 +4,11 @@
 // Describe a definition and everything it depends on as a [Composition], and
 // pass it to [Evaluate] with a [Model]: [DefaultModel], or one read by
 // [ParseModel]. The [Evaluation] answers five questions with YES, NO or
-// UNSTATED, and has a digest that an auditor can recompute with no store.
+// UNSTATED, and has a digest that an auditor can recompute with no store. Its
+// [Grants] have an [Answer] ([Yes], [No] or [Unstated]) for each of [Commercial],
+// [Redistribute], [Modify], [PatentGrant] and [ShareAlike], and each member's
+// [Reading] says whether its terms were [Modelled]. A value that would make the
+// digest ambiguous is an [*AmbiguousError].
 //
 // An evaluation is what one fallible model makes of some signed assertions. It
 // is neither a proof nor legal advice, and UNSTATED is not permission.

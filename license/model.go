@@ -55,7 +55,8 @@ func ParseModel(published []byte) (*Model, error) {
 	if json.Unmarshal(members["model"], &m.version) != nil || m.version == "" {
 		return nil, errors.New(`the member "model" must give the model's version, as a string`)
 	}
-	if m.rows, err = parseRows(members["licenses"]); err != nil {
+	m.rows, err = parseRows(members["licenses"])
+	if err != nil {
 		return nil, fmt.Errorf(`the member "licenses": %w`, err)
 	}
 	return m, nil

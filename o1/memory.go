@@ -128,7 +128,8 @@ func (m *Memory) Resolve(name string) (ID, error) {
 // Names implements [Names].
 func (m *Memory) Names() (names []string, err error) {
 	if m.under != nil {
-		if names, err = m.under.Names(); err != nil {
+		names, err = m.under.Names()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -142,7 +143,8 @@ func (m *Memory) Names() (names []string, err error) {
 // TypesWith implements [Names].
 func (m *Memory) TypesWith(ctor string) (names []string, err error) {
 	if m.under != nil {
-		if names, err = m.under.TypesWith(ctor); err != nil {
+		names, err = m.under.TypesWith(ctor)
+		if err != nil {
 			return nil, err
 		}
 	}

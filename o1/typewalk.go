@@ -108,7 +108,8 @@ func (c *typeComparison) equal(a, b Type) bool {
 	if a == b {
 		return true
 	}
-	if c.visited++; c.visited > smallType {
+	c.visited++
+	if c.visited > smallType {
 		if c.same == nil {
 			c.same = map[[2]Type]bool{}
 		}

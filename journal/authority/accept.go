@@ -11,13 +11,13 @@ import (
 // The rules of SPEC §8.7 that depend on the state of the registry. A refusal is
 // an [*envelope.Error] that names one of these, or one of envelope's own.
 const (
-	RuleSigned             envelope.Rule = "RES-SIGNED"
-	RuleCurrent            envelope.Rule = "RES-AUTHORITY-CURRENT"
-	RuleFirstCome          envelope.Rule = "RES-FIRST-COME"
-	RuleGovernsBinding     envelope.Rule = "RES-GOVERNS-BINDING"
-	RuleExactOwnerPrevails envelope.Rule = "RES-EXACT-OWNER-PREVAILS"
-	RuleDelegation         envelope.Rule = "DEL-ACCEPTANCE"
-	RuleNotAuthority       envelope.Rule = "DEL-PERMISSION-NOT-AUTHORITY"
+	ruleSigned             envelope.Rule = "RES-SIGNED"
+	ruleCurrent            envelope.Rule = "RES-AUTHORITY-CURRENT"
+	ruleFirstCome          envelope.Rule = "RES-FIRST-COME"
+	ruleGovernsBinding     envelope.Rule = "RES-GOVERNS-BINDING"
+	ruleExactOwnerPrevails envelope.Rule = "RES-EXACT-OWNER-PREVAILS"
+	ruleDelegation         envelope.Rule = "DEL-ACCEPTANCE"
+	ruleNotAuthority       envelope.Rule = "DEL-PERMISSION-NOT-AUTHORITY"
 )
 
 func refuse(rule envelope.Rule, format string, args ...any) error {
@@ -33,10 +33,10 @@ func (s *State) Accept(signed envelope.Signed, principal string) (*journal.Entry
 		return nil, err
 	}
 	if err := envelope.Verify(statement.Signer(), signed.Octets, signed.Signature); err != nil {
-		return nil, refuse(RuleSigned, "%v", err)
+		return nil, refuse(ruleSigned, "%v", err)
 	}
 	if statement.Signer() != principal {
-		return nil, refuse(RuleSigned, "the statement is by key %.12s, which is not the caller's", statement.Signer())
+		return nil, refuse(ruleSigned, "the statement is by key %.12s, which is not the caller's", statement.Signer())
 	}
 	e := &journal.Entry{Author: principal, Status: journal.Accepted}
 	switch statement := statement.(type) {
@@ -66,11 +66,11 @@ func (s *State) checkReservation(r *envelope.Reservation) error {
 // governs all of the prefix already, and gains no name by asking.
 func (s *State) checkClaim(r *envelope.Reservation) (held bool, err error) {
 	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
-		return false, refuse(RuleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
+		return false, refuse(ruleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
 	}
 	for _, p := range s.Overlapping(r.Namespace) {
 		if p.Holder != r.Pubkey {
-			return false, refuse(RuleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
+			return false, refuse(ruleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
 		}
 		held = held || p.Pattern.Covers(string(r.Namespace))
 	}
@@ -82,7 +82,7 @@ func (s *State) checkClaim(r *envelope.Reservation) (held bool, err error) {
 func (s *State) checkNoDelegate(key string) error {
 	for _, pattern := range s.DelegatedTo(key) {
 		if s.prefixes[pattern].grants[key].used {
-			return refuse(RuleNotAuthority, "key %.12s has published as a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
+			return refuse(ruleNotAuthority, "key %.12s has published as a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
 		}
 	}
 	return nil
@@ -120,11 +120,11 @@ func (s *State) checkDelegation(d *envelope.Delegation) error {
 	case d.Pubkey != p.Holder:
 		return refuse(envelope.RuleGrantorIsHolder, "key %.12s holds %s, and only the holder may %s", p.Holder, p.Pattern, d.Op)
 	case d.AuthorityRev != p.Rev:
-		return refuse(RuleDelegation, "the statement was signed over revision %.40s of %s, which is now at %s", d.AuthorityRev, p.Pattern, p.Rev)
+		return refuse(ruleDelegation, "the statement was signed over revision %.40s of %s, which is now at %s", d.AuthorityRev, p.Pattern, p.Rev)
 	case d.Op == envelope.Grant && current:
-		return refuse(RuleDelegation, "key %.12s is already a delegate of %s", d.Subject, p.Pattern)
+		return refuse(ruleDelegation, "key %.12s is already a delegate of %s", d.Subject, p.Pattern)
 	case d.Op == envelope.Revoke && !current:
-		return refuse(RuleDelegation, "key %.12s is not a delegate of %s, so there is nothing to revoke", d.Subject, p.Pattern)
+		return refuse(ruleDelegation, "key %.12s is not a delegate of %s, so there is nothing to revoke", d.Subject, p.Pattern)
 	}
 	return nil
 }

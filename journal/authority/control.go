@@ -69,13 +69,13 @@ func (c Control) Permit(key string) error {
 	case p == nil:
 		return nil
 	case c.Retained && key != c.Owner:
-		return refuse(RuleExactOwnerPrevails, "key %.12s published %s before %s was reserved, and keeps it", c.Owner, c.Name, p.Pattern)
+		return refuse(ruleExactOwnerPrevails, "key %.12s published %s before %s was reserved, and keeps it", c.Owner, c.Name, p.Pattern)
 	case c.Retained, key == p.Holder, slices.Contains(p.Delegates, key):
 		return nil
 	case key == "":
-		return refuse(RuleGovernsBinding, "%s is reserved by key %.12s, and this submission is not signed", p.Pattern, p.Holder)
+		return refuse(ruleGovernsBinding, "%s is reserved by key %.12s, and this submission is not signed", p.Pattern, p.Holder)
 	default:
-		return refuse(RuleGovernsBinding, "%s is reserved by key %.12s, and key %.12s is not a delegate", p.Pattern, p.Holder, key)
+		return refuse(ruleGovernsBinding, "%s is reserved by key %.12s, and key %.12s is not a delegate", p.Pattern, p.Holder, key)
 	}
 }
 

@@ -35,14 +35,14 @@ func (c *Checkpoint) Root() string { return c.root.String() }
 // String returns the note, as [Parse] reads it.
 func (c *Checkpoint) String() string { return c.signed }
 
-// A FormatError reports text that is not the checkpoint or proof it should be.
-type FormatError struct {
+// A formatError reports text that is not the checkpoint or proof it should be.
+type formatError struct {
 	Want   string // such as "a checkpoint"
 	Reason string
 }
 
 // Error reads like "not a checkpoint: line 2 is not a number of lines".
-func (e *FormatError) Error() string { return "not " + e.Want + ": " + e.Reason }
+func (e *formatError) Error() string { return "not " + e.Want + ": " + e.Reason }
 
 // A MismatchError reports a history that does not extend a checkpoint: it was
 // cut short if it has fewer lines, and otherwise forked or rewritten.
@@ -58,9 +58,9 @@ func (e *MismatchError) Error() string {
 	return fmt.Sprintf("the history has forked or was rewritten: its first %d entries are not those of the checkpoint", e.Covered)
 }
 
-// Parse reads a checkpoint. The error is a [*FormatError].
+// Parse reads a checkpoint.
 func Parse(signed string) (*Checkpoint, error) {
-	bad := func(reason string) (*Checkpoint, error) { return nil, &FormatError{"a checkpoint", reason} }
+	bad := func(reason string) (*Checkpoint, error) { return nil, &formatError{"a checkpoint", reason} }
 	n, err := openNote(signed)
 	if err != nil {
 		return bad("it must be lines of text, an empty line, and lines of signatures")

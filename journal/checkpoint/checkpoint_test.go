@@ -96,7 +96,7 @@ func TestOnlyAnExtensionPasses(t *testing.T) {
 				}
 				proof, err := tree.ProveConsistency(c.Size(), next)
 				if err == nil {
-					err = must(ParseConsistency(proof.String())).Verify(c)
+					err = must(parseConsistency(proof.String())).Verify(c)
 				}
 				if (err == nil) != (want == nil) {
 					t.Errorf("%d lines, forked at %d, against %d: the proof gives %v", n, fork, covered, err)
@@ -123,7 +123,7 @@ func TestInclusion(t *testing.T) {
 	_, c := signed(t, history(11, 0))
 	for i, line := range slices.Collect(strings.Lines(history(11, 0))) {
 		text := must(ProveInclusion(t.Context(), strings.NewReader(history(14, 12)), c, int64(i+1))).String()
-		p := must(ParseInclusion(text))
+		p := must(parseInclusion(text))
 		if err := p.Verify(); err != nil || string(p.Line)+"\n" != line {
 			t.Errorf("line %d: %q, %v", i+1, p.Line, err)
 		}
@@ -203,7 +203,7 @@ func TestOrigin(t *testing.T) {
 		t.Errorf("got %s, then %s, and for another journal %s", short.Origin(), long.Origin(), other.Origin())
 	}
 	for _, origin := range []string{"", "a b", "a+b", "a\n5", "a\x1b"} {
-		if _, err := short.Sign(origin, keyOf(1)); !is[*FormatError](err) {
+		if _, err := short.Sign(origin, keyOf(1)); !is[*formatError](err) {
 			t.Errorf("origin %q: got %v", origin, err)
 		}
 	}
@@ -221,7 +221,7 @@ func TestParse(t *testing.T) {
 		{root, base64.StdEncoding.EncodeToString(make([]byte, 31)) + "\n"},
 		{root, strings.Repeat("A", 42) + "B=\n"}, // spare bits set
 	} {
-		if _, err := Parse(strings.Replace(c.signed, change[0], change[1], 1)); !is[*FormatError](err) {
+		if _, err := Parse(strings.Replace(c.signed, change[0], change[1], 1)); !is[*formatError](err) {
 			t.Errorf("with %q for %q: got %v", change[1], change[0], err)
 		}
 	}
@@ -238,11 +238,11 @@ func FuzzParse(f *testing.F) {
 			Trust{Signer: pubOf(1)}.Check(c)
 			accepted = append(accepted, c)
 		}
-		if p, err := ParseInclusion(text); err == nil {
+		if p, err := parseInclusion(text); err == nil {
 			p.Verify()
 			accepted = append(accepted, p)
 		}
-		if p, err := ParseConsistency(text); err == nil {
+		if p, err := parseConsistency(text); err == nil {
 			p.Verify(c)
 			accepted = append(accepted, p)
 		}

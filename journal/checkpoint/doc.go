@@ -18,6 +18,9 @@
 // show two histories. An [Inclusion] or a [Consistency] proof is checked with
 // no journal at all.
 //
+// Another history is a [*MismatchError], a missing signature a [*TrustError], a
+// witness that will not cosign a [*WitnessError], and a false proof [ErrProof].
+//
 // The formats are C2SP's signed-note, tlog-checkpoint, tlog-cosignature,
 // tlog-witness and tlog-proof, so other tools can read and write them.
 package checkpoint

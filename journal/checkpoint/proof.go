@@ -38,7 +38,8 @@ func ProveInclusion(ctx context.Context, journal io.Reader, c *Checkpoint, seq i
 	}
 	p, t := &Inclusion{Seq: seq, Checkpoint: c}, newTree()
 	err := eachLeaf(ctx, journal, c.size, func(line []byte) {
-		if t.add(line); t.size == seq {
+		t.add(line)
+		if t.size == seq {
 			p.Line = line
 		}
 	})
@@ -99,13 +100,13 @@ const (
 	oldLabel        = "old "
 )
 
-// String returns the proof as [ParseInclusion] reads it.
+// String returns the proof as [Trust.Verify] reads it.
 func (p *Inclusion) String() string {
 	return fmt.Sprintf("%sextra %s\nindex %d\n%s", inclusionHeader,
 		base64.StdEncoding.EncodeToString(p.Line), p.Seq-1, formatPath(p.path, p.Checkpoint))
 }
 
-// String returns the proof as [ParseConsistency] reads it.
+// String returns the proof as [Trust.Verify] reads it.
 func (p *Consistency) String() string {
 	return fmt.Sprintf("%s%d\n%s", oldLabel, p.OldSize, formatPath(p.path, p.Checkpoint))
 }
@@ -118,14 +119,14 @@ func formatPath(path []tlog.Hash, c *Checkpoint) string {
 	return b.String() + "\n" + c.signed
 }
 
-// ParseInclusion reads an inclusion proof. The error is a [*FormatError].
-func ParseInclusion(text string) (*Inclusion, error) {
+// parseInclusion reads an inclusion proof.
+func parseInclusion(text string) (*Inclusion, error) {
 	const want = "an inclusion proof"
 	rest, ok := strings.CutPrefix(text, inclusionHeader+"extra ")
 	extra, rest, _ := strings.Cut(rest, "\n")
 	line, err := base64.StdEncoding.DecodeString(extra)
 	if !ok || err != nil || base64.StdEncoding.EncodeToString(line) != extra {
-		return nil, &FormatError{want, "it must start with " + strings.TrimSpace(inclusionHeader) + " and have the entry as its extra data"}
+		return nil, &formatError{want, "it must start with " + strings.TrimSpace(inclusionHeader) + " and have the entry as its extra data"}
 	}
 	index, path, c, err := parseProof(want, "index ", rest)
 	if err != nil {
@@ -134,8 +135,8 @@ func ParseInclusion(text string) (*Inclusion, error) {
 	return &Inclusion{index + 1, line, c, path}, nil
 }
 
-// ParseConsistency reads a consistency proof. The error is a [*FormatError].
-func ParseConsistency(text string) (*Consistency, error) {
+// parseConsistency reads a consistency proof.
+func parseConsistency(text string) (*Consistency, error) {
 	old, path, c, err := parseProof("a consistency proof", oldLabel, text)
 	if err != nil {
 		return nil, err
@@ -151,12 +152,12 @@ func parseProof(want, label, text string) (n int64, path []tlog.Hash, c *Checkpo
 	count, labelled := strings.CutPrefix(lines[0], label)
 	n, ok := parseCount(count)
 	if !labelled || !ok {
-		return 0, nil, nil, &FormatError{want, fmt.Sprintf("it lacks the line %q", label+"NUMBER")}
+		return 0, nil, nil, &formatError{want, fmt.Sprintf("it lacks the line %q", label+"NUMBER")}
 	}
 	for _, line := range lines[1:] {
 		h, ok := parseHash(line)
 		if !ok {
-			return 0, nil, nil, &FormatError{want, fmt.Sprintf("%.60q is not a SHA-256 hash in base64", line)}
+			return 0, nil, nil, &formatError{want, fmt.Sprintf("%.60q is not a SHA-256 hash in base64", line)}
 		}
 		path = append(path, h)
 	}

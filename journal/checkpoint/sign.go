@@ -53,7 +53,7 @@ func VerifierKey(origin, pubkey string) (string, error) {
 	}
 	// What a terminal would not show as it is could not be printed as signed.
 	if _, err := note.NewVerifier(vkey); err != nil || text.Safe(origin) != origin {
-		return "", &FormatError{"an origin", fmt.Sprintf("%q is empty, or has a space, a plus sign or a control character", origin)}
+		return "", &formatError{"an origin", fmt.Sprintf("%q is empty, or has a space, a plus sign or a control character", origin)}
 	}
 	return vkey, nil
 }

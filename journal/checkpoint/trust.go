@@ -77,7 +77,7 @@ func (t Trust) signerOf(origin string) (note.Verifier, error) {
 	}
 	key, err := note.NewVerifier(t.Signer)
 	if err != nil {
-		return nil, &FormatError{"a verifier key", fmt.Sprintf("%q: %v", t.Signer, err)}
+		return nil, &formatError{"a verifier key", fmt.Sprintf("%q: %v", t.Signer, err)}
 	}
 	return key, nil
 }
@@ -100,7 +100,7 @@ func witnessKeys(vkeys []string) (keys []note.Verifier, err error) {
 	for _, vkey := range vkeys {
 		key, err := cosig.NewVerifierForCosignatureV1(vkey)
 		if err != nil {
-			return nil, &FormatError{"a witness's verifier key", fmt.Sprintf("%q is not name+hash+key", vkey)}
+			return nil, &formatError{"a witness's verifier key", fmt.Sprintf("%q is not name+hash+key", vkey)}
 		}
 		typed, _ := base64.StdEncoding.DecodeString(strings.SplitN(vkey, "+", 3)[2])
 		switch name, seen := names[string(typed[1:])]; {

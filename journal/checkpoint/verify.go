@@ -29,7 +29,8 @@ func (t Trust) Verify(text string, old *Checkpoint) (*Verified, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Witnesses, err = t.Check(c); err != nil {
+	v.Witnesses, err = t.Check(c)
+	if err != nil {
 		return nil, err
 	}
 	v.Origin, v.Size, v.Root = c.origin, c.size, c.Root()
@@ -40,7 +41,7 @@ func (t Trust) Verify(text string, old *Checkpoint) (*Verified, error) {
 func (v *Verified) prove(text string, old *Checkpoint) (*Checkpoint, error) {
 	switch {
 	case old != nil:
-		p, err := ParseConsistency(text)
+		p, err := parseConsistency(text)
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +50,7 @@ func (v *Verified) prove(text string, old *Checkpoint) (*Checkpoint, error) {
 	case strings.HasPrefix(text, oldLabel):
 		return nil, errors.New("a consistency proof is checked against the older checkpoint, and none is given")
 	case strings.HasPrefix(text, inclusionHeader):
-		p, err := ParseInclusion(text)
+		p, err := parseInclusion(text)
 		if err != nil {
 			return nil, err
 		}

@@ -58,7 +58,8 @@ func (w Witness) Cosign(ctx context.Context, t *Tree, c *Checkpoint, oldSize int
 		switch conflict := status == http.StatusConflict; {
 		case status == http.StatusOK:
 			var cosigned *Checkpoint
-			if cosigned, err = w.attach(c, answer); err == nil {
+			cosigned, err = w.attach(c, answer)
+			if err == nil {
 				return cosigned, nil
 			}
 		case conflict && isSize && known > c.size:
@@ -102,7 +103,7 @@ func (w Witness) attach(c *Checkpoint, answer string) (*Checkpoint, error) {
 	text := c.signed[:strings.LastIndex(c.signed, "\n\n")+1]
 	n, err := openNote(text + "\n" + answer)
 	if err != nil || n.Text != text {
-		return nil, &FormatError{"a cosignature", fmt.Sprintf("%.200q", answer)}
+		return nil, &formatError{"a cosignature", fmt.Sprintf("%.200q", answer)}
 	}
 	sigs := n.UnverifiedSigs
 	if len(w.Keys) > 0 {
@@ -110,7 +111,8 @@ func (w Witness) attach(c *Checkpoint, answer string) (*Checkpoint, error) {
 		if err != nil {
 			return nil, err
 		}
-		if sigs, err = signaturesBy(text+"\n"+answer, keys...); err != nil {
+		sigs, err = signaturesBy(text+"\n"+answer, keys...)
+		if err != nil {
 			return nil, err
 		}
 		if len(sigs) == 0 {

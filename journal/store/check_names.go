@@ -92,7 +92,8 @@ func (c *checker) checkNames() error {
 		p.Remedy, p.Lost = "rebuild it from the journal", "any binding that the journal does not record"
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(right)), maps.Keys(c.past.names))))) {
-		if right[name] = c.checkName(name, right[name]); right[name].IsZero() {
+		right[name] = c.checkName(name, right[name])
+		if right[name].IsZero() {
 			delete(right, name)
 		}
 	}

@@ -112,7 +112,8 @@ func (c *checker) checkMeta(id o1.ID, def o1.Def) {
 			}
 		}
 		raw, err := encodeMeta(rebuilt)
-		if err = errors.Join(err, c.ctx.Err()); err != nil {
+		err = errors.Join(err, c.ctx.Err())
+		if err != nil {
 			return err
 		}
 		return c.store.writeFile(metaFile(id), raw)
@@ -214,8 +215,10 @@ func leadingMembers(raw []byte) *o1.Meta {
 	for _, err := dec.Token(); err == nil; {
 		var key json.Token
 		var value json.RawMessage
-		if key, err = dec.Token(); err == nil {
-			if err = dec.Decode(&value); err == nil {
+		key, err = dec.Token()
+		if err == nil {
+			err = dec.Decode(&value)
+			if err == nil {
 				members[fmt.Sprint(key)] = value
 			}
 		}

@@ -33,7 +33,7 @@ func (tx *Tx) commit() error {
 		}
 		if err := s.install(files); err != nil {
 			// Readers already go by the plan, and the next writer finishes it.
-			s.report(Recovery{Action: Deferred, Path: s.path(planFile), Err: err})
+			s.report(Recovery{action: wasDeferred, Path: s.path(planFile), Err: err})
 			return nil
 		}
 		s.lastNames.Store(names)

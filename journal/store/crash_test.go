@@ -61,11 +61,11 @@ func (st step) lines(img image) (want, got string) {
 
 // expect works out from an image alone whether the step must take effect, by
 // which means, and which bytes must be set aside.
-func (st step) expect(img image) (committed bool, actions []Action, torn string) {
+func (st step) expect(img image) (committed bool, actions []action, torn string) {
 	want, torn := st.lines(img)
 	for line := range strings.Lines(want) {
 		if torn == strings.TrimSuffix(line, "\n") {
-			committed, actions, torn = true, []Action{LineEnded}, ""
+			committed, actions, torn = true, []action{lineWasEnded}, ""
 		}
 		rest, whole := strings.CutPrefix(torn, line)
 		if !whole {
@@ -74,7 +74,7 @@ func (st step) expect(img image) (committed bool, actions []Action, torn string)
 		committed, torn = true, rest
 	}
 	if torn != "" {
-		actions = []Action{SetAside}
+		actions = []action{wasSetAside}
 	}
 	plan, planned := img[planFile]
 	_, drafted := img[tempFile(planFile)]
@@ -84,9 +84,9 @@ func (st step) expect(img image) (committed bool, actions []Action, torn string)
 	}
 	switch {
 	case planned && (committed || !own): // the removal of the last step's plan may be lost
-		actions = append(actions, Finished)
+		actions = append(actions, wasFinished)
 	case planned || drafted:
-		actions = append(actions, Dropped)
+		actions = append(actions, wasDropped)
 	}
 	return committed, actions, torn
 }
@@ -213,7 +213,7 @@ func TestCrashAtEveryPrefix(t *testing.T) {
 		}
 		t.Logf("%s: %d operations, %d images", st.name, len(st.trace), len(found))
 	}
-	for _, actions := range [][]Action{nil, {Dropped}, {Finished}, {SetAside, Dropped}, {SetAside, Finished}, {LineEnded, Finished}} {
+	for _, actions := range [][]action{nil, {wasDropped}, {wasFinished}, {wasSetAside, wasDropped}, {wasSetAside, wasFinished}, {lineWasEnded, wasFinished}} {
 		if held[fmt.Sprint(actions)] == 0 {
 			t.Errorf("no crash called for %v", actions)
 		}
@@ -242,7 +242,7 @@ func TestCrashDuringRecovery(t *testing.T) {
 	last := len(steps) - 1
 	st := steps[last]
 	found, _ := stepCrashes(steps, last, st.trace)
-	for _, actions := range [][]Action{{SetAside, Finished}, {SetAside, Dropped}} {
+	for _, actions := range [][]action{{wasSetAside, wasFinished}, {wasSetAside, wasDropped}} {
 		first := found[slices.IndexFunc(found, func(c crash) bool {
 			_, got, _ := st.expect(c.image)
 			return slices.Equal(got, actions)
@@ -306,7 +306,7 @@ func TestDiskFailsAtEveryOperation(t *testing.T) {
 			}
 		}
 	}
-	if len(outcomes) != 3 || outcomes[fmt.Sprint(false, []Action{Deferred})] == 0 {
+	if len(outcomes) != 3 || outcomes[fmt.Sprint(false, []action{wasDeferred})] == 0 {
 		t.Errorf("want refusals, deferred updates and failures of the index alone, got %v", outcomes)
 	}
 }

@@ -89,10 +89,10 @@ func TestEndOfJournalWithoutAPlan(t *testing.T) {
 	long := `{"seq":5,"error":"` + strings.Repeat("x", 10_000)
 	for _, tt := range []struct {
 		spoil spoiler
-		want  Action
+		want  action
 	}{
-		{func(t testing.TB, s *Store) { s.disk.appendTo(s.path(journalFile), []byte(long)) }, SetAside},
-		{cutting(journalFile, "\n"), LineEnded},
+		{func(t testing.TB, s *Store) { s.disk.appendTo(s.path(journalFile), []byte(long)) }, wasSetAside},
+		{cutting(journalFile, "\n"), lineWasEnded},
 	} {
 		s := sample(t)
 		tt.spoil(t, s)
@@ -100,10 +100,10 @@ func TestEndOfJournalWithoutAPlan(t *testing.T) {
 		var got []Recovery
 		s.OnRecovery = func(r Recovery) { got = append(got, r) }
 		put(t, s, "three", constant(3))
-		if len(got) != 1 || got[0].Action != tt.want || !strings.Contains(got[0].String(), got[0].Path) {
+		if len(got) != 1 || got[0].action != tt.want || !strings.Contains(got[0].String(), got[0].Path) {
 			t.Fatalf("got %v, want action %d", got, tt.want)
 		}
-		if kept := must(os.ReadFile(got[0].Path)); tt.want == SetAside && string(kept) != long {
+		if kept := must(os.ReadFile(got[0].Path)); tt.want == wasSetAside && string(kept) != long {
 			t.Errorf("set aside %d bytes of %d", len(kept), len(long))
 		}
 		if string(journalOf(t, held)) != spoilt || len(must(held.History("one"))) != 2 {

@@ -1,8 +1,8 @@
 // Package store keeps definitions, their names and the journal in a folder
 // (SPEC §8.1), for any number of processes that may be killed at any moment.
 //
-// [Open] a folder, read it through a [Snapshot], and change it with
-// [Store.Update]. Test and prove against a snapshot, which holds no lock; then
+// [Open] a folder, or [OpenMemory]. Read it through a [Snapshot], and change it
+// with [Store.Update]. Test and prove against a snapshot, which holds no lock; then
 // compare, append and rebind in an update, which does. What an update has
 // reported is on disk for good, and no reader sees half of one.
 //

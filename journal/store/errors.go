@@ -3,9 +3,9 @@ package store
 import "errors"
 
 var (
-	// ErrPreO1 refuses a store whose objects are JSON. Its hashes are not
+	// errPreO1 refuses a store whose objects are JSON. Its hashes are not
 	// those of SPEC §1, so nothing in it can be addressed.
-	ErrPreO1 = errors.New("the store predates the O1 encoding (its objects are JSON): put its sources into a new store")
+	errPreO1 = errors.New("the store predates the O1 encoding (its objects are JSON): put its sources into a new store")
 
 	// ErrStale is returned by a [Snapshot] that can no longer tell what the
 	// store held when it was taken. Take a new one.

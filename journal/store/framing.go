@@ -35,7 +35,8 @@ func bare(line []byte) []byte {
 func (s *Store) bareLines(j journalExtent) ([]byte, error) {
 	lines := []byte{}
 	err := s.eachLine(journalExtent{size: j.size}, 0, func(line []byte) {
-		if line = bare(line); len(line) > 0 {
+		line = bare(line)
+		if len(line) > 0 {
 			lines = append(append(lines, line...), '\n')
 		}
 	})

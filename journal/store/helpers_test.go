@@ -121,9 +121,9 @@ func view(t testing.TB, s *Store) *Snapshot {
 }
 
 // listen collects what s does about interrupted updates.
-func listen(s *Store) *[]Action {
-	actions := new([]Action)
-	s.OnRecovery = func(r Recovery) { *actions = append(*actions, r.Action) }
+func listen(s *Store) *[]action {
+	actions := new([]action)
+	s.OnRecovery = func(r Recovery) { *actions = append(*actions, r.action) }
 	return actions
 }
 

@@ -98,7 +98,8 @@ func (ix *indexes) save(tx *Tx) {
 	}
 	for _, t := range []*table{ix.journal.table, ix.objects.table, ctorTableAfter(tx, ix.objects)} {
 		var err error
-		if h.Tables[t.kind], err = s.saveTable(t); err != nil {
+		h.Tables[t.kind], err = s.saveTable(t)
+		if err != nil {
 			return
 		}
 	}

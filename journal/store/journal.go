@@ -35,7 +35,8 @@ func (s *Store) measureJournal() (j journalExtent, err error) {
 			}
 			end := bytes.LastIndexByte(block, '\n') + 1
 			j.size -= int64(len(block) - end)
-			if j.tail = slices.Concat(block[end:], j.tail); end > 0 {
+			j.tail = slices.Concat(block[end:], j.tail)
+			if end > 0 {
 				break
 			}
 		}
@@ -131,7 +132,8 @@ func (v *Snapshot) tip() (*tip, error) {
 	if ix.LastChained < 0 {
 		var legacy journal.Anchor
 		err := v.store.eachLine(v.journal, 0, func(line []byte) {
-			if line = bare(line); len(line) > 0 {
+			line = bare(line)
+			if len(line) > 0 {
 				legacy.Add(line, "")
 			}
 		})

@@ -219,7 +219,8 @@ func (t *nameTable) with(bound map[string]o1.ID) *nameTable {
 	}
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
 		i, found := t.search(name)
-		if keepUpTo(i); found {
+		keepUpTo(i)
+		if found {
 			next++
 		}
 		quoted, _ := json.Marshal(name)

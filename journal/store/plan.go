@@ -105,7 +105,8 @@ func (s *Store) progressOf(p *plan, j journalExtent) (progress, error) {
 		n := len(pr.unwritten[0])
 		pr.written, pr.unwritten, tail = pr.written+int64(n), pr.unwritten[1:], tail[n:]
 	}
-	if pr.foreign = !isTornFrom(tail, p.Lines[pr.written:]); pr.foreign {
+	pr.foreign = !isTornFrom(tail, p.Lines[pr.written:])
+	if pr.foreign {
 		pr.later = map[string]string{}
 		for line := range bytes.Lines(tail) {
 			if e, err := parseLine(line); err == nil && e.Binds() {

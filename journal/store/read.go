@@ -52,7 +52,8 @@ func (s *Store) read(rel string) (data []byte, err error) {
 		}
 		data = make([]byte, info.Size())
 		n, err := f.ReadAt(data, 0)
-		if data = data[:n]; err == io.EOF {
+		data = data[:n]
+		if err == io.EOF {
 			return nil
 		}
 		return err
@@ -68,7 +69,8 @@ func (s *Store) holds(rel string, want []byte) bool {
 		for {
 			n, err := f.Read(piece)
 			rest, same := bytes.CutPrefix(want, piece[:n])
-			if want = rest; !same || err != nil && len(want) > 0 {
+			want = rest
+			if !same || err != nil && len(want) > 0 {
 				return fs.ErrInvalid
 			} else if err != nil {
 				return err

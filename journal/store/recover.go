@@ -13,33 +13,33 @@ import (
 
 // A Recovery is one thing that a writer did about an interrupted update.
 type Recovery struct {
-	Action Action
+	action action
 	Path   string // the file that it is about
-	Err    error  // why it was Deferred
+	Err    error  // why it could not be finished
 }
 
-// An Action is a kind of [Recovery].
-type Action int
+// An action is a kind of [Recovery].
+type action int
 
 // The actions.
 const (
-	Finished  Action = iota + 1 // an update had passed its commit point, and was completed
-	Dropped                     // an update had not, and its files were removed
-	SetAside                    // a torn last line was moved out of the journal, to Path
-	LineEnded                   // the last entry was whole but for its line feed, which was added
-	Deferred                    // this update is committed, but the next writer must finish it
+	wasFinished  action = iota + 1 // an update had passed its commit point, and was completed
+	wasDropped                     // an update had not, and its files were removed
+	wasSetAside                    // a torn last line was moved out of the journal, to Path
+	lineWasEnded                   // the last entry was whole but for its line feed, which was added
+	wasDeferred                    // this update is committed, but the next writer must finish it
 )
 
 // String describes r for the user.
 func (r Recovery) String() string {
-	switch r.Action {
-	case Finished:
+	switch r.action {
+	case wasFinished:
 		return "finished a change to the store that had been interrupted"
-	case Dropped:
+	case wasDropped:
 		return "dropped a change to the store that was interrupted before it reached the journal"
-	case SetAside:
+	case wasSetAside:
 		return "the journal ended in a torn line, which was set aside in " + r.Path
-	case LineEnded:
+	case lineWasEnded:
 		return "added the missing line feed at the end of " + r.Path
 	}
 	return fmt.Sprintf("the change is committed, but the next writer must finish %s: %v", r.Path, r.Err)
@@ -68,7 +68,7 @@ func (s *Store) recover() error {
 	if err != nil {
 		return fmt.Errorf("cannot recover from an interrupted change: %w", err)
 	}
-	s.report(Recovery{Action: action, Path: s.path(planFile)})
+	s.report(Recovery{action: action, Path: s.path(planFile)})
 	return nil
 }
 
@@ -102,7 +102,7 @@ func (s *Store) mendJournal(p *plan) error {
 	if err := s.appendJournal([]byte("\n")); err != nil {
 		return err
 	}
-	s.report(Recovery{Action: LineEnded, Path: s.path(journalFile)})
+	s.report(Recovery{action: lineWasEnded, Path: s.path(journalFile)})
 	return nil
 }
 
@@ -123,7 +123,7 @@ func (s *Store) setAsideFrom(j journalExtent, offset int64) error {
 	if err := s.cutJournal(offset); err != nil {
 		return err
 	}
-	s.report(Recovery{Action: SetAside, Path: kept})
+	s.report(Recovery{action: wasSetAside, Path: kept})
 	return nil
 }
 
@@ -136,9 +136,9 @@ func (s *Store) setAside(rel string, data []byte) (string, error) {
 }
 
 // resolve finishes or drops p, which is nil if it was never published.
-func (s *Store) resolve(p *plan) (Action, error) {
+func (s *Store) resolve(p *plan) (action, error) {
 	if p == nil {
-		return Dropped, s.dropPlan()
+		return wasDropped, s.dropPlan()
 	}
 	j, err := s.measureJournal()
 	if err != nil {
@@ -149,9 +149,9 @@ func (s *Store) resolve(p *plan) (Action, error) {
 		return 0, err
 	}
 	if !pr.committed() {
-		return Dropped, s.dropPlan()
+		return wasDropped, s.dropPlan()
 	}
-	return Finished, s.finish(p, pr)
+	return wasFinished, s.finish(p, pr)
 }
 
 // finish redoes a committed plan from its own content, since temporary files

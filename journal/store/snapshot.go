@@ -99,12 +99,14 @@ func (s *Store) capture(undo *undoReader) (v *Snapshot, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if v.names, err = s.readNames(); isDamage(err) {
+	v.names, err = s.readNames()
+	if isDamage(err) {
 		v.names, v.namesDamage = new(nameTable), err
 	} else if err != nil {
 		return nil, err
 	}
-	if v.journal, err = s.measureJournal(); err != nil {
+	v.journal, err = s.measureJournal()
+	if err != nil {
 		return nil, err
 	}
 	if p != nil {

@@ -36,7 +36,7 @@ type Store struct {
 
 // Open returns the store in dir. It creates nothing: a folder that does not
 // exist is an empty store. A names.json that does not parse is a
-// [*DamageError] (SPEC §8.1), and a store of JSON objects is [ErrPreO1].
+// [*DamageError] (SPEC §8.1), and a store of JSON objects is refused.
 func Open(dir string) (*Store, error) {
 	if dir == "" {
 		return nil, errors.New("the name of the store's folder is empty")
@@ -59,7 +59,7 @@ func (s *Store) checkEncoding(names *nameTable) error {
 	}
 	current := objectFile(names.id(0))
 	if !s.exists(current) && s.exists(strings.TrimSuffix(current, ".bin")+".json") {
-		return fmt.Errorf("%s: %w", s.dir, ErrPreO1)
+		return fmt.Errorf("%s: %w", s.dir, errPreO1)
 	}
 	return nil
 }
@@ -118,7 +118,8 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 		return func() { <-s.turn }, nil
 	}
 	file := flock.New(s.path(lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	if err = s.makeDir("."); err == nil {
+	err = s.makeDir(".")
+	if err == nil {
 		_, err = file.TryLockContext(ctx, lockRetry)
 	}
 	if err != nil {

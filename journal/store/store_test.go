@@ -36,8 +36,8 @@ func TestOpenRefusesPreO1(t *testing.T) {
 	s := fresh(t)
 	id := put(t, s, "a", constant(1))
 	check(t, os.Rename(s.path(objectFile(id)), s.path("objects/"+id.String()+".json")))
-	if _, err := Open(s.dir); !errors.Is(err, ErrPreO1) {
-		t.Errorf("got %v, want ErrPreO1", err)
+	if _, err := Open(s.dir); !errors.Is(err, errPreO1) {
+		t.Errorf("got %v, want errPreO1", err)
 	}
 }
 

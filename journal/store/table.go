@@ -118,7 +118,8 @@ const maxScans = 64
 func (r *records) appendValues(values [][]byte, k key, size int) [][]byte {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.scans++; r.scans <= maxScans {
+	r.scans++
+	if r.scans <= maxScans {
 		for at := 0; at < len(r.data); at += size {
 			if r.keyAt(at) == k {
 				values = append(values, r.data[at+keyLen:at+size])

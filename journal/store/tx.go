@@ -124,7 +124,8 @@ func (tx *Tx) Bind(name string, id o1.ID) {
 // (SPEC §8.4), so e may be signed already.
 func (tx *Tx) Append(e journal.Entry) (_ journal.Entry, err error) {
 	if tx.tip == nil {
-		if tx.tip, err = tx.base.tip(); err != nil {
+		tx.tip, err = tx.base.tip()
+		if err != nil {
 			tx.tip = nil
 			return journal.Entry{}, err
 		}

@@ -51,7 +51,8 @@ func Pack(env o1.Env, name string, id o1.ID) (*Bundle, error) {
 	b := &Bundle{}
 	for _, member := range cone {
 		m := Member{ID: member}
-		if m.Def, err = env.Def(member); err != nil {
+		m.Def, err = env.Def(member)
+		if err != nil {
 			return nil, err
 		}
 		meta, err := env.Meta(member)

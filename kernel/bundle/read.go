@@ -69,7 +69,8 @@ func (c *contents) add(header *tar.Header, r io.Reader) error {
 	case header.Size > o1.MaxObjectBytes:
 		return &o1.LimitError{What: "its size", Max: o1.MaxObjectBytes, Unit: "bytes"}
 	}
-	if c.size += headerBytes + header.Size; c.size > MaxBytes {
+	c.size += headerBytes + header.Size
+	if c.size > MaxBytes {
 		return &o1.LimitError{What: "the bundle", Max: MaxBytes, Unit: "bytes"}
 	}
 	content, err := io.ReadAll(r)

@@ -66,10 +66,12 @@ func Check(ctx context.Context, s *store.Store, workers int, req Request) (*Resu
 		return nil, fmt.Errorf("cannot cross-check %s and %s: %w", a.Name, b.Name, err)
 	}
 	result := &Result{Agree: check.Agree(), Recorded: req.Record}
-	if result.A, err = newSide(snap, a, check.AOnB); err != nil {
+	result.A, err = newSide(snap, a, check.AOnB)
+	if err != nil {
 		return nil, err
 	}
-	if result.B, err = newSide(snap, b, check.BOnA); err != nil {
+	result.B, err = newSide(snap, b, check.BOnA)
+	if err != nil {
 		return nil, err
 	}
 	if req.Record {

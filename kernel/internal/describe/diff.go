@@ -40,10 +40,12 @@ func Diff(snap *store.Snapshot, from, to string) (*Difference, error) {
 	}
 	var d Difference
 	var old, new []byte
-	if d.From, old, err = diffSide(snap, before); err != nil {
+	d.From, old, err = diffSide(snap, before)
+	if err != nil {
 		return nil, err
 	}
-	if d.To, new, err = diffSide(snap, after); err != nil {
+	d.To, new, err = diffSide(snap, after)
+	if err != nil {
 		return nil, err
 	}
 	if before.Hash != after.Hash {

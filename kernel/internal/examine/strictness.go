@@ -28,7 +28,8 @@ func (x *Examiner) warnOfStrictConnective(ctx context.Context, c *Candidate, i i
 	for _, root := range []o1.Term{f.Props[i].Body, f.Body} {
 		o1.Inspect(root, func(t o1.Term) bool {
 			if p := connective(t); p != nil && at == nil {
-				if tries++; cured(func(q *o1.Prim) bool { return q == p }) {
+				tries++
+				if cured(func(q *o1.Prim) bool { return q == p }) {
 					at, op = p, "`"+string(p.Op)+"` evaluates"
 				}
 			}

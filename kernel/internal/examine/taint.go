@@ -26,7 +26,8 @@ func (x *Examiner) dependency(id o1.ID) (dep dependency, err error) {
 	if _, isFunc := def.(*o1.Func); isFunc {
 		meta, metaErr := x.env.Meta(id)
 		ev, evErr := evidence.Read(x.snap, id)
-		if err = errors.Join(metaErr, evErr); err == nil {
+		err = errors.Join(metaErr, evErr)
+		if err == nil {
 			dep.falsified = meta.Guarantee.Level == o1.Falsified || len(ev.Findings(o1.Naming{})) > 0
 			dep.deps = o1.Deps(def)
 		}

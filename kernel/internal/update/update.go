@@ -209,7 +209,8 @@ func (u *updater) rebuildUser(ctx context.Context, id o1.ID) error {
 			}
 		}
 		if to.Hash != dep {
-			if replace[dep], err = u.replacement(dep, to); err != nil {
+			replace[dep], err = u.replacement(dep, to)
+			if err != nil {
 				return err
 			}
 		}
@@ -222,7 +223,8 @@ func (u *updater) rebuildUser(ctx context.Context, id o1.ID) error {
 }
 
 func (u *updater) replacement(old o1.ID, to target.Target) (with replacement, err error) {
-	if with.old, err = target.Definition(u.snap, target.Target{Name: to.Name, Hash: old}); err == nil {
+	with.old, err = target.Definition(u.snap, target.Target{Name: to.Name, Hash: old})
+	if err == nil {
 		with.new, err = target.Definition(u.env, to)
 	}
 	return with, err
