@@ -78,6 +78,7 @@ func TestAWordIsTakenOnlyFromWhatTheSubmitterCouldBind(t *testing.T) {
 		{"a constructor, by a twin that could change later", "(data Access [] (Allow) (Deny))"},
 		{"a function", "(data Zoo [] (rate) (Other Int))"},
 		{"a name under a reservation", "(data Zoo [] (alice/later) (Other Int))"},
+		{"a word of shorthand", "(defn > [] [(a Int) (b Int)] Bool (< a b))"},
 		{"a hash", constantNamed("rate@"+old.Short(), 3)},
 	} {
 		t.Log(tt.what)

@@ -12,11 +12,12 @@ import (
 	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
 // A name is not all that a binding changes. A datatype's constructors can hide another
-// type's, or a function (SPEC §1.4); a word can hide the hash that it spells; and the
-// latest put of an object says how it prints. Each is taken only from a definition that
+// type's, or a function (SPEC §1.4); a word can hide the hash that it spells, or a
+// shorthand; and the latest put of an object says how it prints. Each is taken only from a definition that
 // the submitter could have bound.
 
 // mayBind reports whether the submitter could bind another name than its own.
@@ -70,6 +71,16 @@ func (tx *Tx) checkCapture(name string, id o1.ID, ctors []string) error {
 // losses returns what others lose if name is bound to id, with the given constructors.
 func (tx *Tx) losses(name string, id o1.ID, ctors []string) (losses []loss, _ error) {
 	for _, word := range append([]string{name}, ctors...) {
+		if tx.isShorthand(word) {
+			// The source of any name in the store may have used it.
+			names, err := tx.batch.Snapshot.Names()
+			if err != nil {
+				return nil, err
+			}
+			for _, user := range names {
+				losses = append(losses, loss{word: word, loser: user})
+			}
+		}
 		if t, ok := target.SpeltOut(tx.batch.Snapshot, word); ok && t.Hash != id {
 			losses = append(losses, loss{word: word, loser: t.Name})
 		}
@@ -93,6 +104,16 @@ func (tx *Tx) losses(name string, id o1.ID, ctors []string) (losses []loss, _ er
 		}
 	}
 	return losses, nil
+}
+
+// isShorthand reports whether word still has the meaning that package shorthand gives it.
+func (tx *Tx) isShorthand(word string) bool {
+	if !shorthand.IsWord(word) {
+		return false
+	}
+	_, asName := tx.Resolve(word)
+	_, _, asCtor := o1.FindCtor(tx, word)
+	return asName != nil && asCtor != nil
 }
 
 func isData(defs o1.Defs, id o1.ID) bool {

@@ -78,6 +78,11 @@ func (x *expander) compound(f *syntax.Form) *syntax.Form {
 	return x.application(f)
 }
 
+// IsWord reports whether name is shorthand only for as long as nothing is defined by it.
+func IsWord(name string) bool {
+	return slices.Contains([]string{">", ">=", "!=", "implies", "cond", "else", "with"}, name)
+}
+
 // application expands a call, or a form whose parts are all expressions.
 func (x *expander) application(f *syntax.Form) *syntax.Form {
 	return rewrite(f, func(i int, item *syntax.Form) *syntax.Form {
