@@ -3,7 +3,6 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/oath/oath/o1"
@@ -80,7 +79,7 @@ func (p *printer) begin(v Value) error {
 	case RatKind:
 		p.write(v.Rat().RatString())
 	case FloatKind:
-		p.write(formatFloat(v.Float()))
+		p.write(o1.FormatFloat(v.Float()))
 	case DataKind:
 		return p.beginData(v)
 	case RecordKind:
@@ -185,16 +184,4 @@ func (p *printer) separate(o *openObject) {
 			p.write(" ")
 		}
 	}
-}
-
-func formatFloat(f float64) string {
-	switch {
-	case math.IsNaN(f):
-		return "nanf"
-	case math.IsInf(f, 1):
-		return "inff"
-	case math.IsInf(f, -1):
-		return "-inff"
-	}
-	return strconv.FormatFloat(f, 'g', -1, 64) + "f"
 }

@@ -9,7 +9,8 @@ func (c *checker) reference(t o1.Term, want o1.Type) o1.Type {
 	if c.omitted(f.TypeVars, typeArgs) {
 		why := newError(Ambiguous, t, "cannot infer the type arguments of a generic function that is given no argument")
 		s := newSolution(f.TypeVars)
-		if s.match(f.Type, want); s.unsolved == 0 {
+		s.match(f.Type, want)
+		if s.unsolved == 0 {
 			why.TypeArgs = s.types
 		}
 		panic(bailout{why})

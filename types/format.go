@@ -44,7 +44,8 @@ type typeWriter struct {
 }
 
 func (w *typeWriter) text(s string) {
-	if w.cut = w.cut || w.Len() > w.limit; !w.cut {
+	w.cut = w.cut || w.Len() > w.limit
+	if !w.cut {
 		w.WriteString(s)
 	}
 }

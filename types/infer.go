@@ -124,7 +124,8 @@ func (c *checker) unsolved(g *generic, want o1.Type) typed {
 func (s *solution) known() []o1.Type {
 	types := make([]o1.Type, len(s.types))
 	for i, t := range s.types {
-		if types[i] = t; t == nil {
+		types[i] = t
+		if t == nil {
 			types[i] = hole
 		}
 	}

@@ -20,7 +20,8 @@ func small(t o1.Type) bool { return spend(smallType, t) >= 0 }
 // early once that is negative.
 func spend(budget int, t o1.Type) int {
 	const tag, count, hash = 1, 4, len(o1.ID{})
-	if budget -= tag; budget < 0 {
+	budget -= tag
+	if budget < 0 {
 		return budget
 	}
 	switch t := t.(type) {

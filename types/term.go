@@ -171,10 +171,12 @@ func (c *checker) finishLam(t *o1.Lam, body typed, want o1.Type) typed {
 // SYNTHESIZE mode that term must synthesize.
 func (c *checker) let(t *o1.Let, want o1.Type) typed {
 	c.wellFormed(t, t.Type)
-	var bound typed
+	var due o1.Type
 	if want != nil {
-		bound = c.visit(t.Bound, t.Type)
-	} else if bound = c.visit(t.Bound, nil); bound.pending == nil {
+		due = t.Type
+	}
+	bound := c.visit(t.Bound, due)
+	if want == nil && bound.pending == nil {
 		c.meet(t.Bound, bound, t.Type)
 	}
 	return c.finishLet(t, bound, c.under(t.Body, want, t.Type), want)

@@ -139,7 +139,8 @@ func (c *checker) tolerate(t o1.Term, want o1.Type, step func() typed) (r typed)
 	locals := len(c.locals)
 	c.guards++
 	defer func() {
-		if c.guards--; c.tolerance <= 0 {
+		c.guards--
+		if c.tolerance <= 0 {
 			return
 		}
 		if err := errorOf(recover()); err != nil {

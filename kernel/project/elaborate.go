@@ -67,7 +67,8 @@ func (l *linker) alias(n *node) {
 		n.note(err)
 		return
 	}
-	if n.id = salt(id, "type "+name, nil); n.isSound() {
+	n.id = salt(id, "type "+name, nil)
+	if n.isSound() {
 		l.Real.Aliases[name] = relinker(l.realID).typ(t)
 		l.Aliases = append(l.Aliases, &Alias{Name: name, Type: t, Form: n.form, Pos: n.file.Pos(n.form.Span), Comment: n.file.CommentAbove(n.form)})
 	}
@@ -77,7 +78,8 @@ func (l *linker) definition(n *node, meanings []o1.ID) {
 	if n.definition == nil || !n.isSound() || !slices.Equal(n.meanings, meanings) {
 		nominal, err := l.Nominal.Elaborate(n.file, n.form)
 		if err != nil {
-			if l.diagnose(n); len(n.mistakes) == 0 {
+			l.diagnose(n)
+			if len(n.mistakes) == 0 {
 				n.note(err) // a limit on the finished object
 			}
 			return

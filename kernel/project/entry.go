@@ -32,7 +32,7 @@ type use struct {
 
 func newEntry(file *syntax.File, form *syntax.Form, damage *syntax.Error) *entry {
 	e := &entry{file: file, form: form, damage: damage}
-	if form.Defines() == nil && !shorthand.IsAlias(form) || len(form.Items) < 2 || form.Items[1].Text != form.Name() {
+	if form.Defines() == nil || form.Items[1].Text != form.Name() {
 		return e
 	}
 	name := form.Items[1]

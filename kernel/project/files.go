@@ -127,7 +127,8 @@ func (f *finder) folder(root string) {
 	})
 	for path := range f.overlay {
 		within, err := filepath.Rel(absolute(root), path)
-		if within = filepath.ToSlash(within); err == nil && isText(path) && !slices.ContainsFunc(strings.Split(within, "/"), isIgnored) {
+		within = filepath.ToSlash(within)
+		if err == nil && isText(path) && !slices.ContainsFunc(strings.Split(within, "/"), isIgnored) {
 			found = append(found, within)
 		}
 	}
@@ -162,7 +163,8 @@ func (f *finder) read(path string) {
 	text, overlaid := f.overlay[key]
 	if !overlaid {
 		var err error
-		if text, err = readFile(path); err != nil {
+		text, err = readFile(path)
+		if err != nil {
 			f.errors = append(f.errors, fileError(path, err))
 			return
 		}

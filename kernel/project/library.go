@@ -49,7 +49,8 @@ var standard = sync.OnceValue(func() scope {
 	for i := 0; err == nil && i < len(file.Forms); i++ {
 		var d *syntax.Definition
 		form := file.Forms[i]
-		if d, err = syntax.Elaborate(s.real, file, form); err == nil {
+		d, err = syntax.Elaborate(s.real, file, form)
+		if err == nil {
 			s.define(&Definition{Definition: d, Nominal: d, Origin: Standard, Form: form, Pos: file.Pos(form.Span), Comment: file.CommentAbove(form)})
 		}
 	}

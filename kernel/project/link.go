@@ -138,7 +138,8 @@ func (l *linker) visit(n *node) {
 		if n.needs == "" {
 			n.needs = used.needs
 		}
-		if meanings[i] = used.id; used.id.IsZero() {
+		meanings[i] = used.id
+		if used.id.IsZero() {
 			if missing == nil {
 				missing = map[string]bool{}
 			}

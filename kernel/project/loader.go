@@ -10,7 +10,6 @@ import (
 
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/o1/syntax"
-	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
 // A Loader loads a project again and again. It reads again only the files that
@@ -71,7 +70,8 @@ func (l *Loader) parse(sources []Source) []*file {
 	files := make([]*file, len(sources))
 	// The work returns no error, so neither does Each.
 	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(sources), func(_ context.Context, i int) error {
-		if files[i] = l.files[sources[i].Path]; files[i] == nil || !bytes.Equal(files[i].text, sources[i].Text) {
+		files[i] = l.files[sources[i].Path]
+		if files[i] == nil || !bytes.Equal(files[i].text, sources[i].Text) {
 			files[i] = parse(sources[i])
 		}
 		return nil
@@ -92,7 +92,7 @@ func parse(src Source) *file {
 	}
 	for i, form := range parsed.Forms {
 		// A run of stray words, such as another language's comment, is one mistake.
-		if i > 0 && form.Kind != syntax.List && damaged[form] == nil && parsed.Forms[i-1].Defines() == nil && !shorthand.IsAlias(parsed.Forms[i-1]) {
+		if i > 0 && form.Kind != syntax.List && damaged[form] == nil && parsed.Forms[i-1].Defines() == nil {
 			continue
 		}
 		f.entries = append(f.entries, newEntry(parsed, form, damaged[form]))

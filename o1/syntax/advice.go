@@ -57,14 +57,14 @@ func (e *elaborator) notTopLevel(f *Form) *Error {
 		return err.hint("a comment starts with ;")
 	}
 	switch head := f.Head(); head {
-	case "type", "deftype", "datatype", "enum", "struct", "record", "class", "newtype", "alias", "defrecord", "defdata", "defstruct":
-		return err.hint("declare a type with %s; there are no aliases, and a record type {field Type ...} needs no declaration", dataShape)
+	case "deftype", "datatype", "enum", "struct", "record", "class", "newtype", "alias", "defrecord", "defdata", "defstruct":
+		return err.hint("declare a datatype with %s, and name any other type with (type Name {field Type ...})", dataShape)
 	case "def", "define", "defun", "fun", "func", "function", "fn", "let", "const", "val", "var", "defn-":
 		return err.hint("define a function with %s; a constant has no parameters: (defn name [] [] Type value)", defnShape)
 	case "prop", "property", "test", "assert", "theorem", "lemma", "deftest":
 		return err.hint("a property is written %s and belongs inside its defn, after the body; check for a ) too many before it", propShape)
 	case "import", "require", "use", "include", "load", "module", "ns", "open", "package":
-		return err.hint("there are no imports or modules: put the other file first, and its names are in scope")
+		return err.hint("nothing needs importing: the files of a project see each other, and a put sees what is in the store")
 	default:
 		if guess := text.Nearest(head, []string{"data", "defn"}); guess != "" {
 			return err.hint("did you mean %s?", guess)

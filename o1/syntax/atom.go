@@ -49,6 +49,22 @@ func IsSymbol(s string) bool {
 	return t == nil && err == nil
 }
 
+// IsKeyword reports whether name is a form or a primitive, which at the head of a
+// list wins over any variable or definition.
+func IsKeyword(name string) bool {
+	switch name {
+	case "fn", "let", "if", "match", "list", ".":
+		return true
+	}
+	return o1.Op(name).Arity() > 0
+}
+
+// IsTypeKeyword reports whether name is a basic type or the arrow.
+func IsTypeKeyword(name string) bool {
+	_, isBasic := basicType(name)
+	return isBasic || name == "->"
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func allDigits(s string) bool { return s != "" && skipDigits(s) == "" }

@@ -57,7 +57,7 @@ func (r *reader) unopened() *Error {
 		e.hint("the %c at line %d, column %d is still open, and needs a %c", r.Text[top.Start], at.Line, at.Col, closers[top.Kind-List])
 	default:
 		for _, last := range slices.Backward(r.items) {
-			if head := last.Head(); head == "defn" || head == "data" {
+			if last.Defines() != nil {
 				at := r.Pos(Span{last.End - 1, last.End})
 				e.hint("nothing is open here: %s was closed at line %d, column %d", last.Name(), at.Line, at.Col)
 				break

@@ -14,7 +14,8 @@ import (
 // rows returns the tab-separated rows of a manifest in the suite.
 func rows(t *testing.T, elem ...string) (rows [][]string) {
 	for line := range strings.Lines(string(testenv.ReadFile(t, testenv.Suite(t, elem...)))) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			rows = append(rows, strings.Split(line, "\t"))
 		}
 	}

@@ -50,7 +50,8 @@ func tolerate[T any](e *elaborator, f *Form, step func(*Form) T, instead T) (res
 		case nil:
 		case *Error:
 			// A limit, a failed lookup or the last mistake ends the form.
-			if e.tolerant = r.Err == nil && len(e.mistakes) < maxMistakes-1; !e.tolerant {
+			e.tolerant = r.Err == nil && len(e.mistakes) < maxMistakes-1
+			if !e.tolerant {
 				panic(r)
 			}
 			e.mistakes, e.depth, result = append(e.mistakes, e.complete(r)), depth, instead

@@ -30,7 +30,8 @@ func Elaborate(env o1.Env, file *File, form *Form) (*Definition, error) {
 		return nil, err
 	}
 	var err error
-	if d.Def, err = types.Infer(env, draft); err == nil {
+	d.Def, err = types.Infer(env, draft)
+	if err == nil {
 		d.ID, err = o1.Hash(d.Def)
 	}
 	if err != nil {
@@ -137,14 +138,16 @@ func (e *elaborator) found(at *Form, err error) bool {
 // descend moves n levels down the tree being built, or up if n is negative.
 // Sugar makes that tree deeper than the source: a literal is a chain.
 func (e *elaborator) descend(at *Form, n int) {
-	if e.depth += n; e.depth > o1.MaxDepth {
+	e.depth += n
+	if e.depth > o1.MaxDepth {
 		panic(e.file.overLimit(at.Span, "the nesting depth of the object", o1.MaxDepth, "levels"))
 	}
 }
 
 // grow refuses an object that is too large before it has been built.
 func (e *elaborator) grow(at *Form, bytes int) {
-	if e.size += bytes; e.size > o1.MaxObjectBytes {
+	e.size += bytes
+	if e.size > o1.MaxObjectBytes {
 		panic(e.file.overLimit(at.Span, "the encoded object", o1.MaxObjectBytes, "bytes"))
 	}
 }

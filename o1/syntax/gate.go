@@ -68,6 +68,9 @@ func (g gateReport) subject() string {
 
 func (g gateReport) message() string {
 	message := g.Describe(g.names())
+	if g.Code == types.BadOperand || g.Code == types.FunctionEquality {
+		return g.withWrittenOperator(message)
+	}
 	if name := g.subject(); name != "" {
 		switch g.Code {
 		case types.Ambiguous:
@@ -79,6 +82,19 @@ func (g gateReport) message() string {
 		}
 	}
 	return message
+}
+
+// withWrittenOperator mends a message that starts with a primitive, where the
+// author wrote a shorthand for it.
+func (g gateReport) withWrittenOperator(message string) string {
+	call := g.at
+	if g.Code == types.BadOperand {
+		call = parentOf(g.form, g.at)
+	}
+	if call == nil || !strings.HasPrefix(message, call.Head()+" ") || !IsSymbol(g.quote(call.Items[0])) {
+		return message
+	}
+	return g.quote(call.Items[0]) + strings.TrimPrefix(message, call.Head())
 }
 
 func (g gateReport) hint() string {
@@ -139,7 +155,7 @@ func (g gateReport) isCalled() bool {
 func (g gateReport) scrutineeHint() string {
 	switch g.Got.(type) {
 	case o1.Basic:
-		return "match takes datatypes apart; test a number or a Bool with if"
+		return "a number or a Bool is matched by literals, as in (match n (0 a) (_ b))"
 	case *o1.RecordType:
 		return "match takes datatypes apart; read a record with (. record field)"
 	case *o1.DataType:

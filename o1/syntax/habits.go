@@ -13,36 +13,36 @@ func (e *elaborator) valueHabit(f *Form, name string) string {
 		a, b = e.quote(f.Items[1]), e.quote(f.Items[2])
 	}
 	switch name {
-	case ">", ">=":
-		return fmt.Sprintf("Oath has only < and <=; swap the operands: (<%s %s %s)", name[1:], b, a)
 	case "=", "===", "eq", "eq?", "equal?", "equals":
 		return fmt.Sprintf("equality is (== %s %s)", a, b)
-	case "!=", "/=", "<>", "not=", "!==":
-		return fmt.Sprintf("write (not (== %s %s))", a, b)
+	case "/=", "<>", "not=", "!==":
+		return fmt.Sprintf("write (!= %s %s)", a, b)
 	case "&&", "&":
 		return fmt.Sprintf("write (and %s %s)", a, b)
 	case "||", "|":
 		return fmt.Sprintf("write (or %s %s)", a, b)
 	case "!":
 		return "write (not a)"
-	case "=>", "==>", "implies":
-		return fmt.Sprintf("an implication is (if %s %s true)", a, b)
+	case "=>", "==>":
+		return fmt.Sprintf("an implication is (implies %s %s)", a, b)
 	case "mod", "rem", "modulo", "remainder":
 		return fmt.Sprintf("the remainder is (%% %s %s), with the sign of the first operand", a, b)
 	case "div", "quot", "quotient":
 		return fmt.Sprintf("(/ %s %s) on Int divides and truncates", a, b)
 	case "lambda", "λ", `\`, "fun", "function":
 		return "a function is written (fn [(x Type) ...] body)"
-	case "cond", "when", "unless", "elif", "else", "then":
-		return "write (if condition when-true when-false), nested for more cases"
+	case "when", "unless", "elif", "else", "then":
+		return "write (if condition when-true when-false), or (cond (condition value) ... (else value))"
 	case "case", "switch":
 		return "write (match value ((Ctor x ...) body) ...)"
 	case "let*", "letrec", "define", "def", "where":
-		return "write (let (x Type value) body); only a top-level defn can be recursive"
+		return "write (let [(x Type value) ...] body); only a top-level defn can be recursive"
 	case "do", "begin", "progn", "return", "set!":
 		return "there are no statements: a body is one expression, and (let (x Type value) body) names a step"
 	case "for", "while", "loop":
 		return "there are no loops; write a function that calls itself"
+	case "assoc", "update", "set":
+		return "a record with other values is (with record field value ...)"
 	case "self", "recur":
 		return "a function calls itself by its own name"
 	case "forall":

@@ -16,7 +16,7 @@ func (e *elaborator) match(f *Form) o1.Term {
 	t := &o1.Match{Scrutinee: e.term(f.Items[1])}
 	var binders [][]string
 	for _, arm := range f.Items[2:] {
-		c, names := e.pattern(f, arm)
+		c, names := e.pattern(arm)
 		if t.Arms == nil {
 			t.Data, t.Arms, binders = c.id, make([]o1.Term, len(c.data.Ctors)), make([][]string, len(c.data.Ctors))
 		}
@@ -31,22 +31,19 @@ func (e *elaborator) match(f *Form) o1.Term {
 	return e.source.note(t, f, binders...)
 }
 
-// pattern reads the (Ctor x ...) of one arm of the match f.
-func (e *elaborator) pattern(f, arm *Form) (*ctorRef, []string) {
+// pattern reads the (Ctor x ...) of one arm of a match.
+func (e *elaborator) pattern(arm *Form) (*ctorRef, []string) {
 	if arm.Kind != List || len(arm.Items) != 2 || arm.Items[0].Head() == "" {
-		panic(e.notArm(f, arm))
+		panic(e.notArm(arm))
 	}
 	pattern := arm.Items[0]
 	head := pattern.Items[0]
 	c := e.findCtor(head, e.name(head, "a constructor"))
 	if c == nil {
-		panic(e.unknownCtor(f, head))
+		panic(e.unknownCtor(head))
 	}
 	var names []string
 	for _, binder := range pattern.Items[1:] {
-		if !isName(binder) && len(binder.Text) <= o1.MaxNameBytes {
-			panic(e.notBinder(binder))
-		}
 		names = append(names, e.name(binder, "a variable"))
 	}
 	if n := len(c.data.Ctors[c.index]); n != len(names) {
@@ -60,63 +57,16 @@ func patternText(ctor string, fields int) string {
 	return "(" + ctor + shorten(strings.Repeat(" _", fields), excerptBytes) + ")"
 }
 
-const armShape = "((Ctor x ...) body)"
-
-func (e *elaborator) notArm(match, arm *Form) *Error {
+func (e *elaborator) notArm(arm *Form) *Error {
 	if arm.Kind != List || len(arm.Items) != 2 {
-		return e.errorf(arm, "a match arm is a pattern and one body").hint("write %s, with no arrow", armShape)
+		return e.errorf(arm, "a match arm is a pattern and one body").hint("write ((Ctor x ...) body), with no arrow")
 	}
-	pattern := arm.Items[0]
-	switch {
-	case isName(pattern) && e.findCtor(pattern, pattern.Text) != nil:
-		c := e.findCtor(pattern, pattern.Text)
-		return e.errorf(pattern, "a pattern needs parentheses, even with no fields").
-			hint("write (%s ...)", patternText(pattern.Text, len(c.data.Ctors[c.index])))
-	case pattern.Kind == String || pattern.Kind == Atom && (!isName(pattern) || pattern.Text == "true" || pattern.Text == "false"):
-		return e.errorf(pattern, "a pattern cannot be a literal").hint("match takes datatypes apart; compare with (if (== x %s) ... ...)", e.quote(pattern))
-	case pattern.Kind == Atom:
-		return e.wildcard(match, pattern)
-	}
-	return e.errorf(pattern, "expected a pattern, found %s", describe(pattern)).hint("write %s; the empty list is (Nil)", armShape)
-}
-
-// wildcard spells out the arms that a catch-all pattern stands for.
-func (e *elaborator) wildcard(match, pattern *Form) *Error {
-	err := e.errorf(pattern, "match has no wildcard arm").hint("write one arm for each constructor: %s", armShape)
-	var last *ctorRef
-	written := map[int]bool{}
-	for _, arm := range match.Items[2:] {
-		if len(arm.Items) > 0 {
-			if c := e.findCtor(arm, arm.Items[0].Head()); c != nil {
-				last, written[c.index] = c, true
-			}
-		}
-	}
-	if last != nil {
-		if _, arms := e.armsFor(last.id, func(i int) bool { return !written[i] }); arms != "" {
-			err.hint("write an arm for each remaining constructor: %s", arms)
-		} else {
-			err.hint("every constructor has an arm already, so remove this one")
-		}
-	}
-	return err
-}
-
-func (e *elaborator) notBinder(f *Form) *Error {
-	switch f.Kind {
-	case Atom, String:
-		return e.errorf(f, "a pattern cannot hold a literal").hint("bind the field to a name, and test it in the body with (if (== x %s) ... ...)", e.quote(f))
-	case Brack:
-		return e.errorf(f, "a pattern takes no type arguments").hint("remove %s", e.quote(f))
-	case Brace:
-		return e.errorf(f, "a pattern cannot take a record apart").hint("bind the record to a name, and read it with (. r field)")
-	}
-	return e.errorf(f, "patterns do not nest").hint("bind the field to a name, and match on it in the body: (match x (%s ...) ...)", e.quote(f))
+	return e.errorf(arm.Items[0], "expected (Ctor x ...), found %s", describe(arm.Items[0]))
 }
 
 func (e *elaborator) strayArm(pattern *Form, c *ctorRef, data o1.ID) *Error {
 	if c.id == data {
-		return e.errorf(pattern, "match has two arms for %s", pattern.Head()).hint("keep one, and tell the cases apart in its body with if or an inner match")
+		return e.errorf(pattern, "match has two arms for %s", pattern.Head()).hint("keep one, or tell them apart with patterns for the fields")
 	}
 	return e.errorf(pattern, "%s is a constructor of %s, but the first arm is for %s", pattern.Head(), o1.Label(e.env, c.id), o1.Label(e.env, data)).
 		hint(clashHint)

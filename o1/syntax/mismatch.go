@@ -37,7 +37,8 @@ func itemAround(parent, f *Form) int {
 // withItems returns a copy of root in which the form f has other items.
 func withItems(root, f *Form, items []*Form) *Form {
 	other := *root
-	if other.Items = items; root != f {
+	other.Items = items
+	if root != f {
 		i := itemAround(root, f)
 		other.Items = slices.Clone(root.Items)
 		other.Items[i] = withItems(root.Items[i], f, items)
@@ -105,7 +106,7 @@ func (g gateReport) numberHint() string {
 	case want == o1.IntType && (got == o1.RatType || got == o1.FloatType):
 		return fmt.Sprintf("round it down with (floor %s), or convert the Int side with to-%s", text, strings.ToLower(g.show(got)))
 	case want == o1.BoolType && got == o1.IntType:
-		return fmt.Sprintf("a number is not a condition; compare it, as in (not (== %s 0))", text)
+		return fmt.Sprintf("a number is not a condition; compare it, as in (!= %s 0)", text)
 	}
 	return ""
 }
@@ -116,7 +117,8 @@ func (g gateReport) partialHint() string {
 		if !ok {
 			break
 		}
-		if t = arrow.Cod; o1.EqualTypes(t, g.Want) {
+		t = arrow.Cod
+		if o1.EqualTypes(t, g.Want) {
 			return fmt.Sprintf("this is a function that still needs %s", count(missing, "argument"))
 		}
 	}
@@ -217,7 +219,8 @@ func (g gateReport) signatureHint(call *Form) string {
 	params, _ := o1.SplitArrow(f.Type)
 	shown := make([]string, len(params))
 	for i, t := range params {
-		if shown[i] = names.Format(t, maxQuoted); i < len(naming.Params) {
+		shown[i] = names.Format(t, maxQuoted)
+		if i < len(naming.Params) {
 			shown[i] = "(" + naming.Params[i] + " " + shown[i] + ")"
 		}
 	}

@@ -22,7 +22,8 @@ func Parse(name string, raw []byte) (*File, error) {
 	if err := r.forms(); err != nil {
 		return nil, unreadable(err)
 	}
-	if f.Forms = r.items; len(f.Forms) == 0 {
+	f.Forms = r.items
+	if len(f.Forms) == 0 {
 		f.Warnings = append(f.Warnings, &Error{Pos: Pos{File: f.Name}, Message: "found no definitions"})
 	}
 	return f, nil

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -122,19 +121,6 @@ func ctorName(metas o1.Metas, data o1.ID, index int) string {
 	return fmt.Sprintf("#%s.%d", data.Short(), index)
 }
 
-// FormatFloat returns f as a float literal (SPEC §3.2).
-func FormatFloat(f float64) string {
-	switch {
-	case math.IsNaN(f):
-		return "nanf"
-	case math.IsInf(f, 1):
-		return "inff"
-	case math.IsInf(f, -1):
-		return "-inff"
-	}
-	return strconv.FormatFloat(f, 'g', -1, 64) + "f"
-}
-
 // A writer prints one term or declaration. It stops with "…" at the limit on a
 // printed value.
 type writer struct {
@@ -154,7 +140,8 @@ func (w *writer) text(parts ...string) {
 		if w.full {
 			return
 		}
-		if w.full = w.Len() > o1.MaxObjectBytes; w.full {
+		w.full = w.Len() > o1.MaxObjectBytes
+		if w.full {
 			s = "…"
 		}
 		w.WriteString(s)

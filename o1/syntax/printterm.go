@@ -49,7 +49,7 @@ func (w *writer) leaf(t o1.Term) {
 	case *o1.Rat:
 		w.text(t.Value.RatString())
 	case *o1.Float:
-		w.text(FormatFloat(t.Value))
+		w.text(o1.FormatFloat(t.Value))
 	case *o1.Bool:
 		w.text(strconv.FormatBool(t.Value))
 	case *o1.Ref:

@@ -93,8 +93,10 @@ func (e *elaborator) findDef(f *Form) (o1.ID, o1.Def) {
 	if !g.triedDef {
 		g.triedDef = true
 		var err error
-		if g.id, err = e.env.Resolve(f.Text); e.found(f, err) {
-			if g.def, err = e.env.Def(g.id); err != nil {
+		g.id, err = e.env.Resolve(f.Text)
+		if e.found(f, err) {
+			g.def, err = e.env.Def(g.id)
+			if err != nil {
 				panic(e.file.wrap(f.Span, err))
 			}
 		}

@@ -217,7 +217,7 @@ func (e *elaborator) lambda(f *Form) o1.Term {
 
 func (e *elaborator) let(f *Form) o1.Term {
 	if len(f.Items) != 3 || f.Items[1].Kind != List || len(f.Items[1].Items) != 3 || f.Items[1].Items[0].Kind == List {
-		panic(e.errorf(f, "let needs one (name Type value) and one body").hint("write (let (x Type value) body), and nest a let for each further variable"))
+		panic(e.errorf(f, "let needs its variables and one body").hint("write (let (x Type value) body), or (let [(x Type value) ...] body)"))
 	}
 	binding := f.Items[1].Items
 	names := []string{e.name(binding[0], "a variable")}

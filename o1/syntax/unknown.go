@@ -54,13 +54,10 @@ func (e *elaborator) primitiveAsValue(f *Form) *Error {
 	return err.hint("the operator comes first, as in (%s a b); to pass it, write (fn [(a Type) (b Type)] (%[1]s a b))", f.Text)
 }
 
-func (e *elaborator) unknownCtor(match, head *Form) *Error {
-	if head.Text == "_" || head.Text == "else" {
-		return e.wildcard(match, head)
-	}
+func (e *elaborator) unknownCtor(head *Form) *Error {
 	err := e.unknown(head, "constructor")
-	if head.Text == "list" {
-		return err.hint("(list ...) is not a pattern; a list is matched with (Nil) and (Cons head tail)")
+	if head.Text == "_" || head.Text == "else" {
+		return err.hint("the arm for all other values is (_ body), with no parentheses around the _")
 	}
 	err.Hint = cmp.Or(e.definedLater(head.Text), standardHint(head.Text), didYouMean(head.Text, e.storedNames().ctors))
 	return err
@@ -137,7 +134,7 @@ func (f *File) definers(name string) []*Form {
 // Defines returns the names that a top-level form brings into scope: its own,
 // and those of its constructors.
 func (f *Form) Defines() []string {
-	if head := f.Head(); head != "data" && head != "defn" || len(f.Items) < 2 {
+	if head := f.Head(); head != "data" && head != "defn" && head != "type" || len(f.Items) < 2 {
 		return nil
 	}
 	names := []string{f.Items[1].Text}

@@ -10,6 +10,7 @@ import (
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
 // A Result is what a check found.
@@ -38,7 +39,7 @@ const maxErrors = 200
 // Sources examines each form of sources as a put would, and goes on past mistakes.
 func Sources(ctx context.Context, x *examine.Examiner, sources ...examine.Source) (*Result, error) {
 	c := &review{
-		examiner: x, env: x.Env(), Result: Result{Reports: []examine.Report{}, Errors: []*syntax.Error{}},
+		examiner: x, env: &shorthand.Env{Env: x.Env()}, Result: Result{Reports: []examine.Report{}, Errors: []*syntax.Error{}},
 		missing: map[string]string{}, untested: map[o1.ID]string{},
 	}
 	for _, src := range sources {
@@ -53,7 +54,7 @@ func Sources(ctx context.Context, x *examine.Examiner, sources ...examine.Source
 // maps give the name of the definition at fault.
 type review struct {
 	examiner *examine.Examiner
-	env      o1.Env
+	env      *shorthand.Env
 	Result
 	missing  map[string]string // names that should be defined by now, and are not
 	untested map[o1.ID]string  // what can be typechecked against, but not run
@@ -73,7 +74,7 @@ func (c *review) source(ctx context.Context, src examine.Source) error {
 		}
 		switch {
 		case damaged[f] != nil:
-			_, standIn := syntax.Diagnose(c.env, file, f)
+			_, standIn := c.env.Diagnose(file, f)
 			c.reject(f, []*syntax.Error{damaged[f]})
 			err = c.substitute(f, standIn, f.Name())
 		case i > 0 && f.Kind != syntax.List && file.Forms[i-1].Defines() == nil:
@@ -89,7 +90,11 @@ func (c *review) source(ctx context.Context, src examine.Source) error {
 }
 
 func (c *review) definition(ctx context.Context, file *syntax.File, f *syntax.Form) error {
-	def, err := syntax.Elaborate(c.env, file, f)
+	err := c.env.Declare(file, f)
+	if shorthand.IsAlias(f) {
+		return c.alias(f, err)
+	}
+	def, err := c.env.Elaborate(file, f)
 	if refusal, ok := errors.AsType[*syntax.Error](err); ok {
 		return c.diagnose(file, f, refusal)
 	} else if err != nil {
@@ -115,10 +120,25 @@ func (c *review) definition(ctx context.Context, file *syntax.File, f *syntax.Fo
 	return ctx.Err()
 }
 
+// alias reports what is wrong with an alias, if anything, unless that is another's mistake.
+func (c *review) alias(f *syntax.Form, err error) error {
+	mistake, failed := errors.AsType[*syntax.Error](err)
+	if !failed {
+		c.defined(f)
+		return err
+	}
+	culprit, inherited := c.missing[mistake.Unknown]
+	if !inherited {
+		culprit, c.Errors = f.Name(), append(c.Errors, mistake)
+	}
+	c.missing[f.Name()] = culprit
+	return nil
+}
+
 // diagnose reports the mistakes that are f's own. first is the one that put
 // would give.
 func (c *review) diagnose(file *syntax.File, f *syntax.Form, first *syntax.Error) error {
-	mistakes, standIn := syntax.Diagnose(c.env, file, f)
+	mistakes, standIn := c.env.Diagnose(file, f)
 	if len(mistakes) == 0 {
 		mistakes = append(mistakes, first) // a limit on the finished object
 	}
@@ -158,7 +178,7 @@ func (c *review) staleMention(f *syntax.Form) string {
 
 func (c *review) reject(f *syntax.Form, mistakes []*syntax.Error) {
 	c.Errors = append(c.Errors, mistakes...)
-	if f.Defines() == nil {
+	if f.Defines() == nil || shorthand.IsAlias(f) {
 		return
 	}
 	kind := journal.KindFunc

@@ -6,6 +6,7 @@ package examine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/eval"
@@ -71,7 +72,7 @@ func (x *Examiner) Examine(ctx context.Context, def *syntax.Definition) (*Candid
 
 // analyse reaches def's verdicts. The candidate is never nil.
 func (x *Examiner) analyse(ctx context.Context, def *syntax.Definition) (c *Candidate, err error) {
-	c = &Candidate{Definition: def}
+	c = &Candidate{Definition: def, Warnings: slices.Clone(def.Warnings)}
 	f, ok := def.Def.(*o1.Func)
 	if !ok {
 		return c, nil

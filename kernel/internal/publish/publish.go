@@ -40,13 +40,18 @@ type Release struct {
 	// version. It will then most likely reject the release.
 	Warnings []*syntax.Error
 
-	start syntax.Pos // of Source in its file
-	ctors []string
+	start    syntax.Pos // of Source in its file
+	expanded bool       // whether Source is not the author's text, but the expansion of its shorthand
+	ctors    []string
 }
 
 // place moves a position in r's source to where the author's file has it.
 func (r Release) place(e *syntax.Error) {
 	if e == nil || e.Line == 0 || r.start.Line == 0 {
+		return
+	}
+	if r.expanded {
+		e.Pos, e.Source = r.start, ""
 		return
 	}
 	if e.Line == 1 {
@@ -68,9 +73,14 @@ func Plan(ctx context.Context, local o1.Env, to Registry, elsewhere bool, source
 			heads.hintAtPull(ctx, err)
 			return nil, err
 		}
+		// A registry gets one form at a time, and may know no shorthand.
+		text, err := f.Portable(env)
+		if err != nil {
+			return nil, err
+		}
 		release := Release{
-			Source: examine.Source{File: f.File.Name, Text: []byte(f.File.Source(f.Span))},
-			start:  f.File.Pos(f.Span), ctors: def.Naming.Ctors,
+			Source: examine.Source{File: f.File.Name, Text: []byte(text)},
+			start:  f.File.Pos(f.Span), expanded: text != f.File.Source(f.Span), ctors: def.Naming.Ctors,
 		}
 		if elsewhere {
 			release.Warnings, err = heads.compareDeps(ctx, env, def)

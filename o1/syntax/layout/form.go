@@ -13,8 +13,8 @@ type role int
 
 const (
 	plain   role = iota
-	arm          // (pattern body)
-	binding      // (name Type value)
+	arm          // (pattern body) or (condition value)
+	binding      // (name Type value), or the [brackets] around several
 )
 
 // A style says how a form is spread over lines.
@@ -34,9 +34,9 @@ func (p *printer) form(f *syntax.Form, r role, closers int) {
 	p.depth++
 	p.items(f, p.style(f, r), func(item *syntax.Form, i int) {
 		if i < len(f.Items)-1 {
-			p.form(item, roleOf(f, i), 0)
+			p.form(item, roleOf(f, r, i), 0)
 		} else {
-			p.form(item, roleOf(f, i), closers+1)
+			p.form(item, roleOf(f, r, i), closers+1)
 		}
 	})
 	p.depth--
@@ -71,11 +71,11 @@ func (p *printer) items(f *syntax.Form, s style, write func(item *syntax.Form, i
 	p.token(f.End-1, f.End)
 }
 
-func roleOf(parent *syntax.Form, i int) role {
+func roleOf(parent *syntax.Form, r role, i int) role {
 	switch {
-	case parent.Head() == "match" && i >= 2:
+	case parent.Head() == "match" && i >= 2, parent.Head() == "cond" && i >= 1:
 		return arm
-	case parent.Head() == "let" && i == 1:
+	case parent.Head() == "let" && i == 1, r == binding && parent.Kind == syntax.Brack:
 		return binding
 	}
 	return plain
@@ -111,8 +111,10 @@ func alwaysTall(f *syntax.Form) bool {
 	switch f.Head() {
 	case "defn":
 		return len(f.Items) > 6 || len(f.Items) == 6 && len(f.Items[3].Items) > 0
-	case "match":
+	case "match", "cond":
 		return len(f.Items) > 3
+	case "lemma":
+		return len(f.Items) > 5
 	}
 	return false
 }
@@ -124,18 +126,24 @@ func (p *printer) style(f *syntax.Form, r role) style {
 	case f.Kind == syntax.Brace:
 		return style{lead: 1, indent: p.col + 1, pairs: true}
 	case f.Kind == syntax.Brack:
-		return style{lead: 1, indent: p.col + 1, fill: true}
+		return style{lead: 1, indent: p.col + 1, fill: r != binding}
 	case r == arm:
 		return style{lead: 1, indent: body}
 	case r == binding:
 		return style{lead: 2, indent: body}
 	case head == "defn":
-		return p.defnStyle(f)
-	case head == "data" || head == "prop":
+		return p.headerStyle(f, 5)
+	case head == "lemma":
+		return p.headerStyle(f, 4)
+	case head == "cond":
+		return style{lead: 1, indent: body}
+	case head == "with":
+		return style{lead: 2, indent: body, pairs: true}
+	case head == "data" || head == "prop" || head == "proof":
 		return style{lead: 3, indent: body}
 	case head == "let" && f.Items[len(f.Items)-1].Head() == "let":
 		return style{lead: 2, indent: p.col} // a run of lets does not drift right
-	case head == "fn" || head == "let" || head == "match":
+	case slices.Contains([]string{"fn", "let", "match", "type", "terminates", "tested", "have"}, head):
 		return style{lead: 2, indent: body}
 	case head == "":
 		return style{lead: 1, indent: p.col + 1}
@@ -143,12 +151,13 @@ func (p *printer) style(f *syntax.Form, r role) style {
 	return p.callStyle(f)
 }
 
-// defnStyle keeps as much of the signature on the first line as fits there.
-func (p *printer) defnStyle(f *syntax.Form) style {
+// headerStyle keeps as many of the first n items on the first line as fit there.
+func (p *printer) headerStyle(f *syntax.Form, n int) style {
 	s := style{lead: 3, indent: p.col + 2}
 	room := lineWidth - p.col
-	for i, item := range f.Items[:min(5, len(f.Items))] {
-		if room = p.roomAfter(item, room-1); room < 0 {
+	for i, item := range f.Items[:min(n, len(f.Items))] {
+		room = p.roomAfter(item, room-1)
+		if room < 0 {
 			break
 		}
 		s.lead = max(s.lead, i+1)

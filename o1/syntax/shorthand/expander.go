@@ -72,7 +72,8 @@ func (x *expander) abort(at *syntax.Form, cause error, hint string) {
 
 func (x *expander) spend(at *syntax.Form, work int) {
 	limit := baseWork + workPerByte*int(x.form.End-x.form.Start)
-	if x.work += work; x.work > limit {
+	x.work += work
+	if x.work > limit {
 		x.abort(at, &o1.LimitError{What: "the expansion of this shorthand", Max: int64(limit), Unit: "bytes"},
 			"an arm is written out for each case that it covers, and an alias at each use; move a part into a function or a datatype")
 	}
@@ -118,7 +119,8 @@ func (x *expander) note(err error) {
 	if isAboutHole(mistake) || slices.ContainsFunc(x.mistakes, known) {
 		return
 	}
-	if x.mistakes = append(x.mistakes, mistake); len(x.mistakes) == maxMistakes {
+	x.mistakes = append(x.mistakes, mistake)
+	if len(x.mistakes) == maxMistakes {
 		panic(stop{})
 	}
 }
@@ -171,15 +173,6 @@ func isName(f *syntax.Form) bool { return f.Kind == syntax.Atom && syntax.IsSymb
 
 func isBool(f *syntax.Form) bool {
 	return f.Kind == syntax.Atom && (f.Text == "true" || f.Text == "false")
-}
-
-// isKeyword reports whether name, at the head of a list, wins over any variable.
-func isKeyword(name string) bool {
-	switch name {
-	case "fn", "let", "if", "match", "list", ".":
-		return true
-	}
-	return o1.Op(name).Arity() > 0
 }
 
 func count(n int, noun string) string {

@@ -22,7 +22,8 @@ func (x *expander) hiddenNames(at *syntax.Form, id o1.ID) (name string, ctors []
 	for _, ctor := range meta.CtorNames {
 		ctors, env.types[ctor+suffix] = append(ctors, ctor+suffix), name
 	}
-	if meta = meta.Clone(); meta.Aliases == nil {
+	meta = meta.Clone()
+	if meta.Aliases == nil {
 		meta.Aliases = map[string]o1.Naming{}
 	}
 	meta.Aliases[name] = o1.Naming{Ctors: ctors}

@@ -139,7 +139,8 @@ func (x *expander) decide(f *syntax.Form, leaf func(*arm, []binding) *syntax.For
 	outer, needsLet := x.innermost, false
 	if t.root.variable == nil {
 		typ := x.typeOf(subject)
-		if needsLet = !isReadOnce(arms); needsLet {
+		needsLet = !isReadOnce(arms)
+		if needsLet {
 			patterns := make([]*pattern, len(arms))
 			for i, a := range arms {
 				patterns[i] = a.pattern

@@ -111,13 +111,13 @@ func (w *walker) types(forms []*syntax.Form) {
 
 func (w *walker) typ(f *syntax.Form) {
 	switch {
-	case f.Kind == syntax.Atom && !isBuiltIn(f.Text):
+	case f.Kind == syntax.Atom && !syntax.IsTypeKeyword(f.Text):
 		w.mentions = append(w.mentions, Mention{Name: f.Text, Role: Type, Form: f, Binder: w.typeVars[f.Text]})
 	case f.Kind == syntax.Brace:
 		for i := 1; i < len(f.Items); i += 2 {
 			w.typ(f.Items[i])
 		}
-	case f.Head() != "" && !isBuiltIn(f.Head()):
+	case f.Head() != "" && !syntax.IsTypeKeyword(f.Head()):
 		w.mentions = append(w.mentions, Mention{Name: f.Head(), Role: Type, Form: f.Items[0]})
 		w.types(f.Items[1:])
 	default:
@@ -206,7 +206,7 @@ func (w *walker) compound(f *syntax.Form, args []*syntax.Form) {
 	case head == "list":
 		w.literal(f, "Nil", "Cons")
 		w.terms(args)
-	case len(args) == 0 && isKeyword(head):
+	case len(args) == 0 && syntax.IsKeyword(head):
 	case head == "let" && args[0].Kind == syntax.List:
 		w.binder(args[0])
 		w.terms(args[1:])
@@ -218,7 +218,7 @@ func (w *walker) compound(f *syntax.Form, args []*syntax.Form) {
 	case head == "match":
 		w.term(args[0])
 		w.arms(args[1:])
-	case isKeyword(head):
+	case syntax.IsKeyword(head):
 		w.terms(args)
 	case isWord && head == "cond":
 		for _, clause := range args {

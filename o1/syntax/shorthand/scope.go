@@ -124,7 +124,7 @@ func (x *expander) isFree(f *syntax.Form) bool {
 // unused returns name if a new variable of that name can capture nothing, and
 // otherwise one like it.
 func (x *expander) unused(at *syntax.Form, name string) string {
-	if x.spelled[name] > 0 || x.lookup(name) != nil || isKeyword(name) || x.isGlobal(at, name) {
+	if x.spelled[name] > 0 || x.lookup(name) != nil || syntax.IsKeyword(name) || x.isGlobal(at, name) {
 		return x.fresh(name)
 	}
 	return name
@@ -182,7 +182,8 @@ func (x *expander) elaborate(f *syntax.Form, innermost *variable, want o1.Type) 
 		in.Locals = append(in.Locals, syntax.Local{Name: v.name, Type: t})
 	}
 	if x.selfName != "" && mentioned[x.selfName] {
-		if in.SelfName, in.Self = x.selfName, x.self(); in.Self == nil {
+		in.SelfName, in.Self = x.selfName, x.self()
+		if in.Self == nil {
 			return nil, nil
 		}
 	}

@@ -30,16 +30,23 @@ type Env struct {
 // IsAlias reports whether a top-level form is a (type Name Type).
 func IsAlias(form *syntax.Form) bool { return form.Head() == "type" }
 
+// IsWord reports whether name is shorthand wherever nothing is called that. To
+// bind it changes the meaning of source that uses the shorthand.
+func IsWord(name string) bool { return name == "else" || isHeadWord(name) }
+
 // Declare is called with each top-level form of a sequence in turn. It records
-// an alias, which the later forms then see. Any other definition takes its name
-// back from an alias. The error is a [*syntax.Error].
+// an alias, which the later forms then see. A datatype takes its name back from
+// an alias. The error is a [*syntax.Error].
 func (e *Env) Declare(file *syntax.File, form *syntax.Form) error {
 	if !IsAlias(form) {
-		delete(e.Aliases, form.Name())
+		if isData(form) {
+			delete(e.Aliases, form.Name())
+		}
 		return nil
 	}
 	t, err := e.alias(file, form)
 	if err != nil {
+		delete(e.Aliases, form.Name())
 		return named(err, form)
 	}
 	if e.Aliases == nil {

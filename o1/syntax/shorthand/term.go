@@ -44,6 +44,8 @@ func (x *expander) reference(f *syntax.Form) *syntax.Form {
 		err.Unknown, err.Hint = f.Text, "the pattern of this arm does not bind it"
 		x.note(err)
 		return hole(f)
+	case v == nil && isHeadWord(f.Text) && x.isFree(f):
+		return x.fail(f, "it comes first inside parentheses; to pass it, wrap it in (fn [(x Type) ...] ...)", "%s is a form, not a value", f.Text)
 	}
 	return f
 }
@@ -70,28 +72,22 @@ func (x *expander) compound(f *syntax.Form) *syntax.Form {
 		if len(args) > 2 {
 			return x.chain(f)
 		}
-	case ">", ">=", "!=", "implies", "cond", "with":
-		if x.isFree(head) {
-			return x.word(f)
-		}
+	}
+	if isHeadWord(f.Head()) && x.isFree(head) {
+		return x.word(f)
 	}
 	return x.application(f)
-}
-
-// IsWord reports whether name is shorthand only for as long as nothing is defined by it.
-func IsWord(name string) bool {
-	return slices.Contains([]string{">", ">=", "!=", "implies", "cond", "else", "with"}, name)
 }
 
 // application expands a call, or a form whose parts are all expressions.
 func (x *expander) application(f *syntax.Form) *syntax.Form {
 	return rewrite(f, func(i int, item *syntax.Form) *syntax.Form {
 		switch {
-		case i == 0 && isKeyword(f.Head()):
+		case i == 0 && syntax.IsKeyword(f.Head()):
 			return item
 		case i == 0 && item.Kind == syntax.Atom:
 			head := x.reference(item)
-			if isKeyword(head.Text) {
+			if syntax.IsKeyword(head.Text) {
 				return x.fail(item, "rename the variable "+head.Text, "%s stands for the variable %s, which cannot be called", item.Text, head.Text)
 			}
 			return head
@@ -110,6 +106,14 @@ func (x *expander) chain(f *syntax.Form) *syntax.Form {
 		out = group(f, syntax.List, f.Items[0], operand, out)
 	}
 	return out
+}
+
+func isHeadWord(name string) bool {
+	switch name {
+	case ">", ">=", "!=", "implies", "cond", "with":
+		return true
+	}
+	return false
 }
 
 // word expands a form whose head is bound to nothing else.

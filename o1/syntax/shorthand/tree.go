@@ -167,7 +167,8 @@ func (t *tree) clash(p, first *pattern) *syntax.Form {
 func (t *tree) splitCtors(p *part, column []cell, first *pattern) *syntax.Form {
 	for i, c := range column {
 		if c.pattern != nil && c.pattern.literal != nil && c.pattern.literal.typeName == stringLiteral {
-			if column[i].pattern = t.unfold(c.pattern); column[i].pattern == nil {
+			column[i].pattern = t.unfold(c.pattern)
+			if column[i].pattern == nil {
 				t.failed = true
 				return hole(t.match)
 			}

@@ -1,8 +1,6 @@
 package shorthand
 
 import (
-	"slices"
-
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -16,16 +14,12 @@ func (e *Env) alias(file *syntax.File, f *syntax.Form) (o1.Type, error) {
 		x.fail(f.Items[2], "write (type Name Type), or a generic datatype with one constructor", "an alias takes no type variables")
 	case len(f.Items) != 3 || !isName(f.Items[1]):
 		x.fail(f, "write (type Name Type); a type with cases is (data Name [] (Ctor fieldType ...) ...)", "type needs a name and one type")
-	case isBuiltIn(f.Name()):
+	case syntax.IsTypeKeyword(f.Name()):
 		x.fail(f.Items[1], "choose another name", "%s is built in", f.Name())
 	default:
 		return e.Type(file, f.Items[2], nil)
 	}
 	return nil, x.mistakes[0]
-}
-
-func isBuiltIn(typeName string) bool {
-	return slices.Contains([]string{"Int", "Bool", "Rat", "Float", "->"}, typeName)
 }
 
 func (x *expander) setTypeVars(names []string) {
@@ -119,7 +113,7 @@ func (x *expander) writeAll(at *syntax.Form, types []o1.Type) (forms []*syntax.F
 func (x *expander) typeName(at *syntax.Form, id o1.ID) string {
 	for _, name := range x.meta(at, id).AllNames() {
 		bound, err := x.env.Resolve(name)
-		if x.found(at, err) && bound == id && !x.isTypeVar[name] && name != x.dataName && !isBuiltIn(name) {
+		if x.found(at, err) && bound == id && !x.isTypeVar[name] && name != x.dataName && !syntax.IsTypeKeyword(name) {
 			return name
 		}
 	}

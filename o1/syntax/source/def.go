@@ -15,8 +15,9 @@ import (
 // A writer spells one definition on one line.
 type writer struct {
 	vocabulary
-	store o1.Env
-	name  string
+	store  o1.Env
+	finder *o1.CtorFinder // in store
+	name   string
 
 	binderNames func(prop int) []string // may be nil
 
@@ -142,9 +143,10 @@ func (w *writer) newScope() {
 // fresh returns stem, with a number if it would hide another name or be hidden.
 func (w *writer) fresh(stem string) string {
 	name := stem
-	for w.bound[name] || w.used[name] || name == w.name || name == w.unused || isKeyword(name) || isTypeKeyword(name) || !syntax.IsSymbol(name) {
+	for w.bound[name] || w.used[name] || name == w.name || name == w.unused || isKeyword(name) || syntax.IsTypeKeyword(name) || !syntax.IsSymbol(name) {
 		w.suffixes[stem] = max(w.suffixes[stem], 1) + 1
-		if name = stem + strconv.Itoa(w.suffixes[stem]); !syntax.IsSymbol(name) {
+		name = stem + strconv.Itoa(w.suffixes[stem])
+		if !syntax.IsSymbol(name) {
 			name = "x" + strconv.Itoa(w.suffixes[stem])
 		}
 	}
@@ -183,7 +185,7 @@ func (w *writer) stem(t o1.Type) string {
 func (w *writer) typ(t o1.Type) string {
 	w.checkFields(t)
 	names := types.Names{Data: func(id o1.ID) string { return w.defs[id] }, Vars: w.typeVars, Rec: w.name}
-	if isTypeKeyword(w.name) && len(w.typeVars) == 0 {
+	if syntax.IsTypeKeyword(w.name) && len(w.typeVars) == 0 {
 		names.Rec = "(" + w.name + ")" // in parentheses a name can only be a datatype
 	}
 	return names.Format(t, syntax.MaxSourceBytes)

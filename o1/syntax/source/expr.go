@@ -8,6 +8,7 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
 // A Binding gives a free variable a closed term as its value.
@@ -76,47 +77,34 @@ func ReadValues(env o1.Env, objects func() ([]o1.ID, error), text string, types 
 	if len(file.Forms) != len(types) {
 		return nil, fmt.Errorf("expected one expression for each binder (%d), found %d", len(types), len(file.Forms))
 	}
+	scope, err := withHashNames(env, objects, text)
+	if err != nil {
+		return nil, err
+	}
 	terms := make([]o1.Term, len(types))
 	for i, t := range types {
-		// Only the body of a definition is checked against a type (SPEC §2.1).
-		w := newExprWriter(env, &o1.Func{Type: t, Body: &o1.Bool{}})
-		def := fmt.Sprintf("(defn <value> [] [] %s\n%s\n)", w.typ(t), file.Source(file.Forms[i].Span))
-		scope, err := withHashNames(env, objects, def)
+		expr, err := (&shorthand.Env{Env: scope}).Expr(file, file.Forms[i], syntax.Scope{}, t)
 		if err != nil {
 			return nil, err
 		}
-		defs, err := syntax.Load(scope, def)
-		if located, ok := errors.AsType[*syntax.Error](err); ok {
-			located.Line--
-		}
-		if err != nil {
-			return nil, err
-		}
-		terms[i] = defs[0].Def.(*o1.Func).Body
-		if mentionsSelf(terms[i]) {
-			return nil, errors.New(`unknown name "<value>"`)
-		}
+		terms[i] = expr.Term
 	}
 	return terms, nil
-}
-
-func mentionsSelf(t o1.Term) bool {
-	_, isSelf := t.(*o1.Self)
-	return isSelf || slices.ContainsFunc(o1.Children(t), mentionsSelf)
 }
 
 // newExprWriter returns a writer for the parts of f, in a store that is as env is.
 func newExprWriter(env o1.Env, f *o1.Func) *writer {
 	v := vocabulary{defs: map[o1.ID]string{}, ctors: map[ctorID]string{}, used: map[string]bool{}}
+	finder := &o1.CtorFinder{Env: env}
 	for _, id := range o1.Deps(f) {
-		v.defs[id] = nameIn(env, id)
+		v.defs[id] = nameIn(finder, id)
 		v.used[v.defs[id]] = true
 	}
 	for _, c := range ctorsUsed(f) {
-		v.ctors[c] = ctorNameIn(env, c)
+		v.ctors[c] = ctorNameIn(finder, c)
 		v.used[v.ctors[c]] = true
 	}
-	w := &writer{vocabulary: v, store: env, natural: map[o1.Term]bool{}, literals: map[o1.Term]literal{}}
+	w := &writer{vocabulary: v, store: env, finder: finder, natural: map[o1.Term]bool{}, literals: map[o1.Term]literal{}}
 	w.newScope()
 	w.unused = w.fresh("_")
 	return w

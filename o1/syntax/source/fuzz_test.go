@@ -9,7 +9,7 @@ import (
 	"github.com/oath/oath/types"
 )
 
-// ReadValues splices its text into a definition. Whatever the text, what comes
+// Whatever the text, what comes
 // back is a closed term of each type.
 func FuzzReadValues(f *testing.F) {
 	env := o1.NewMemory(nil)

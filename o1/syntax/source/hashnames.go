@@ -6,17 +6,22 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
-// ReadExpr is [syntax.ElaborateExpr] for an expression that may call a
+// ReadExpr reads one closed expression, with shorthand, that may call a
 // definition or a constructor name@hash, as [Expr] does where no bound name
 // reaches it. objects lists what there is, and is called only for such a name.
 func ReadExpr(env o1.Env, objects func() ([]o1.ID, error), src string) (*syntax.Expr, error) {
+	file, err := syntax.ParseExpr(src)
+	if err != nil {
+		return nil, err
+	}
 	scope, err := withHashNames(env, objects, src)
 	if err != nil {
 		return nil, err
 	}
-	return syntax.ElaborateExpr(scope, src)
+	return (&shorthand.Env{Env: scope}).Expr(file, file.Forms[0], syntax.Scope{}, nil)
 }
 
 // withHashNames returns env with hash names for the objects that src mentions.
@@ -67,15 +72,16 @@ func (o *object) hashNames() (name string, ctors []string) {
 	return withHash([]string{o.meta.Name}, 0, "def"), ctors
 }
 
-// nameIn returns a name that reaches id in env.
-func nameIn(env o1.Env, id o1.ID) string {
+// nameIn returns a name that reaches id in the finder's Env.
+func nameIn(finder *o1.CtorFinder, id o1.ID) string {
+	env := finder.Env
 	o, err := loadObject(env, id)
 	if err != nil {
 		return "#" + id.Short()
 	}
 	_, isData := o.def.(*o1.Data)
 	for _, name := range o.meta.AllNames() {
-		hidden := isData && isTypeKeyword(name) || !isData && (isKeyword(name) || !findCtor(env, name).data.IsZero())
+		hidden := isData && syntax.IsTypeKeyword(name) || !isData && (isKeyword(name) || !findCtor(finder, name).data.IsZero())
 		if bound, _ := env.Resolve(name); bound == id && !hidden && syntax.IsSymbol(name) {
 			return name
 		}
@@ -84,14 +90,14 @@ func nameIn(env o1.Env, id o1.ID) string {
 	return name
 }
 
-// ctorNameIn returns a name that reaches c in env.
-func ctorNameIn(env o1.Env, c ctorID) string {
-	o, err := loadObject(env, c.data)
+// ctorNameIn returns a name that reaches c in the finder's Env.
+func ctorNameIn(finder *o1.CtorFinder, c ctorID) string {
+	o, err := loadObject(finder.Env, c.data)
 	if err != nil {
 		return "#" + c.data.Short()
 	}
 	for _, alias := range o.meta.AllNames() {
-		if name := symbolAt(o.meta.Naming(alias).Ctors, c.index, "C"); findCtor(env, name) == c && !isKeyword(name) {
+		if name := symbolAt(o.meta.Naming(alias).Ctors, c.index, "C"); findCtor(finder, name) == c && !isKeyword(name) {
 			return name
 		}
 	}

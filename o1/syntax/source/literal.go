@@ -78,7 +78,7 @@ func (w *writer) is(c *o1.Ctor, name string, fields int) bool {
 	if w.sugar == nil {
 		w.sugar = map[string]ctorID{}
 		for _, name := range []string{"Nil", "Cons", "SNil", "SCons"} {
-			w.sugar[name] = findCtor(w.store, name)
+			w.sugar[name] = findCtor(w.finder, name)
 		}
 	}
 	return len(c.Args) == fields && w.sugar[name] == ctorID{c.Data, c.Index}

@@ -69,7 +69,8 @@ func write(env o1.Env, names []string, ids []o1.ID) (*program, error) {
 	roots := make([]o1.ID, len(names))
 	for i, name := range names {
 		var err error
-		if roots[i], err = env.Resolve(name); err != nil {
+		roots[i], err = env.Resolve(name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -78,8 +79,10 @@ func write(env o1.Env, names []string, ids []o1.ID) (*program, error) {
 		return nil, err
 	}
 	p := &program{origin: env, store: o1.NewMemory(nil), objects: map[o1.ID]*object{}, taken: map[string]bool{}}
+	p.finder = &o1.CtorFinder{Env: p.store}
 	for _, id := range cone {
-		if p.objects[id], err = loadObject(env, id); err != nil {
+		p.objects[id], err = loadObject(env, id)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,6 +131,7 @@ type program struct {
 	objects map[o1.ID]*object
 	taken   map[string]bool // names that a made-up one must avoid
 	store   *o1.Memory
+	finder  *o1.CtorFinder // in store, where no name ever moves
 	forms   []string
 }
 
@@ -224,7 +228,7 @@ func (p *program) define(o *object, name string, naming o1.Naming) error {
 	if err != nil {
 		return err
 	}
-	w := &writer{vocabulary: vocabulary, store: p.store, name: name}
+	w := &writer{vocabulary: vocabulary, store: p.store, finder: p.finder, name: name}
 	if namer, ok := p.origin.(BinderNamer); ok {
 		w.binderNames = func(prop int) []string { return namer.BinderNames(o1.PropRef{Def: o.id, Prop: prop}) }
 	}

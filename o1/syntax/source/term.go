@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/oath/oath/o1"
-	"github.com/oath/oath/o1/syntax"
 )
 
 // arg writes a space and t.
@@ -76,7 +75,7 @@ func (w *writer) leaf(t o1.Term) string {
 	case *o1.Rat:
 		return rational(t.Value)
 	case *o1.Float:
-		return syntax.FormatFloat(t.Value)
+		return o1.FormatFloat(t.Value)
 	}
 	return strconv.FormatBool(t.(*o1.Bool).Value)
 }

@@ -61,10 +61,10 @@ func (p *program) candidates(id o1.ID) []string {
 func (p *program) defName(id o1.ID) string {
 	_, isData := p.objects[id].def.(*o1.Data)
 	for _, name := range p.candidates(id) {
-		if isData && !isTypeKeyword(name) {
+		if isData && !syntax.IsTypeKeyword(name) {
 			return name
 		}
-		if !isData && !isKeyword(name) && findCtor(p.store, name).data.IsZero() {
+		if !isData && !isKeyword(name) && findCtor(p.finder, name).data.IsZero() {
 			return name
 		}
 	}
@@ -78,7 +78,7 @@ func (p *program) ctorName(c ctorID, self string) string {
 	}
 	for _, alias := range p.candidates(c.data) {
 		name := meta.Naming(alias).Ctors[c.index]
-		if findCtor(p.store, name) == c && name != self && !isKeyword(name) {
+		if findCtor(p.finder, name) == c && name != self && !isKeyword(name) {
 			return name
 		}
 	}
@@ -86,8 +86,8 @@ func (p *program) ctorName(c ctorID, self string) string {
 }
 
 // findCtor returns the zero ctorID for a name that is no constructor.
-func findCtor(env o1.Env, name string) ctorID {
-	data, index, _ := o1.FindCtor(env, name)
+func findCtor(ctors *o1.CtorFinder, name string) ctorID {
+	data, index, _ := ctors.Find(name)
 	return ctorID{data, index}
 }
 
@@ -123,17 +123,7 @@ func ctorsUsed(d o1.Def) (ctors []ctorID) {
 
 // isKeyword reports whether a name means something else at the head of a list,
 // or on its own.
-func isKeyword(name string) bool {
-	switch name {
-	case "fn", "let", "if", "match", "list", ".", "true", "false":
-		return true
-	}
-	return o1.Op(name).Arity() > 0
-}
-
-func isTypeKeyword(name string) bool {
-	return slices.Contains([]string{"Int", "Bool", "Rat", "Float", "->"}, name)
-}
+func isKeyword(name string) bool { return syntax.IsKeyword(name) || name == "true" || name == "false" }
 
 // symbolAt returns names[i] if it is there and can be written, or else a name
 // made from the index.
