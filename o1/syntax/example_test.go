@@ -25,7 +25,7 @@ func Example() {
 }
 
 func ExampleElaborate() {
-	file, err := syntax.Parse("sign.oath", []byte("(defn positive [] [(n Int)] Bool (> n 0))"))
+	file, err := syntax.Parse("sign.oath", []byte("(defn zero [] [(n Int)] Bool (= n 0))"))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -35,8 +35,8 @@ func ExampleElaborate() {
 		fmt.Print(e.Detail())
 	}
 	// Output:
-	// sign.oath:1:35: unknown name >
-	//   1 | (defn positive [] [(n Int)] Bool (> n 0))
-	//     |                                   ^
-	//   hint: Oath has only < and <=; swap the operands: (< 0 n)
+	// sign.oath:1:31: unknown name =
+	//   1 | (defn zero [] [(n Int)] Bool (= n 0))
+	//     |                               ^
+	//   hint: equality is (== n 0)
 }

@@ -13,6 +13,8 @@ func (e *elaborator) valueHabit(f *Form, name string) string {
 		a, b = e.quote(f.Items[1]), e.quote(f.Items[2])
 	}
 	switch name {
+	case ">", ">=": // unknown only to a caller that expands no shorthand
+		return fmt.Sprintf("Oath has only < and <=; swap the operands: (<%s %s %s)", name[1:], b, a)
 	case "=", "===", "eq", "eq?", "equal?", "equals":
 		return fmt.Sprintf("equality is (== %s %s)", a, b)
 	case "/=", "<>", "not=", "!==":

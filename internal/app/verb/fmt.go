@@ -16,15 +16,20 @@ func init() {
 		Summary: "Lay out source files, keeping their comments and hashes",
 		Doc: `Fmt rewrites each file in place, as UTF-8 with LF line ends, and lists those
 that it changed. A file that cannot be read is left as it is. A FILE of - is
-standard input, whose layout goes to standard output.`,
-		Example: "oath fmt *.oath\noath fmt --check sort.oath",
+standard input, whose layout goes to standard output.
+
+With --portable it changes no file, and prints the source with its shorthand
+expanded, for another kernel. A folder is printed as a whole project, with all
+that it uses.`,
+		Example: "oath fmt *.oath\noath fmt --check sort.oath\noath fmt --portable policy > all.oath",
 		Run:     Runs(format),
 	})
 }
 
 type formatArgs struct {
-	Files []string `arg:"operand,required" value:"file"`
-	Check bool     `help:"change nothing; list the files that would change, and exit 1 if there are any"`
+	Files    []string `arg:"operand,required" value:"file"`
+	Check    bool     `help:"change nothing; list the files that would change, and exit 1 if there are any"`
+	Portable bool     `help:"print the source with no shorthand in it; the hashes are the same"`
 }
 
 // A formatted is what fmt did, or would do, to one file.
@@ -42,6 +47,9 @@ func (f formatted) text() string {
 }
 
 func format(c *Call, in formatArgs) Result {
+	if in.Portable {
+		return formatPortable(c, in)
+	}
 	files, err := eachOf(in.Files, func(path string) (formatted, error) { return in.formatFile(c.Terminal, path) })
 	r := Result{Value: files, Text: render.Each(files, "", formatted.text), Verbatim: true, Err: err}
 	r.Exit.raiseIf(in.Check && slices.ContainsFunc(files, func(f formatted) bool { return f.Changed }), Failed)

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
 
@@ -26,6 +27,52 @@ func (e *Env) Portable(file *syntax.File, form *syntax.Form) (string, error) {
 	w := writer{file: file, comments: file.Comments[first:], top: expanded}
 	w.write(expanded)
 	return w.String(), nil
+}
+
+// An Expansion writes out the shorthand of whole files, each among the
+// definitions and aliases of those before it.
+type Expansion struct {
+	defined *o1.Memory
+	env     Env
+}
+
+// NewExpansion returns an Expansion that starts with the names of env.
+func NewExpansion(env o1.Env) *Expansion {
+	defined := o1.NewMemory(env)
+	return &Expansion{defined: defined, env: Env{Env: defined}}
+}
+
+// File returns file with each definition as [Env.Portable] has it, and no alias.
+// The error is the [*syntax.Error] of the first form with a mistake.
+func (e *Expansion) File(file *syntax.File) (*syntax.File, error) {
+	var out strings.Builder
+	var copied int32
+	for _, form := range file.Forms {
+		text, err := e.form(file, form)
+		if err != nil {
+			return nil, err
+		}
+		out.WriteString(file.Text[copied:form.Start] + text)
+		copied = form.End
+	}
+	// The line feed keeps a name that starts like a byte order mark whole.
+	return syntax.Parse(file.Name, []byte("\n"+out.String()+file.Text[copied:]))
+}
+
+func (e *Expansion) form(file *syntax.File, form *syntax.Form) (string, error) {
+	err := e.env.Declare(file, form)
+	if err != nil || IsAlias(form) {
+		return "", err
+	}
+	d, err := e.env.Elaborate(file, form)
+	if err != nil {
+		return "", err
+	}
+	text, err := e.env.Portable(file, form)
+	if err == nil {
+		_, err = e.defined.Define(d.Name, d.Def, d.Naming)
+	}
+	return text, err
 }
 
 type writer struct {

@@ -163,13 +163,16 @@ func eachAtom(f *syntax.Form, visit func(*syntax.Form)) {
 // outwards. It works out the types of only those that the expansion mentions,
 // and returns neither a result nor an error if one of them has a mistake.
 func (x *expander) elaborate(f *syntax.Form, innermost *variable, want o1.Type) (*syntax.Expr, error) {
-	mentioned := map[string]bool{}
+	mentioned, mentionsSelf := map[string]bool{}, false
 	eachAtom(f, func(f *syntax.Form) {
 		x.spend(f, 1)
-		mentioned[f.Text] = true
+		mentionsSelf = mentionsSelf || f.Text == x.selfName
+		if x.spelled[f.Text] > 0 {
+			mentioned[f.Text] = true
+		}
 	})
 	in := syntax.Scope{TypeVars: x.typeVars}
-	for v := innermost; v != nil; v = v.outer {
+	for v := innermost; v != nil && len(mentioned) > 0; v = v.outer {
 		x.spend(f, 1)
 		if !mentioned[v.name] {
 			continue
@@ -181,7 +184,7 @@ func (x *expander) elaborate(f *syntax.Form, innermost *variable, want o1.Type) 
 		}
 		in.Locals = append(in.Locals, syntax.Local{Name: v.name, Type: t})
 	}
-	if x.selfName != "" && mentioned[x.selfName] {
+	if mentionsSelf && x.self != nil {
 		in.SelfName, in.Self = x.selfName, x.self()
 		if in.Self == nil {
 			return nil, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/oath/oath/kernel/std"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/layout"
 	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
@@ -29,32 +30,16 @@ func load(src string) ([]*syntax.Definition, error) {
 	return shorthand.Load(o1.NewMemory(standard()), src)
 }
 
-// portable returns the expansion of src, a line for each definition.
+// portable returns the expansion of src, laid out.
 func portable(src string) (string, error) {
 	file, err := syntax.Parse("", []byte(src))
+	if err == nil {
+		file, err = shorthand.NewExpansion(standard()).File(file)
+	}
 	if err != nil {
 		return "", err
 	}
-	mem := o1.NewMemory(standard())
-	env := &shorthand.Env{Env: mem}
-	var out strings.Builder
-	for _, form := range file.Forms {
-		if err := env.Declare(file, form); err != nil {
-			return "", err
-		}
-		if shorthand.IsAlias(form) {
-			continue
-		}
-		text, err := env.Portable(file, form)
-		if err == nil {
-			_, err = syntax.Load(mem, text)
-		}
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(text + "\n")
-	}
-	return out.String(), nil
+	return layout.Format(file)
 }
 
 func hashes(defs []*syntax.Definition) string {

@@ -45,7 +45,7 @@ func NewExcerpter(env o1.Env, name string, f *o1.Func, naming o1.Naming) (*Excer
 // well typed, and share all other nodes with the body, as a mutant does.
 func (e *Excerpter) Change(changed o1.Term) (before, after string) {
 	w := &writer{
-		vocabulary: e.vocabulary, store: e.env, name: e.name,
+		vocabulary: e.vocabulary, store: e.env, finder: &o1.CtorFinder{Env: e.env}, name: e.name,
 		self: e.f, natural: map[o1.Term]bool{}, literals: map[o1.Term]literal{},
 	}
 	w.heading("defn", e.f.TypeVars, e.naming)
