@@ -18,9 +18,9 @@ type entry struct {
 	words  map[string]bool
 	uses   []use // each symbol once
 
-	// The last sound result, which holds while uses mean what they did.
+	// The last result, which holds while uses mean what they did.
 	meanings   []o1.ID
-	definition *Definition
+	definition *Definition // with no real view until it has been sound
 }
 
 // A use is a symbol, and the first place where a form has it.
@@ -32,6 +32,7 @@ type use struct {
 
 func newEntry(file *syntax.File, form *syntax.Form, damage *syntax.Error) *entry {
 	e := &entry{file: file, form: form, damage: damage}
+	e.list(func(string) bool { return false }) // as is most likely
 	if form.Defines() == nil || form.Items[1].Text != form.Name() {
 		return e
 	}
@@ -70,7 +71,7 @@ func (e *entry) list(defined func(word string) bool) {
 		e.words[word] = defined(word)
 		return e.words[word]
 	})}
-	seen := map[use]bool{}
+	seen := make(map[use]bool, 16)
 	for _, m := range e.listed.Mentions {
 		// A pattern may not bind a constructor's name, so binders count too.
 		binds := m.Binder == m.Form && m.Role == shorthand.Value

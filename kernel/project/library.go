@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -23,10 +22,15 @@ type scope struct {
 	byID          map[o1.ID]*Definition // by nominal identity
 }
 
-func (s scope) clone() scope { return scope{s.real.clone(), s.nominal.clone(), maps.Clone(s.byID)} }
+// clone returns a copy of s with room for more definitions.
+func (s scope) clone(more int) scope {
+	return scope{s.real.clone(more), s.nominal.clone(more), grown(s.byID, more)}
+}
 
 func (s scope) define(d *Definition) {
-	s.real.define(d.Definition)
+	if s.real != s.nominal {
+		s.real.define(d.Definition)
+	}
 	s.nominal.define(d.Nominal)
 	s.byID[d.Nominal.ID] = d
 }
@@ -80,7 +84,7 @@ type library struct {
 }
 
 func newLibrary(bundles []Source) *library {
-	l := &library{scope: standard().clone(), bundles: bundles, clashes: map[symbol][2]string{}}
+	l := &library{scope: standard().clone(0), bundles: bundles, clashes: map[symbol][2]string{}}
 	var roots, others []*Definition
 	for _, src := range bundles {
 		named, err := l.read(src)

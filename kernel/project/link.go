@@ -9,25 +9,32 @@ import (
 	"github.com/oath/oath/o1/syntax/shorthand"
 )
 
-// A linker elaborates each form after those that it uses.
+// A linker puts the forms in order, and elaborates each after those that it uses.
 type linker struct {
 	*Project
 	scope
 	library *library
+	draft   bool
 	owners  map[symbol]*node
-	path    []*node // the forms that are waiting for what they use
-	unsound []*node // those in the nominal view only so that their users can be checked
+	path    []*node   // the forms that are waiting for what they use
+	order   []*node   // each after those that it uses
+	levels  [][]*node // a form uses only those of lower levels
 }
 
 // A node is a form during one load.
 type node struct {
 	*entry
-	state    state
-	depth    int // its place in the path, while it is waiting
+	state state
+	depth int // its place in the path, while it is waiting
+	level int
+	used  []*node // for each of its uses; nil for what is not the project's
+
 	mistakes []*syntax.Error
-	repeats  bool   // whether its name belongs to an earlier form
-	needs    string // the form whose mistake keeps it from being sound, if any
-	id       o1.ID  // nominal; zero if nothing stands under its name
+	repeats  bool            // whether its name belongs to an earlier form
+	needs    string          // the form whose mistake keeps it from being sound, if any
+	missing  map[string]bool // the names it uses under which nothing stands
+	refusal  error           // why it did not elaborate
+	id       o1.ID           // nominal; zero if nothing stands under its name
 }
 
 type state uint8
@@ -39,8 +46,11 @@ const (
 )
 
 // link completes p with the forms of its files.
-func link(p *Project, lib *library, entries []*entry) {
-	l := &linker{Project: p, scope: lib.clone(), library: lib, owners: make(map[symbol]*node, 2*len(entries))}
+func link(p *Project, lib *library, entries []*entry, draft bool) {
+	l := &linker{Project: p, scope: lib.clone(len(entries)), library: lib, draft: draft, owners: make(map[symbol]*node, 2*len(entries))}
+	if draft {
+		l.real = l.nominal
+	}
 	p.Real = &shorthand.Env{Env: l.real, Aliases: map[string]o1.Type{}}
 	p.Nominal = &shorthand.Env{Env: l.nominal, Aliases: map[string]o1.Type{}}
 	p.byID = l.scope.byID
@@ -56,7 +66,12 @@ func link(p *Project, lib *library, entries []*entry) {
 	for i := range nodes {
 		l.visit(&nodes[i])
 	}
-	l.withdrawUnsound()
+	for _, level := range l.levels {
+		l.elaborateAll(level)
+	}
+	for _, n := range l.order {
+		l.publish(n)
+	}
 }
 
 // declare gives n its names, so that no other meaning of them shows through
@@ -123,8 +138,7 @@ func (l *linker) visit(n *node) {
 		return
 	}
 	n.state, n.depth, l.path = waiting, len(l.path), append(l.path, n)
-	meanings := make([]o1.ID, len(n.uses))
-	var missing map[string]bool
+	n.used = make([]*node, len(n.uses))
 	for i, u := range n.uses {
 		used := l.owner(u)
 		if used == nil || used == n && !shorthand.IsAlias(n.form) {
@@ -132,21 +146,18 @@ func (l *linker) visit(n *node) {
 			continue
 		}
 		l.visit(used)
-		if used.state == waiting && len(n.mistakes) == 0 {
+		n.used[i] = used
+		switch {
+		case used.state == done:
+			n.level = max(n.level, used.level+1)
+		case len(n.mistakes) == 0:
 			n.mistakes = append(n.mistakes, l.cycle(n, used, u))
 		}
-		if n.needs == "" {
-			n.needs = used.needs
-		}
-		meanings[i] = used.id
-		if used.id.IsZero() {
-			if missing == nil {
-				missing = map[string]bool{}
-			}
-			missing[u.name] = true
-		}
 	}
-	l.elaborate(n, meanings, missing)
+	if n.level == len(l.levels) {
+		l.levels = append(l.levels, nil)
+	}
+	l.levels[n.level], l.order = append(l.levels[n.level], n), append(l.order, n)
 	n.state, l.path = done, l.path[:n.depth]
 }
 

@@ -20,6 +20,13 @@ type Loader struct {
 	// editor's unsaved buffers. The files need not exist.
 	Overlay map[string][]byte
 
+	// Draft is for an editor, which wants the errors after each keystroke. A
+	// function's identity then covers only its name and type, so that a change to
+	// its body costs its callers nothing. The project has the same errors, and
+	// keeps the names of unsound functions, but has no hashes: both of its views
+	// are nominal, and nothing in it is fit to be run. Set it before the first load.
+	Draft bool
+
 	library *library
 	files   map[string]*file // by path
 }
@@ -56,7 +63,7 @@ func (l *Loader) load(in inputs) *Project {
 		p.Files, entries = append(p.Files, f.parsed), append(entries, f.entries...)
 		p.Warnings = append(p.Warnings, f.parsed.Warnings...)
 	}
-	link(p, l.library, entries)
+	link(p, l.library, entries, l.Draft)
 	slices.SortStableFunc(p.Errors, bySource)
 	slices.SortStableFunc(p.Warnings, bySource)
 	return p
@@ -68,19 +75,29 @@ func bySource(a, b *syntax.Error) int {
 
 func (l *Loader) parse(sources []Source) []*file {
 	files := make([]*file, len(sources))
-	// The work returns no error, so neither does Each.
-	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(sources), func(_ context.Context, i int) error {
+	inParallel(len(sources), func(i int) {
 		files[i] = l.files[sources[i].Path]
 		if files[i] == nil || !bytes.Equal(files[i].text, sources[i].Text) {
 			files[i] = parse(sources[i])
 		}
-		return nil
 	})
 	l.files = make(map[string]*file, len(files))
 	for i, f := range files {
 		l.files[sources[i].Path] = f
 	}
 	return files
+}
+
+func inParallel(n int, work func(i int)) {
+	if n == 1 {
+		work(0)
+		return
+	}
+	// Neither the context nor the work can fail.
+	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), n, func(_ context.Context, i int) error {
+		work(i)
+		return nil
+	})
 }
 
 func parse(src Source) *file {

@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -26,7 +27,8 @@ func TestALoaderGivesWhatAFreshLoadDoes(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		kept := project.Loader{Overlay: map[string][]byte{}}
-		for range 30 {
+		drafts := project.Loader{Overlay: kept.Overlay, Draft: true}
+		for range 20 {
 			path := filepath.Join(dir, fmt.Sprint(rapid.IntRange(0, 7).Draw(t, "file"), ".oath"))
 			kept.Overlay[path] = []byte(rapid.SampledFrom(versions).Draw(t, "text"))
 			again, err := kept.Load(dir)
@@ -37,6 +39,9 @@ func TestALoaderGivesWhatAFreshLoadDoes(t *testing.T) {
 			checkViews(t, again)
 			if outline(again) != outline(fresh) || !maps.Equal(hashesOf(again), hashesOf(fresh)) {
 				t.Fatalf("loaded again:\n%s\nafresh:\n%s", outline(again), outline(fresh))
+			}
+			if draft, _ := drafts.Load(dir); outline(draft) != outline(fresh) {
+				t.Fatalf("as a draft:\n%s\nafresh:\n%s", outline(draft), outline(fresh))
 			}
 		}
 	})
@@ -55,6 +60,23 @@ func TestALoaderRedoesOnlyWhatAnEditReaches(t *testing.T) {
 	l.Overlay["a.oath"] = []byte("(defn a [] [] Int 3)")
 	if after := mustLoad(t, l, "a b c"); after.Lookup("b").ID == before.Lookup("b").ID || after.Lookup("c") != before.Lookup("c") {
 		t.Error("a new body did not reach b, or reached c")
+	}
+}
+
+func TestADraftRedoesNoCallerForAChangeOfBody(t *testing.T) {
+	t.Chdir(t.TempDir())
+	l := &project.Loader{Draft: true, Overlay: map[string][]byte{"b.oath": []byte("(defn b [] [] Int a)")}}
+	var first *project.Definition
+	for _, body := range []string{"1)", "2)", "true)", "(+ 1", "3)"} {
+		l.Overlay["a.oath"] = []byte("(defn a [] [] Int " + body)
+		p, err := l.Load()
+		if err != nil {
+			t.Fatal(err)
+		}
+		first = cmp.Or(first, p.Lookup("b"))
+		if p.Lookup("b") != first || first == nil {
+			t.Errorf("with the body %s, b was elaborated again", body)
+		}
 	}
 }
 

@@ -29,8 +29,15 @@ func newView() *view {
 	return &view{defs: map[o1.ID]o1.Def{}, metas: map[o1.ID]*o1.Meta{}, names: map[string]o1.ID{}, ctors: map[string]string{}}
 }
 
-func (v *view) clone() *view {
-	return &view{defs: maps.Clone(v.defs), metas: maps.Clone(v.metas), names: maps.Clone(v.names), ctors: maps.Clone(v.ctors), shared: v.metas}
+func (v *view) clone(more int) *view {
+	return &view{defs: grown(v.defs, more), metas: grown(v.metas, more), names: grown(v.names, more), ctors: maps.Clone(v.ctors), shared: v.metas}
+}
+
+// grown returns a copy of m with room for more.
+func grown[K comparable, V any](m map[K]V, more int) map[K]V {
+	out := make(map[K]V, len(m)+more)
+	maps.Copy(out, m)
+	return out
 }
 
 // store adds d, and binds no name. A hash that is there already keeps the name

@@ -93,10 +93,16 @@ type elaborator struct {
 	size  int // a lower bound on the encoded bytes so far
 }
 
+// Room for the notes of a typical form is reserved at once.
+const (
+	bytesPerNode = 6
+	maxReserved  = 256
+)
+
 func newElaborator(env o1.Env, file *File, form *Form) *elaborator {
 	return &elaborator{
 		env: env, file: file, form: form,
-		source:  &SourceMap{File: file, Form: form},
+		source:  &SourceMap{File: file, Form: form, notes: make([]note, 0, min(maxReserved, (form.End-form.Start)/bytesPerNode))},
 		globals: map[string]*global{},
 		ctors:   o1.CtorFinder{Env: env},
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/o1"
@@ -50,7 +51,7 @@ func expandProject(_ *Call, paths []string) (string, error) {
 }
 
 // expandFiles reads files as a put does.
-func expandFiles(c *Call, paths []string) (text string, _ error) {
+func expandFiles(c *Call, paths []string) (string, error) {
 	sources, err := c.Terminal.sources(paths...)
 	if err != nil {
 		return "", err
@@ -60,6 +61,7 @@ func expandFiles(c *Call, paths []string) (text string, _ error) {
 		return "", err
 	}
 	portable := shorthand.NewExpansion(names)
+	var texts []string
 	for _, src := range sources {
 		file, err := syntax.Parse(src.File, src.Text)
 		if err == nil {
@@ -72,9 +74,9 @@ func expandFiles(c *Call, paths []string) (text string, _ error) {
 		if err != nil {
 			return "", err
 		}
-		text += tidy
+		texts = append(texts, tidy)
 	}
-	return text, nil
+	return strings.Join(texts, "\n"), nil
 }
 
 func (c *Call) storeOrStandard() (o1.Env, error) {

@@ -32,7 +32,7 @@ type Form struct {
 // warnings about each file as a whole. An alias holds for the forms after it.
 func Parse(sources ...Source) (forms []Form, warnings []*syntax.Error) {
 	sequence := new(shorthand.Sequence)
-	var unused *syntax.Error
+	var unused []Form // aliases that no definition has followed yet
 	for _, src := range sources {
 		file, err := syntax.Parse(src.File, src.Text)
 		if err != nil {
@@ -47,14 +47,22 @@ func Parse(sources ...Source) (forms []Form, warnings []*syntax.Error) {
 			index := sequence.Add(file, f)
 			if !shorthand.IsAlias(f) {
 				forms, unused = append(forms, Form{File: file, Form: f, sequence: sequence, index: index}), nil
-			} else if unused == nil {
-				unused = file.Errorf(f.Span, "no definition follows this alias, and a store keeps no aliases")
-				unused.Hint = "put this file together with those that use it, and before them"
+			} else {
+				unused = append(unused, Form{File: file, Form: f})
 			}
 		}
 	}
-	if unused != nil {
-		warnings = append(warnings, unused)
+	for _, f := range unused {
+		// Its shape can be judged here, though not its names.
+		err := (&shorthand.Env{Env: o1.NewMemory(nil)}).Declare(f.File, f.Form)
+		if mistake, ok := errors.AsType[*syntax.Error](err); ok && mistake.Unknown == "" {
+			return append(forms, Form{Err: err}), warnings
+		}
+	}
+	if len(unused) > 0 {
+		w := unused[0].File.Errorf(unused[0].Span, "no definition follows this alias, and a store keeps no aliases")
+		w.Hint = "put this file together with those that use it, and before them"
+		warnings = append(warnings, w)
 	}
 	return forms, warnings
 }
