@@ -16,6 +16,7 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/o1/syntax"
 )
 
 const (
@@ -101,6 +102,13 @@ func TestAStrangersCopyChangesNothingButItsOwnName(t *testing.T) {
 	r.evaluates("(gate -1)", "Deny : Decision")
 	r.evaluates("(copy -1)", "Green : Colour")
 	r.evaluates("{c (Red)}", "{c Red} : {c Colour}")
+	if b, err := r.Export("copy"); err != nil || b.Members[0].Name != "Colour" {
+		t.Errorf("the copy is exported with %+v (%v)", b.Members[0], err)
+	}
+	falsified := r.put(signedBy(bobKey), "(defn red [] [] Colour (Red) (prop p [(c Colour)] (== c red)))", "falsified")
+	if replay := falsified.Props[0].Shrunk.Replay; !strings.Contains(replay, "(Green)") {
+		t.Errorf("its counterexample is shown as %s", replay)
+	}
 	after := r.meta(r.binding("copy")).Clone()
 	if params := after.Aliases["copy"].Params; !slices.Equal(params, []string{"m"}) {
 		t.Errorf("the copy's parameters are %v", params)
@@ -140,6 +148,17 @@ func TestConstructorsChangePlacesOnlyWithAllTheirUsers(t *testing.T) {
 			r.evaluates("(gate -1)", "Deny : Decision")
 			r.evaluates("(== (passes outer) (Deny))", "true : Bool")
 		})
+	}
+}
+
+func TestCheckWarnsOfConstructorsThatChangePlaces(t *testing.T) {
+	r := newTestRegistry(t, "")
+	r.put(nobody, decision, "accepted")
+	for src, want := range map[string]int{decision: 0, swapped: 1} {
+		result, err := r.Check(t.Context(), sourceOf(src)...)
+		if err != nil || len(result.Reports[0].Warnings) != want {
+			t.Errorf("%s: got %+v, %v", src, result, err)
+		}
 	}
 }
 
@@ -209,7 +228,7 @@ func TestInitChangesNoMeaning(t *testing.T) {
 }
 
 func TestTextThatDidNotParseIsNotStored(t *testing.T) {
-	const secret = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU"
+	const secret = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQ"
 	r := newTestRegistry(t, "")
 	sources := []string{
 		secret + "\n",
@@ -228,7 +247,11 @@ func TestTextThatDidNotParseIsNotStored(t *testing.T) {
 			t.Errorf("%q was put", src)
 		}
 	}
-	_, err := r.Import(t.Context(), kernel.ImportRequest{
+	_, err := r.Put(t.Context(), kernel.PutRequest{Sources: sourceOf(secret)})
+	if shown, ok := errors.AsType[*syntax.Error](err); !ok || strings.Contains(shown.Error()+shown.Detail(), secret[:8]) {
+		t.Errorf("a key file is shown as %v", err)
+	}
+	_, err = r.Import(t.Context(), kernel.ImportRequest{
 		Bundle: exported(t, constantNamed("g", 2), "g"), From: fmt.Sprintf("https://me:%s@example.com/g.oathpkg?token=%[1]s", secret),
 	})
 	r.ok(err)

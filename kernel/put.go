@@ -8,6 +8,7 @@ import (
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/check"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/kernel/internal/submit"
 	"github.com/oath/oath/kernel/internal/submitter"
@@ -111,6 +112,6 @@ func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
 		if err != nil {
 			return nil, err
 		}
-		return bundle.Pack(snap, t.Name, t.Hash)
+		return bundle.Pack(history.VocabularyOf(snap, t), t.Name, t.Hash)
 	})
 }

@@ -45,3 +45,18 @@ func TestUpdateYieldsToAWriterThatGotThereFirst(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherKeysUserDoesNotStopAnUpdate(t *testing.T) {
+	r, alice := newTestRegistry(t, ""), signedBy(aliceKey)
+	r.putAll(alice, constantNamed("rate", 1)+"(defn price [] [] Int (+ rate 10))", "accepted accepted")
+	r.put(signedBy(bobKey), "(defn fee [] [] Int (+ rate price))", "accepted")
+	r.put(alice, constantNamed("rate", 2), "accepted")
+	result, err := r.Update(t.Context(), kernel.UpdateRequest{Selection: kernel.Named("rate")})
+	r.ok(err)
+	r.wantStatuses(result.Reports, "blocked blocked") // with no key, nothing is passed over
+	result, err = r.Update(t.Context(), kernel.UpdateRequest{Selection: kernel.Named("rate"), Submitter: alice})
+	if err != nil || !result.Moved || len(result.Warnings) != 1 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	r.evaluates("{fee fee price price}", "{fee 12 price 12} : {fee Int price Int}")
+}

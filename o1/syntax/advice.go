@@ -53,6 +53,10 @@ func (e *elaborator) notTopLevel(f *Form) *Error {
 		at = f.Items[0]
 	}
 	err := e.errorf(at, "expected (data ...) or (defn ...), found %s", describe(f))
+	if f.Kind == Atom && len(f.Text) >= 32 {
+		// It may be a key, given in the place of source, and errors end up in logs.
+		err.Message, err.Source = "expected (data ...) or (defn ...), found a long word", ""
+	}
 	if f.Kind == Atom && isForeignComment(f.Text) {
 		return err.hint("a comment starts with ;")
 	}

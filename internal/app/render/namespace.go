@@ -79,7 +79,7 @@ func binders(a *kernel.Authority) string {
 		conditions = append(conditions, "the holder and its delegates")
 	}
 	if a.PolicyKey != "" {
-		conditions = append(conditions, "by policy, only key "+a.PolicyKey)
+		conditions = append(conditions, "only key "+a.PolicyKey)
 	}
 	if conditions == nil {
 		return "anyone; no reservation or policy protects it"

@@ -75,6 +75,14 @@ func (a Admitter) Begin(by submitter.Submitter) (*Batch, error) {
 	return &Batch{Snapshot: snap, Examiner: examine.New(snap, a.Config), By: identity, admitter: a, rules: rules}, nil
 }
 
+// MayBind reports whether the submitter could bind a name in the batch's snapshot.
+func (b *Batch) MayBind(name string) (bool, error) { return b.mayBind(b.Snapshot, name) }
+
+func (b *Batch) mayBind(from store.Reader, name string) (bool, error) {
+	why, err := b.rules.Refusal(from, name, b.By.Pubkey)
+	return why == "", err
+}
+
 // A Request is a candidate that is ready for [Tx.Admit].
 type Request struct {
 	*examine.Candidate

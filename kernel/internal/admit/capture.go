@@ -20,12 +20,6 @@ import (
 // shorthand; and the latest put of an object says how it prints. Each is taken only from a definition that
 // the submitter could have bound.
 
-// mayBind reports whether the submitter could bind another name than its own.
-func (tx *Tx) mayBind(name string) (bool, error) {
-	why, err := tx.batch.rules.Refusal(tx, name, tx.batch.By.Pubkey)
-	return why == "", err
-}
-
 // A loss is a word that a binding takes from another definition.
 type loss struct {
 	word, loser string
@@ -57,7 +51,7 @@ func (tx *Tx) checkCapture(name string, id o1.ID, ctors []string) error {
 			return Blocked("import: %s would take the name %s from %s", name, l.word, l.loser)
 		}
 		if !allowed[l.loser] {
-			allowed[l.loser], err = tx.mayBind(l.loser)
+			allowed[l.loser], err = tx.batch.mayBind(tx, l.loser)
 		}
 		if err != nil {
 			return err
@@ -132,7 +126,7 @@ func (a *Attempt) writable() (*o1.Meta, error) {
 		if stored.Name == a.Name {
 			return a.Meta, nil
 		}
-		if may, err := a.Tx.mayBind(stored.Name); may || err != nil {
+		if may, err := a.Tx.batch.mayBind(a.Tx, stored.Name); may || err != nil {
 			return a.Meta, err
 		}
 	}

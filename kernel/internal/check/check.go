@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/journal"
+	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -106,12 +107,19 @@ func (c *review) definition(ctx context.Context, file *syntax.File, f *syntax.Fo
 			return c.defineUntested(f, def.Def, def.Naming, culprit)
 		}
 	}
+	before, _ := c.env.Meta(def.ID) // nil if it is new
 	examined, err := c.examiner.Examine(ctx, def)
 	if refusal, ok := errors.AsType[*syntax.Error](err); ok {
 		c.reject(f, []*syntax.Error{refusal})
 		return c.defineUntested(f, def.Def, def.Naming, def.Name)
 	} else if err != nil {
 		return err
+	}
+	if before != nil {
+		if ctor, moved := admit.Moved(before.Naming(def.Name).Ctors, def.Naming.Ctors); moved {
+			examined.Warn(nil, "%s has the hash of a stored datatype, with %s in another place", def.Name, ctor).
+				Hint = "a put is blocked unless it also has every definition that uses these constructors"
+		}
 	}
 	examined.Shrink(ctx, c.examiner.Shrinker())
 	c.Reports = append(c.Reports, examined.Report(examined.Meta))

@@ -69,7 +69,7 @@ func Project(snap *store.Snapshot, t target.Target, withBody bool) (Projection, 
 	if err != nil {
 		return Projection{}, err
 	}
-	p, env := Projection{Info: info}, vocabulary(snap, []string{t.Name}, o1.Deps(def))
+	p, env := Projection{Info: info}, history.Vocabulary(snap, []string{t.Name}, o1.Deps(def))
 	for _, dep := range o1.Deps(def) {
 		// Printing would fall back on the hash, and hide damaged metadata.
 		if _, err := snap.Meta(dep); err != nil {

@@ -3,6 +3,7 @@ package describe
 import (
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/binder"
+	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax/source"
@@ -31,16 +32,20 @@ func Source(snap *store.Snapshot, sel target.Selection) (*Listing, error) {
 			unbound = append(unbound, t.Hash)
 		}
 	}
-	text, err := source.Print(withBinders{snap, binder.NewIndex(snap)}, names, unbound...)
+	var env o1.Env = snap
+	if len(targets) == 1 {
+		env = history.VocabularyOf(snap, targets[0])
+	}
+	text, err := source.Print(withBinders{env, binder.NewIndex(snap)}, names, unbound...)
 	if err != nil {
 		return nil, err
 	}
 	return &Listing{Definitions: append([]target.Target{}, targets...), Source: text}, nil
 }
 
-// withBinders is a snapshot that is also a [source.BinderNamer].
+// withBinders is an environment that is also a [source.BinderNamer].
 type withBinders struct {
-	*store.Snapshot
+	o1.Env
 	binders *binder.Index
 }
 

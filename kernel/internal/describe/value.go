@@ -5,6 +5,7 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -23,7 +24,7 @@ func Value(snap *store.Snapshot, text string, value eval.Value, t o1.Type) (*Eva
 	if err != nil {
 		return nil, err
 	}
-	env := vocabulary(snap, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[]{} \t\r\n", r) }), types)
+	env := history.Vocabulary(snap, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[]{} \t\r\n", r) }), types)
 	printed, err := eval.Format(env, value)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/kernel/internal/target"
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
 
@@ -22,9 +23,12 @@ func explain(ctx context.Context, to admit.Admitter, reports []examine.Report, a
 	if err != nil {
 		return // the put stands, and the next reader meets the error
 	}
-	shrinker := shrink.Shrinker{Env: snap, Compiler: eval.NewCompiler(snap), Command: to.Command}
+	compiler := eval.NewCompiler(snap)
 	for _, r := range admitted {
-		r.Shrink(ctx, shrinker) // whose report shares its tests
+		if r.Meta.Guarantee.Level == o1.Falsified {
+			env := history.Vocabulary(snap, []string{r.Name}, o1.Deps(r.Def))
+			r.Shrink(ctx, shrink.Shrinker{Env: env, Compiler: compiler, Command: to.Command}) // its report shares the tests
+		}
 	}
 	warned := map[string]bool{} // one put may move a name several times
 	for i, r := range slices.Backward(reports) {

@@ -60,6 +60,7 @@ func Run(ctx context.Context, to admit.Admitter, req Request) (*Result, error) {
 	u := &updater{
 		batch: batch, snap: batch.Snapshot, env: batch.Examiner.Env(), binders: binder.NewIndex(batch.Snapshot),
 		result: &Result{Reports: []examine.Report{}}, newer: map[o1.ID]target.Target{}, users: map[o1.ID]*user{},
+		foreign: map[string]bool{},
 	}
 	targets, err := target.Bound(u.snap, req.Selection)
 	if err != nil {
@@ -90,10 +91,11 @@ type updater struct {
 	env     o1.Env // snap, and what has been rebuilt
 	binders *binder.Index
 
-	result *Result
-	newer  map[o1.ID]target.Target // an old version → its name as now bound
-	users  map[o1.ID]*user         // the bound definitions that reach an old version
-	moves  []*admit.Request
+	result  *Result
+	newer   map[o1.ID]target.Target // an old version → its name as now bound
+	users   map[o1.ID]*user         // the bound definitions that reach an old version
+	foreign map[string]bool         // those that are not the submitter's to move
+	moves   []*admit.Request
 }
 
 // A user is a definition that may have to be rebuilt.
@@ -151,7 +153,10 @@ func (u *updater) findUsers(id o1.ID) (used bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		names := slices.DeleteFunc(meta.AllNames(), func(name string) bool { return !target.IsBound(u.snap, name, dependent) })
+		names, err := u.movable(meta.AllNames(), dependent)
+		if err != nil {
+			return false, err
+		}
 		if len(names) == 0 {
 			continue
 		}
@@ -165,6 +170,27 @@ func (u *updater) findUsers(id o1.ID) (used bool, err error) {
 		}
 	}
 	return used, nil
+}
+
+// movable returns those of names that are bound to id, less any that a signed update
+// leaves to their owners. Otherwise anyone could stop it by using the name.
+func (u *updater) movable(names []string, id o1.ID) (movable []string, _ error) {
+	for _, name := range names {
+		if !target.IsBound(u.snap, name, id) || u.foreign[name] {
+			continue
+		}
+		may, err := u.batch.MayBind(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case may || u.batch.By.Pubkey == "":
+			movable = append(movable, name)
+		default:
+			u.foreign[name] = true
+			u.warnf("%s stays on the old version, because only another key may move it", name)
+		}
+	}
+	return movable, nil
 }
 
 func (u *updater) presentVersions() []o1.ID {

@@ -1,4 +1,4 @@
-package describe
+package history
 
 import (
 	"slices"
@@ -13,9 +13,9 @@ import (
 // put by another owner, or an import, is not allowed to become that. Its words are used
 // all the same where the reader has asked about something of its own.
 
-// vocabulary returns snap as it reads to one who wrote words, for printing the given
+// Vocabulary returns snap as it reads to one who wrote words, for printing the given
 // definitions. An error costs only the choice of words.
-func vocabulary(snap *store.Snapshot, words []string, ids []o1.ID) o1.Env {
+func Vocabulary(snap *store.Snapshot, words []string, ids []o1.ID) o1.Env {
 	env := o1.NewMemory(snap)
 	for _, id := range ids {
 		meta, err := snap.Meta(id)
@@ -74,4 +74,10 @@ func lastBinding(snap *store.Snapshot, name string) (from origin, seq int64) {
 		return from, e.Seq
 	}
 	return from, 0
+}
+
+// VocabularyOf is [Vocabulary] for all that one definition rests on.
+func VocabularyOf(snap *store.Snapshot, t target.Target) o1.Env {
+	cone, _ := o1.Cone(snap, t.Hash)
+	return Vocabulary(snap, []string{t.Name}, cone)
 }
