@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -120,15 +120,30 @@ func (s *Server) enter(ctx context.Context, from caller, search bool) (_ context
 	return budget.With(ctx, callBudget), func() { all.leave(); own.leave() }, nil
 }
 
-// What a byte of source comes to once it is parsed, elaborated and compiled. Each
-// character of a string is a constructor with its arguments.
+// What a character of source comes to once it is parsed, elaborated and compiled. Each
+// one in a string is a constructor with its arguments.
 const (
 	codeBytes    = 96
 	literalBytes = 320
 )
 
-// literalOrIdle matches a string, or else a comment or white space.
-var literalOrIdle = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|;[^\n]*|\s+`)
+// treeBytes estimates the memory that source will take.
+func treeBytes(source string) (bytes int) {
+	var quoted, escaped, comment bool
+	for _, c := range source {
+		switch {
+		case quoted:
+			quoted, escaped = escaped || c != '"', !escaped && c == '\\'
+			bytes += literalBytes
+		case comment || c == ';':
+			comment = c != '\n'
+		case !strings.ContainsRune(" \t\r\n", c):
+			quoted = c == '"'
+			bytes += codeBytes
+		}
+	}
+	return bytes
+}
 
 // keepSource charges a call for the trees that the source in its arguments will
 // become, before any is made.
@@ -139,12 +154,5 @@ func keepSource(ctx context.Context, arguments json.RawMessage) error {
 	}
 	source, _ := in.Source.(string)
 	expr, _ := in.Expr.(string)
-	literals := 0
-	code := literalOrIdle.ReplaceAllStringFunc(source+"\n"+expr, func(match string) string {
-		if match[0] == '"' {
-			literals += len(match)
-		}
-		return ""
-	})
-	return budget.Keep(ctx, len(code)*codeBytes+literals*literalBytes)
+	return budget.Keep(ctx, treeBytes(source)+treeBytes(expr))
 }

@@ -25,7 +25,7 @@ func TestACallHasABudgetOfMemory(t *testing.T) {
 	contains(t, "eval", ask("eval", args{"expr": "(hoard 1500)"}), "failed: ", refusal)
 	contains(t, "check", ask("check", args{"source": "(defn f [] [] Int 1500 (prop p [] (hoard (f))))"}), refusal)
 	contains(t, "a large answer", ask("eval", args{"expr": "(doubled 20 (Leaf))"}), "failed: ", refusal)
-	long := `(defn s [] [] Int "` + strings.Repeat("a", 200_000) + `")`
+	long := `(defn s [] [] Int "\";` + strings.Repeat("a", 200_000) + `")`
 	contains(t, "long literals", ask("check", args{"source": strings.Repeat(long, 5)}), "failed: ", refusal)
 	contains(t, "much code", ask("check", args{"source": strings.Repeat(double, 50_000)}), "failed: ", refusal)
 	contains(t, "a long comment", ask("check", args{"source": double + "; " + strings.Repeat(long, 20)}), "ok: ✓ double")
