@@ -92,6 +92,11 @@ func TestAWordIsTakenOnlyFromWhatTheSubmitterCouldBind(t *testing.T) {
 	r.put(bob, "(data Verdict [] (Allow) (Deny) (Ask))", "accepted") // it sorts later
 	r.put(bob, "(data Zoo [] (Decision Int))", "accepted")           // a type is no value
 	r.put(alice, "(data Access [] (Allow Int))", "accepted")
+
+	// Within one put, a constructor that its holder gives up goes back to the next.
+	r.putAll(bob, "(data B [] (Go Bool)) (data D [] (Go Rat))", "accepted accepted")
+	r.put(alice, "(data C [] (Go Float))", "accepted")
+	r.putAll(bob, "(data A [] (Go Bool Bool)) (data A [] (Stop)) (data B [] (Halt)) (data A [] (Go Bool))", "accepted accepted accepted blocked")
 }
 
 func TestAStrangersCopyChangesNothingButItsOwnName(t *testing.T) {
@@ -171,6 +176,20 @@ func TestAnOlderVersionDoesNotOutliveItsConstructorsOrder(t *testing.T) {
 		r.ok(err)
 		r.wantStatuses(result.Reports, "blocked accepted")
 		r.evaluates("(gate -1)", "Deny : Decision")
+
+		r.write("reordered.json", "{")
+		_, err = r.Revert(t.Context(), kernel.RevertRequest{Names: []string{"gate"}})
+		if report, _ := kernel.Fsck(t.Context(), r.dir); err == nil || len(report.Problems) != 1 {
+			t.Errorf("with its record damaged, revert gives %v and fsck %+v", err, report)
+		}
+	})
+	t.Run("a name that waits for a proof", func(t *testing.T) {
+		r := newGate(t)
+		r.setRules(`{"names":["f"],"require_proven":true}`)
+		r.put(nobody, decision, "accepted")
+		r.put(nobody, "(defn f [] [] Decision (Deny) (prop p [] (== f (Deny))))", "pending")
+		r.put(nobody, swapped, "accepted")
+		r.work(kernel.WorkerOptions{}, "blocked changed places")
 	})
 	t.Run("a put that is overtaken", func(t *testing.T) {
 		r := newTestRegistry(t, "")

@@ -124,6 +124,7 @@ type Tx struct {
 	batch   *Batch
 	binders binder.Names // of what it has bound
 	order   *order
+	holders holders
 	first   int64 // the position of its first entry
 }
 
@@ -134,7 +135,7 @@ func (b *Batch) Commit(ctx context.Context, admit func(*Tx) error) error {
 		if err != nil {
 			return err
 		}
-		tx := &Tx{Tx: update, batch: b, binders: binder.Names{}, order: order}
+		tx := &Tx{Tx: update, batch: b, binders: binder.Names{}, order: order, holders: holders{}}
 		if err := admit(tx); err != nil {
 			return err
 		}

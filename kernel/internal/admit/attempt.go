@@ -121,14 +121,10 @@ func (a *Attempt) bind() (examine.Report, error) {
 		e.Prev, e.ParentRev = strings.TrimPrefix(head.Parent, envelope.None), string(head.ParentRev)
 		r.Warnings = slices.Concat(r.Warnings, a.droppedTerms())
 	}
-	for id, verdict := range a.TotalCallees {
-		if a.Tx.batch.Foreign {
-			break
-		}
-		if err := a.Tx.ChangeMeta(id, func(m *o1.Meta) { m.Termination = verdict }); err != nil {
-			return r, err
-		}
+	if err := a.recordCallees(); err != nil {
+		return r, err
 	}
+	a.Tx.holders.noteBinding(a)
 	a.Tx.SetMeta(a.ID, a.written)
 	a.Tx.Bind(a.Name, a.ID)
 	if a.written.Name == a.Name {
@@ -137,6 +133,19 @@ func (a *Attempt) bind() (examine.Report, error) {
 	r, err := a.Tx.record(r, e)
 	a.Tx.order.noteBinding(a, r.JournalPosition)
 	return r, err
+}
+
+// recordCallees keeps the better termination verdicts that the attempt's own rests on.
+func (a *Attempt) recordCallees() error {
+	if a.Tx.batch.Foreign {
+		return nil
+	}
+	for id, verdict := range a.TotalCallees {
+		if err := a.Tx.ChangeMeta(id, func(m *o1.Meta) { m.Termination = verdict }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // withhold leaves the name where it was. A new object is stored, and one that the

@@ -81,7 +81,7 @@ func (tx *Tx) losses(name string, id o1.ID, ctors []string) (losses []loss, _ er
 	}
 	finder := &o1.CtorFinder{Env: tx}
 	for i, ctor := range ctors {
-		holder, data, index, err := finder.Holder(ctor)
+		holder, err := tx.holders.find(finder, ctor)
 		switch {
 		case errors.Is(err, o1.ErrNotFound):
 			if bound, _ := tx.Resolve(ctor); ctor != name && !bound.IsZero() && !isData(tx, bound) {
@@ -89,8 +89,8 @@ func (tx *Tx) losses(name string, id o1.ID, ctors []string) (losses []loss, _ er
 			}
 		case err != nil:
 			return nil, err
-		case name < holder:
-			losses = append(losses, loss{word: ctor, loser: holder, harmless: data == id && index == i})
+		case name < holder.name:
+			losses = append(losses, loss{word: ctor, loser: holder.name, harmless: holder.data == id && holder.index == i})
 		}
 		// A prefix may be reserved for functions that are still to come.
 		if strings.Contains(ctor, "/") {

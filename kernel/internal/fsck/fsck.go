@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/gate"
@@ -42,8 +43,8 @@ func Repair(ctx context.Context, dir string, config examine.Config) (*store.Repo
 	return report, err
 }
 
-// checkGate adds to a report the faults of the policy and of the proof queue.
-// Both hold what somebody wants, which nothing derives.
+// checkGate adds to a report the faults of the policy, the proof queue and the record
+// of reordered constructors. They hold what somebody wants, which nothing derives.
 func checkGate(dir string, report *store.Report) {
 	path := filepath.Join(dir, ownership.PolicyFile)
 	if _, err := policy.Load(path); err != nil {
@@ -54,6 +55,9 @@ func checkGate(dir string, report *store.Report) {
 	snap, err := snapshot(dir)
 	if err != nil {
 		return // for damage that is in the report
+	}
+	if err := admit.CheckRecord(snap); err != nil {
+		report.Problems = append(report.Problems, &store.Problem{Path: dir, Text: err.Error()})
 	}
 	if err := gate.CheckQueue(snap); err != nil {
 		report.Problems = append(report.Problems, &store.Problem{Path: filepath.Join(dir, gate.QueueDir), Text: err.Error()})
