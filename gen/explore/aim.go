@@ -75,8 +75,13 @@ func (a *aiming) substitute() *node {
 	g, input := a.g, a.entry.input
 	c := leastAimedAt(g, a.runner.watcher.compared, func(c *comparison) *comparison { return c })
 	sides := choose(g, c.last, choose(g, c.early...))
-	if c.whole != (pair{}) && !g.oneIn(4) {
-		sides = c.whole
+	if len(c.wholes) > 0 && !g.oneIn(4) {
+		sides = choose(g, c.wholes[len(c.wholes)-1], c.unequal(g))
+	}
+	if g.oneIn(3) {
+		if planted := g.plant(input, sides); planted != nil {
+			return planted
+		}
 	}
 	for _, strict := range []bool{true, false} {
 		for range 2 {

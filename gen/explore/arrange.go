@@ -6,20 +6,28 @@ import "slices"
 type arrangement struct {
 	direction     int
 	inOrder       bool // see visitingOrder
+	role          int  // if positive, picks the one role of numbers that change
 	least, spread int  // of the step from one number to the next
 }
 
 func (g *generator) arrangement() *arrangement {
-	return &arrangement{choose(g, 1, 1, 1, -1), !g.oneIn(4), choose(g, 1, 1, 0), choose(g, 1, 2, 10)}
+	return &arrangement{choose(g, 1, 1, 1, -1), !g.oneIn(4), g.IntN(2) * (1 + g.IntN(12)), choose(g, 1, 1, 0), choose(g, 1, 2, 10)}
 }
 
 // arrange gives the numbers in n new values that rise or fall. That makes a
 // list sorted, and a tree a search tree or a heap.
 func (g *generator) arrange(n *node, a *arrangement) *node {
 	last := map[*shape]*node{}
-	var visit func(n *node) *node
-	visit = func(n *node) *node {
-		if n.shape.numeric() {
+	var only []place
+	if a.role > 0 {
+		if roles := byRole(n.places(func(n *node) bool { return n.shape.numeric() })); roles != nil {
+			only = roles[a.role%len(roles)]
+		}
+	}
+	var visit func(p place) *node
+	visit = func(p place) *node {
+		n := p.node
+		if n.shape.numeric() && (only == nil || p.role == only[0].role) {
 			if previous := last[n.shape]; previous != nil {
 				n = stepped(previous, a.direction*(a.least+g.IntN(a.spread)))
 			}
@@ -31,11 +39,11 @@ func (g *generator) arrange(n *node, a *arrangement) *node {
 		}
 		kids := slices.Clone(n.kids)
 		for _, i := range visitingOrder(n, a.inOrder) {
-			kids[i] = visit(kids[i])
+			kids[i] = visit(p.kid(i, 0))
 		}
 		return g.withKids(n, kids)
 	}
-	return visit(n)
+	return visit(place{node: n})
 }
 
 // visitingOrder lists the kids of n with its own fields before its subtrees, or

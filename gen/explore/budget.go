@@ -1,6 +1,10 @@
 package explore
 
-import "github.com/oath/oath/eval"
+import (
+	"math"
+
+	"github.com/oath/oath/eval"
+)
 
 // The work of a search is in proportion to its number of cases. Cheap cases
 // save up for dear ones, and when the savings are gone only cheap ones are drawn.
@@ -20,18 +24,26 @@ const (
 // A budget decides how much each case may cost.
 type budget struct {
 	// Each kind of case has an account, so that none starves the others.
-	random, aimed, climbing int64
+	random, aimed, steered, climbing int64
 
 	advance int64 // what each of them started with
 	left    int64 // before the search ends, however many cases remain
 	typical int64 // roughly the median work of a case that was decided
 	ceiling int   // on sizes; it falls when large inputs meet a bound
+	highest int   // that the ceiling may be
 }
 
 func newBudget(cases int) *budget {
 	income := int64(min(cases, 1<<40)) * incomePerCase
 	advance := min(income, maxAdvance)
-	return &budget{random: advance, aimed: advance, climbing: advance, advance: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling}
+	return &budget{random: advance, aimed: advance, steered: advance, climbing: advance, advance: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling, highest: maxCeiling}
+}
+
+// limit keeps the search to an amount of work, on inputs up to about some size.
+func (b *budget) limit(work int64, size int) {
+	b.left, b.advance, b.random, b.aimed, b.steered = work, work/2, work/2, work/2, work/2
+	b.climbing = math.MinInt64 / 2
+	b.ceiling, b.highest = size, size
 }
 
 // fuel returns enough for a case like the others, and for quadratic work on its
@@ -48,13 +60,18 @@ func (b *budget) fuel(account int64, input *node, parent *entry, generous bool) 
 	return min(fuel, eval.DefaultFuel)
 }
 
+func (b *budget) charge(account *int64, work int64) {
+	*account -= work
+	b.left -= work
+}
+
 // pay charges one case to an account.
 func (b *budget) pay(account *int64, input *node, o outcome) {
 	b.random += incomePerCase
 	b.aimed += incomePerCase
 	b.climbing += incomePerCase / 2
-	*account -= o.work
-	b.left -= o.work
+	b.steered += 2 * incomePerCase
+	b.charge(account, o.work)
 	switch {
 	case !o.decided:
 		if input.size > leastCeiling && o.work > 200*int64(input.size) {
@@ -62,7 +79,7 @@ func (b *budget) pay(account *int64, input *node, o outcome) {
 		}
 		return
 	case input.size > b.ceiling/2:
-		b.ceiling = min(b.ceiling+b.ceiling/4, maxCeiling)
+		b.ceiling = min(b.ceiling+b.ceiling/4, b.highest)
 	}
 	switch {
 	case b.typical == 0:

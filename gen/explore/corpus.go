@@ -3,6 +3,8 @@ package explore
 import (
 	"math"
 	"math/bits"
+
+	"github.com/oath/oath/o1"
 )
 
 // An entry is an input that did something that none before it had.
@@ -36,7 +38,13 @@ type corpus struct {
 	taken  []bool // by counter, in any run, even one that met a bound
 }
 
+// newCorpus returns an empty corpus, and clears the records of any other.
 func newCorpus(w *watcher) *corpus {
+	for _, comparisons := range []map[*o1.Prim]*comparison{w.prims, w.wraps} {
+		for _, c := range comparisons {
+			c.nearest = [2][2]*record{}
+		}
+	}
 	return &corpus{counts: make([][2]uint64, len(w.hits)), taken: make([]bool, len(w.hits))}
 }
 

@@ -62,10 +62,7 @@ func Describe(ctx context.Context, env o1.Env, ref o1.PropRef, f *Failure, names
 	d := &Description{Inputs: []Binding{}}
 	var bindings []source.Binding
 	for i, input := range f.Inputs {
-		name := fmt.Sprintf("x%d", i)
-		if i < len(names) {
-			name = names[i]
-		}
+		name := binderName(names, i)
 		d.Inputs = append(d.Inputs, Binding{name, source.Value(env, input)})
 		bindings = append(bindings, source.Binding{Name: name, Type: p.Binders[i], Value: input})
 	}

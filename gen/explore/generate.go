@@ -58,8 +58,10 @@ func (g *generator) restyle() {
 // size draws the length of a list, or the number of inner nodes of a tree.
 func (g *generator) size() int {
 	switch {
-	case g.tame() || !g.oneIn(5):
+	case g.tame():
 		return g.IntN(1 + g.IntN(12))
+	case !g.oneIn(5):
+		return min(g.IntN(1+g.IntN(12)), g.ceiling)
 	case !g.oneIn(4):
 		return min(g.IntN(40), g.ceiling)
 	}

@@ -12,6 +12,12 @@ type instrumenter struct {
 	watcher  *watcher
 	literals *dictionary
 
+	observer *eval.Compiler // of these definitions
+
+	functions []o1.ID             // that have been served
+	premises  map[o1.Term]counter // those that are yet to be instrumented
+	met       []counter           // by premise
+
 	owner    o1.ID
 	bodyArms []counter // of the owner's branches, in pre-order
 	inOwner  bool
@@ -23,6 +29,7 @@ func (in *instrumenter) Def(id o1.ID) (o1.Def, error) {
 	if !ok {
 		return def, err
 	}
+	in.functions = append(in.functions, id)
 	in.inOwner = id == in.owner && in.bodyArms == nil
 	return &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: in.term(f.Body)}, nil
 }
@@ -39,6 +46,12 @@ func (in *instrumenter) term(t o1.Term) o1.Term {
 // visit is like term, but leaves a literal for its caller to collect, since it
 // may be part of a longer one.
 func (in *instrumenter) visit(t o1.Term) (_ o1.Term, isLiteral bool) {
+	if first, ok := in.premises[t]; ok {
+		delete(in.premises, t)
+		wrapped := &o1.If{Cond: in.term(t), Then: truth(true), Else: truth(false)}
+		in.watcher.watchFork(wrapped, fork{first: first})
+		return wrapped, false
+	}
 	switch t := t.(type) {
 	case *o1.Int, *o1.Rat, *o1.Float, *o1.Bool:
 		return t, true
@@ -70,7 +83,8 @@ func (in *instrumenter) construction(t o1.Term) (_ o1.Term, isLiteral bool) {
 	kids := o1.Children(t)
 	var literals []o1.Term
 	for i, kid := range kids {
-		if kids[i], isLiteral = in.visit(kid); isLiteral {
+		kids[i], isLiteral = in.visit(kid)
+		if isLiteral {
 			literals = append(literals, kid)
 		}
 	}
@@ -98,7 +112,8 @@ func (in *instrumenter) branches(t o1.Term) o1.Term {
 // (SPEC §3), so each operand is wrapped in an if, which shows the watcher how
 // near the whole condition is to turning.
 func (in *instrumenter) connective(t o1.Term, c *condition, negated bool) o1.Term {
-	if p, ok := t.(*o1.Prim); ok && (p.Op == o1.OpAnd || p.Op == o1.OpOr || p.Op == o1.OpNot) {
+	_, isPremise := in.premises[t]
+	if p, ok := t.(*o1.Prim); ok && !isPremise && (p.Op == o1.OpAnd || p.Op == o1.OpOr || p.Op == o1.OpNot) {
 		kids := o1.Children(p)
 		for i, kid := range kids {
 			kids[i] = in.connective(kid, c, negated != (p.Op == o1.OpNot))
@@ -111,14 +126,23 @@ func (in *instrumenter) connective(t o1.Term, c *condition, negated bool) o1.Ter
 }
 
 // watched compiles p to report to a new watcher.
-func (p *property) watched(literals *dictionary) (*eval.Program, *instrumenter, error) {
-	in := &instrumenter{defs: p.compiler.Defs(), watcher: newWatcher(), literals: literals, owner: p.ref.Def}
+func (p *property) watched() (*eval.Program, *instrumenter, error) {
+	defs := p.compiler.Defs()
+	in := &instrumenter{defs: defs, watcher: newWatcher(), literals: newDictionary(), owner: p.ref.Def, premises: map[o1.Term]counter{}}
+	for _, premise := range premisesOf(defs, p.Body, 0) {
+		arm := in.watcher.newCounters(2)
+		in.premises[premise.term] = arm
+		if premise.negated {
+			arm++
+		}
+		in.met = append(in.met, arm)
+	}
 	body := in.term(p.Body)
-	compiler := eval.NewObservedCompiler(in)
-	self, err := compiler.Function(p.ref.Def)
+	in.observer = eval.NewObservedCompiler(in)
+	self, err := in.observer.Function(p.ref.Def)
 	if err != nil {
 		return nil, nil, err
 	}
-	program, err := compiler.Compile(body, len(p.Binders), self)
+	program, err := in.observer.Compile(body, len(p.fixed)+len(p.Binders), self)
 	return program, in, err
 }

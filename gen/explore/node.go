@@ -18,9 +18,12 @@ type node struct {
 	kids  []*node
 	value eval.Value
 	size  int // in nodes
+	measure
 }
 
-func leaf(s *shape, v eval.Value) *node { return &node{shape: s, value: v, size: 1} }
+func leaf(s *shape, v eval.Value) *node {
+	return &node{shape: s, value: v, size: 1, measure: measureLeaf(s, v)}
+}
 
 // A call is one application of a function input.
 type call struct {
@@ -33,7 +36,7 @@ const maxCalls = 32
 
 // build returns the node with the given parts. It keeps kids.
 func (sp *space) build(s *shape, ctor int, kids []*node) *node {
-	n := &node{shape: s, ctor: ctor, kids: kids, size: 1}
+	n := &node{shape: s, ctor: ctor, kids: kids, size: 1, measure: measureKids(s, ctor, kids)}
 	sp.built += int64(1 + len(kids))
 	for _, kid := range kids {
 		n.size += kid.size
@@ -195,7 +198,7 @@ func (sp *space) rewriteFrom(i int, n *node, change func(int, *node) *node) *nod
 
 // same reports whether n and other are one value of one shape.
 func (n *node) same(other *node) bool {
-	return n == other || n.shape == other.shape && n.size == other.size && eval.Same(n.value, other.value)
+	return n == other || n.shape == other.shape && n.hash == other.hash && compareNodes(n, other) == 0
 }
 
 // replaceAll returns root with part in place of every copy of old.

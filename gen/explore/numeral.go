@@ -35,25 +35,28 @@ func digitValue(c *node) int {
 	return 16
 }
 
-// numeral picks one of those in text, and may find none.
-func (g *generator) numeral(text *node) *numeral {
-	n := &numeral{text: text, base: choose(g, 10, 10, 10, 16)}
-	seen := 0
+// numerals returns those of a text, in order.
+func numerals(text *node, base int) (all []*numeral) {
 	for from, to := 0, 0; from < len(text.kids); from = to + 1 {
-		for to = from; to < len(text.kids) && digitValue(text.kids[to]) < n.base; {
+		for to = from; to < len(text.kids) && digitValue(text.kids[to]) < base; {
 			to++
 		}
 		if from < to && to-from <= maxDigits {
-			if seen++; g.oneIn(seen) {
-				n.from, n.to = from, to
-			}
+			all = append(all, &numeral{text: text, from: from, to: to, base: base, width: to - from})
 		}
 	}
-	if seen == 0 {
+	return all
+}
+
+// numeral picks one of those in text, and may find none.
+func (g *generator) numeral(text *node) *numeral {
+	all := numerals(text, choose(g, 10, 10, 10, 16))
+	if all == nil {
 		return nil
 	}
-	if !g.oneIn(4) {
-		n.width = n.to - n.from
+	n := choose(g, all...)
+	if g.oneIn(4) {
+		n.width = 0
 	}
 	return n
 }

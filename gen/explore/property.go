@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/o1"
@@ -28,7 +29,8 @@ type Failure struct {
 // A property is one as it is written, compiled for the plain evaluator, which
 // has the last word on every input.
 type property struct {
-	o1.Prop
+	o1.Prop               // with only the binders that inputs are for
+	fixed    []eval.Value // the values of those before them
 	ref      o1.PropRef
 	compiler *eval.Compiler
 	self     *eval.Function
@@ -48,22 +50,38 @@ func lookupProp(defs o1.Defs, ref o1.PropRef) (o1.Prop, error) {
 	return f.Props[ref.Prop], nil
 }
 
-func newProperty(c *eval.Compiler, ref o1.PropRef) (p *property, err error) {
-	p = &property{ref: ref, compiler: c, machine: eval.NewMachine()}
-	p.machine.DetectLoops = true
-	if p.Prop, err = lookupProp(c.Defs(), ref); err != nil {
+func newProperty(c *eval.Compiler, ref o1.PropRef, fixed ...eval.Value) (*property, error) {
+	prop, err := lookupProp(c.Defs(), ref)
+	if err != nil {
 		return nil, err
 	}
-	if p.self, err = c.Function(ref.Def); err != nil {
+	if len(fixed) > len(prop.Binders) {
+		return nil, fmt.Errorf("%w: %d are fixed, of %d binders", ErrInputs, len(fixed), len(prop.Binders))
+	}
+	p := &property{Prop: prop, fixed: fixed, ref: ref, compiler: c, machine: eval.NewMachine()}
+	p.Binders, p.machine.DetectLoops = prop.Binders[len(fixed):], true
+	p.self, err = c.Function(ref.Def)
+	if err != nil {
 		return nil, err
 	}
-	if p.body, err = c.Compile(p.Body, len(p.Binders), p.self); err != nil {
-		return nil, err
-	}
-	if guard := Guard(c.Defs(), p.Prop); guard != nil {
-		p.guard, err = c.Compile(guard, len(p.Binders), p.self)
+	p.body, err = c.Compile(prop.Body, len(prop.Binders), p.self)
+	if guard := Guard(c.Defs(), prop); guard != nil && err == nil {
+		p.guard, err = c.Compile(guard, len(prop.Binders), p.self)
 	}
 	return p, err
+}
+
+// locals returns the values of all the binders, given those of an input.
+func (p *property) locals(values []eval.Value) []eval.Value {
+	if p.fixed == nil {
+		return values
+	}
+	return slices.Concat(p.fixed, values)
+}
+
+// neverMet returns the claim that no input gets past the guards.
+func (p *property) neverMet() o1.Prop {
+	return o1.Prop{Binders: p.Binders, Body: prim(o1.OpNot, withSelf(Guard(p.compiler.Defs(), p.Prop), p.ref.Def))}
 }
 
 // eval evaluates a part of the property, whose free variables are locals.
@@ -86,7 +104,8 @@ func (p *property) values(ctx context.Context, inputs []o1.Term) ([]eval.Value, 
 		if err != nil || !o1.EqualTypes(t, p.Binders[i]) {
 			return nil, fmt.Errorf("%w: number %d is not of its binder's type", ErrInputs, i+1)
 		}
-		if values[i], err = p.eval(ctx, input); err != nil {
+		values[i], err = p.eval(ctx, input)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +120,8 @@ func (p *property) confirm(ctx context.Context, inputs []o1.Term) *Failure {
 	if err != nil {
 		return nil
 	}
-	if holds, err := p.machine.Run(ctx, p.body, values...); eval.IsFault(err) || err == nil && !holds.Bool() {
+	holds, err := p.machine.Run(ctx, p.body, p.locals(values)...)
+	if eval.IsFault(err) || err == nil && !holds.Bool() {
 		return &Failure{Inputs: inputs, Fault: err}
 	}
 	return nil

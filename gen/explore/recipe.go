@@ -15,6 +15,7 @@ type portion struct {
 	size  int
 	order *arrangement // may be nil
 	echo  bool         // a list ends with its first element again
+	reuse bool         // it is made of the other binders' parts
 	count bool         // an integer is the size itself
 }
 
@@ -28,8 +29,34 @@ func (g *generator) recipe() recipe {
 			g.restyle()
 			size = g.size()
 		}
-		if r[i] = (portion{style: g.style, size: size, echo: s.form == listForm && g.oneIn(8)}); s.grows() && g.oneIn(3) {
+		r[i] = portion{style: g.style, size: size, echo: s.form == listForm && g.oneIn(8)}
+		if s.grows() && g.oneIn(3) {
 			r[i].order = g.arrangement()
+		}
+	}
+	return r
+}
+
+// relatedRecipe is recipe for binders that guards may relate to each other.
+func (g *generator) relatedRecipe() recipe {
+	r := g.recipe()
+	for i := range r {
+		r[i].reuse = g.oneIn(2)
+		if g.oneIn(2) {
+			r[i].style, r[i].order = r[0].style, r[0].order
+		}
+	}
+	return r
+}
+
+// atSize returns r with other sizes.
+func (r recipe) atSize(size func() int) recipe {
+	r, common := slices.Clone(r), size()
+	alike := !slices.ContainsFunc(r, func(p portion) bool { return p.size != r[0].size })
+	for i := range r {
+		r[i].size = common
+		if !alike {
+			r[i].size = size()
 		}
 	}
 	return r
@@ -51,6 +78,11 @@ func (g *generator) follow(r recipe) *node {
 		}
 		kids[i] = kid
 	}
+	for i, p := range r {
+		if p.reuse && len(kids) > 1 {
+			kids[i] = g.reuse(kids[i], slices.Delete(slices.Clone(kids), i, i+1))
+		}
+	}
 	if len(kids) > 1 && g.oneIn(2) {
 		i, j := g.IntN(len(kids)), g.IntN(len(kids))
 		if kids[i].size > kids[j].size {
@@ -61,6 +93,24 @@ func (g *generator) follow(r recipe) *node {
 		}
 	}
 	return g.build(g.root, 0, kids)
+}
+
+// reuse returns n with parts of others in place of its own, wherever they have one
+// of the shape. A list or a tree keeps its outline, and a text counts as one part.
+func (g *generator) reuse(n *node, others []*node) *node {
+	stock := map[*shape][]*node{}
+	for _, other := range others {
+		other.walk(func(_ int, part *node) bool {
+			stock[part.shape] = append(stock[part.shape], part)
+			return !part.shape.isText()
+		})
+	}
+	return g.rewrite(n, func(_ int, part *node) *node {
+		if s := part.shape; stock[s] != nil && (s != n.shape || s.bounded || s.isText()) {
+			return choose(g, stock[s]...)
+		}
+		return nil
+	})
 }
 
 // related returns a value of shape s that has to do with another binder's, or

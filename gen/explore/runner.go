@@ -25,10 +25,12 @@ type runner struct {
 
 func newRunner(p *property) (r *runner, err error) {
 	r = &runner{property: p, observed: eval.NewMachine()}
-	if r.space, err = newSpace(p.compiler.Defs(), p.Binders); err != nil {
+	r.space, err = newSpace(p.compiler.Defs(), p.Binders)
+	if err != nil {
 		return nil, err
 	}
-	if r.program, r.instrumenter, err = p.watched(newDictionary()); err != nil {
+	r.program, r.instrumenter, err = p.watched()
+	if err != nil {
 		return nil, err
 	}
 	r.observed.Observer = r.watcher
@@ -45,27 +47,35 @@ type outcome struct {
 }
 
 // run evaluates the property on the input root. The error is no verdict on it.
-func (r *runner) run(ctx context.Context, root *node, fuel int64, detectLoops bool) (o outcome, err error) {
+func (r *runner) run(ctx context.Context, root *node, fuel int64, detectLoops bool) (outcome, error) {
+	r.observed.DetectLoops = detectLoops
+	holds, work, err := r.observe(ctx, r.program, r.locals(root.value.Fields()), fuel)
+	o := outcome{work: work + int64(root.size)}
+	switch {
+	case err == nil || eval.IsFault(err):
+		o.decided, o.failed, o.fault = true, !holds.Bool(), err
+	case !metBound(err):
+		return o, err
+	}
+	return o, nil
+}
+
+// observe runs a program under the watcher. The work includes that of building
+// inputs since the last run.
+func (r *runner) observe(ctx context.Context, p *eval.Program, inputs []eval.Value, fuel int64) (v eval.Value, work int64, err error) {
 	r.watcher.reset(2 * fuel)
-	building := workPerNode*r.built + int64(root.size)
-	r.calls, r.built = r.calls[:0], 0
-	r.observed.Fuel, r.observed.DetectLoops = fuel, detectLoops
+	building := workPerNode * r.built
+	r.calls, r.built, r.observed.Fuel = r.calls[:0], 0, fuel
 	defer func() {
-		if cause := recover(); cause != nil && cause != (tooCostly{}) {
+		if cause := recover(); cause == (tooCostly{}) {
+			err = eval.ErrFuel
+		} else if cause != nil {
 			panic(cause)
 		}
-		o.work = workPerCase + building + r.observed.Spent() + min(r.watcher.work, 2*fuel)
+		work = workPerCase + building + r.observed.Spent() + min(r.watcher.work, 2*fuel)
 	}()
-	holds, err := r.observed.Run(ctx, r.program, root.value.Fields()...)
-	switch {
-	case err == nil:
-		return outcome{decided: true, failed: !holds.Bool()}, nil
-	case eval.IsFault(err):
-		return outcome{decided: true, failed: true, fault: err}, nil
-	case metBound(err):
-		return outcome{}, nil
-	}
-	return outcome{}, err
+	v, err = r.observed.Run(ctx, p, inputs...)
+	return v, 0, err
 }
 
 func metBound(err error) bool {
@@ -79,7 +89,7 @@ func (r *runner) reaches(ctx context.Context, root *node) bool {
 		return true
 	}
 	calls := len(r.calls)
-	reached, _ := r.machine.Run(ctx, r.guard, root.value.Fields()...)
+	reached, _ := r.machine.Run(ctx, r.guard, r.locals(root.value.Fields())...)
 	r.calls = r.calls[:calls]
 	return reached.Bool()
 }

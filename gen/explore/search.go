@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"maps"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/o1"
@@ -20,6 +23,15 @@ type Options struct {
 	// First holds inputs to try before any other, and to build on. One that does
 	// not fit the property is passed over.
 	First [][]o1.Term
+	// Builders are functions whose results may get past the guards, besides those
+	// that the property calls. One of no use is passed over.
+	Builders []o1.ID
+	// Seeds is asked once for counterexamples to the claim that no input gets past
+	// the guards, if none does for a while. A solver can answer it. It may be nil.
+	Seeds func(ctx context.Context, claim o1.Prop) [][]o1.Term
+	// Fixed gives the values of the first binders, such as a function written in
+	// Go. Inputs are then for the other binders alone.
+	Fixed []eval.Value
 }
 
 // A Result is what one search found.
@@ -30,6 +42,8 @@ type Result struct {
 	Cases int
 	// Reached counts the cases that got past the guards to a verdict.
 	Reached int
+	// Size is the median number of constructors and literals in those.
+	Size int
 	// Skipped counts those that ran out of fuel or depth, or met a limit.
 	Skipped int
 
@@ -38,28 +52,105 @@ type Result struct {
 	Failure *Failure
 
 	taken []bool // by branch of the function's body, in pre-order
+	met   []int  // by premise
 }
 
 // Search looks for an input on which a property is false or faults. The result
 // depends on the definitions and opts alone. If ctx ends first, the result so
 // far comes with the error of ctx.
 func Search(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*Result, error) {
-	return runSearch(ctx, defs, ref, opts, false)
+	s, err := prepareSearch(ctx, defs, ref, opts)
+	if err != nil {
+		return nil, err
+	}
+	s.onFailure = func(input *node, _ error) bool {
+		s.Failure = s.runner.shrink(ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
+		return s.Failure != nil
+	}
+	s.run()
+	for _, arm := range s.runner.bodyArms {
+		s.taken = append(s.taken, s.corpus.taken[arm])
+	}
+	s.Size = median(s.sizes, s.Reached)
+	result := s.Result // a pointer into s would keep the whole corpus alive
+	return &result, s.err
+}
+
+// median returns that of total numbers, given how often each occurs.
+func median(counts map[int]int, total int) int {
+	seen := 0
+	for _, n := range slices.Sorted(maps.Keys(counts)) {
+		seen += counts[n]
+		if 2*seen >= total {
+			return n
+		}
+	}
+	return 0
 }
 
 // Satisfiable reports whether any input is known to get past the guards of a
 // property: a case of SPEC §4, one of opts.First, or one that a search finds. It
 // is true of a property with no guard, and false proves nothing.
 func Satisfiable(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (bool, error) {
-	if reached, err := ReachedByTests(ctx, eval.NewCompiler(defs), ref); reached || err != nil {
+	reached, err := ReachedByTests(ctx, eval.NewCompiler(defs), ref)
+	if reached || err != nil {
 		return reached, err
 	}
-	result, err := runSearch(ctx, defs, ref, opts, true)
-	return result != nil && result.Reached > 0, err
+	s, err := prepareSearch(ctx, defs, ref, opts)
+	if err != nil {
+		return false, err
+	}
+	s.untilReached = true
+	s.run()
+	return s.Reached > 0, s.err
 }
 
-func runSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options, untilReached bool) (*Result, error) {
-	p, err := newProperty(eval.NewCompiler(defs), ref)
+// Sample returns some of the inputs with which a search gets past the guards of a
+// property, of many sizes, the simplest first. It passes over failures.
+func Sample(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) ([][]o1.Term, error) {
+	s, err := prepareSearch(ctx, defs, ref, opts)
+	if err != nil {
+		return nil, err
+	}
+	s.run()
+	var inputs []*node
+	for _, e := range slices.Concat(append(s.steering.pool[:], s.corpus.reached)...) {
+		inputs = append(inputs, e.input)
+	}
+	slices.SortFunc(inputs, compareNodes)
+	var sample [][]o1.Term
+	for _, input := range slices.CompactFunc(inputs, (*node).same) {
+		sample = append(sample, input.terms())
+	}
+	return sample, s.err
+}
+
+// A search is one run of cases.
+type search struct {
+	Result
+	ctx      context.Context
+	opts     Options
+	runner   *runner
+	g        *generator
+	corpus   *corpus
+	steering *steering
+	budget   *budget
+	cases    int // to run
+	err      error
+
+	sizes map[int]int // how many cases got past the guards with each number of parts
+
+	untilReached bool // it ends at the first case that gets past the guards
+	maxParts     int  // of an input that is run
+
+	// onFailure reports whether the search is done, and may run other inputs. If
+	// it is nil, a failure is a case like any other.
+	onFailure func(input *node, fault error) bool
+	done      bool
+}
+
+func prepareSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*search, error) {
+	p, err := newProperty(eval.NewCompiler(defs), ref, opts.Fixed...)
 	if err != nil {
 		return nil, err
 	}
@@ -67,51 +158,36 @@ func runSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options, 
 	if err != nil {
 		return nil, err
 	}
-	s := newSearch(ctx, r, opts)
-	s.untilReached = untilReached
-	for _, inputs := range opts.First {
-		s.tryGiven(inputs)
-	}
-	if r.root.inhabited() {
-		s.explore()
-	}
-	for _, arm := range r.bodyArms {
-		s.taken = append(s.taken, s.corpus.taken[arm])
-	}
-	result := s.Result // a pointer into s would keep the whole corpus alive
-	return &result, s.err
-}
-
-// A search is one call of Search.
-type search struct {
-	Result
-	ctx    context.Context
-	runner *runner
-	g      *generator
-	corpus *corpus
-	budget *budget
-	cases  int // to run
-	err    error
-
-	untilReached bool // it looks for a witness, and not for a failure
+	return newSearch(ctx, r, opts), nil
 }
 
 func newSearch(ctx context.Context, r *runner, opts Options) *search {
 	stream := binary.BigEndian.Uint64(r.ref.Def[:]) + uint64(r.ref.Prop)
 	s := &search{
-		Result: Result{Guarded: r.guard != nil},
-		ctx:    ctx, runner: r, corpus: newCorpus(r.watcher), cases: cmp.Or(opts.Cases, DefaultCases),
+		Result: Result{Guarded: r.guard != nil, met: make([]int, len(r.met))},
+		ctx:    ctx, opts: opts, runner: r, corpus: newCorpus(r.watcher), sizes: map[int]int{},
+		cases: cmp.Or(opts.Cases, DefaultCases), maxParts: math.MaxInt,
 		g: &generator{Rand: rand.New(rand.NewPCG(opts.Seed, stream)), space: r.space, literals: r.literals, awkward: []rune(awkward)},
 	}
 	s.budget = newBudget(s.cases)
+	s.steering = &steering{search: s, largest: -1, rates: map[way]*rate{}}
 	if len(r.Binders) == 0 {
 		s.cases = 1
 	}
 	return s
 }
 
+func (s *search) run() {
+	for _, inputs := range s.opts.First {
+		s.tryGiven(inputs)
+	}
+	if s.runner.root.inhabited() {
+		s.explore()
+	}
+}
+
 func (s *search) over() bool {
-	return s.Cases >= s.cases || s.Failure != nil || s.err != nil || s.budget.left < 0 || s.untilReached && s.Reached > 0
+	return s.Cases >= s.cases || s.done || s.err != nil || s.budget.left < 0 || s.untilReached && s.Reached > 0
 }
 
 // warmUp is the number of cases that are small, so that a shallow failure is
@@ -129,6 +205,10 @@ func (s *search) explore() {
 		if s.Cases >= nextClimb && b.climbing > 0 {
 			s.climb()
 			nextClimb = s.Cases + s.Cases/4
+			continue
+		}
+		if s.Cases > warmUp && s.steering.wanted() && !g.oneIn(8) {
+			s.steering.steer()
 			continue
 		}
 		if s.Cases > warmUp && len(s.corpus.all) > 0 && b.aimed > 0 && g.oneIn(8) {
@@ -174,8 +254,14 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		return o
 	}
 	r := s.runner
+	if input.parts > s.maxParts {
+		s.budget.left -= workPerCase + workPerNode*r.built
+		r.built = 0
+		return o
+	}
 	o, s.err = r.run(s.ctx, input, fuel, fuel == eval.DefaultFuel || s.Cases%16 == 0)
-	if s.corpus.noteTaken(r.watcher) && !o.decided && fuel < eval.DefaultFuel && s.err == nil {
+	isNew := s.corpus.noteTaken(r.watcher)
+	if isNew && !o.decided && fuel < eval.DefaultFuel && s.err == nil {
 		// It went somewhere new, which is worth all the fuel there is.
 		wasted := o.work
 		o, s.err = r.run(s.ctx, input, eval.DefaultFuel, true)
@@ -191,14 +277,21 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		s.Skipped++
 		return o
 	}
-	if o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input); o.reached {
-		s.Reached++
+	for i, arm := range r.met {
+		s.met[i] += int(min(r.watcher.hits[arm], 1))
 	}
-	if o.failed && !s.untilReached {
-		s.Failure = r.shrink(s.ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
+	o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input)
+	if o.reached {
+		s.Reached++
+		s.sizes[input.parts]++
+		s.steering.keep(input, o.work)
+	}
+	if o.failed && s.onFailure != nil {
+		s.done = s.onFailure(input, o.fault)
 		return outcome{} // the watcher has moved on
 	}
-	if s.corpus.offer(r.watcher, input, o.work, o.reached) {
+	kept := s.corpus.offer(r.watcher, input, o.work, o.reached)
+	if kept {
 		for _, c := range r.watcher.compared {
 			r.literals.addCompared(c.last.x)
 			r.literals.addCompared(c.last.y)
@@ -226,8 +319,9 @@ func (s *search) tryGiven(inputs []o1.Term) {
 		return
 	}
 	s.Cases++
-	if !s.untilReached {
+	if s.onFailure != nil {
 		s.Failure = r.confirm(s.ctx, inputs)
+		s.done = s.Failure != nil
 	}
 	if r.reaches(s.ctx, &node{value: r.root.record.New(values...)}) {
 		s.Reached++

@@ -72,10 +72,11 @@ func (c ctor) leastSize() int {
 
 // A space holds the shapes of one property's inputs, and builds their values.
 type space struct {
-	root    *shape // a record with a field for each binder
-	shapes  []*shape
-	byKey   map[string]*shape
-	hasText bool // some shape is that of a Str
+	root     *shape // a record with a field for each binder
+	shapes   []*shape
+	complete int // how many of them know all about themselves
+	byKey    map[string]*shape
+	hasText  bool // some shape is that of a Str
 
 	// Since the last run began:
 	calls []call // to function inputs
@@ -88,12 +89,24 @@ func newSpace(defs o1.Defs, binders []o1.Type) (*space, error) {
 	for i, t := range binders {
 		all.Fields = append(all.Fields, o1.FieldType{Name: fmt.Sprintf("%09d", i), Type: t})
 	}
-	sp.root = sp.shapeOf(all, nil)
-	for i := 0; i < len(sp.shapes); i++ {
+	shapes, err := sp.add(defs, all)
+	if err != nil {
+		return nil, err
+	}
+	sp.root = shapes[0]
+	return sp, nil
+}
+
+// add returns the shapes of closed types.
+func (sp *space) add(defs o1.Defs, types ...o1.Type) (shapes []*shape, err error) {
+	for _, t := range types {
+		shapes = append(shapes, sp.shapeOf(t, nil))
+	}
+	for i := sp.complete; i < len(sp.shapes); i++ {
 		if len(sp.shapes) > maxShapes {
 			return nil, &o1.LimitError{What: "the number of types in a property's inputs", Max: maxShapes, Unit: "types"}
 		}
-		if s := sp.shapes[i]; s.form == dataForm {
+		if s := sp.shapes[i]; s.form == dataForm && s.ctors == nil {
 			def, err := o1.LookupData(defs, s.id)
 			if err != nil {
 				return nil, err
@@ -103,11 +116,12 @@ func newSpace(defs o1.Defs, binders []o1.Type) (*space, error) {
 	}
 	for changed := true; changed; {
 		changed = false
-		for _, s := range slices.Backward(sp.shapes) {
-			changed = s.measure() || changed
+		for _, s := range slices.Backward(sp.shapes[sp.complete:]) {
+			changed = s.update() || changed
 		}
 	}
-	return sp, nil
+	sp.complete = len(sp.shapes)
+	return shapes, nil
 }
 
 // shapeOf returns the shape of t, which may be a field type of the datatype self.
@@ -184,9 +198,9 @@ func hasRec(t o1.Type) bool {
 	return isRec || slices.ContainsFunc(o1.TypeChildren(t), hasRec)
 }
 
-// measure brings what s knows of itself up to date with what its parts know,
+// update brings what s knows of itself up to date with what its parts know,
 // and reports whether that changed anything.
-func (s *shape) measure() bool {
+func (s *shape) update() bool {
 	size, bounded, hasFunction := s.leastSize, true, s.form == functionForm
 	switch {
 	case s.form == functionForm:

@@ -34,14 +34,16 @@ func lessen(n *big.Int, try func(*big.Int) bool) *big.Int {
 	one := big.NewInt(1)
 	moved := false
 	for _, next := range []*big.Int{new(big.Int), new(big.Int).Rsh(n, 1), new(big.Int).Sub(n, one)} {
-		if moved = next.Sign() >= 0 && next.Cmp(n) < 0 && try(next); moved {
+		moved = next.Sign() >= 0 && next.Cmp(n) < 0 && try(next)
+		if moved {
 			n = next
 			break
 		}
 	}
 	for low := one; moved && low.Cmp(n) < 0; {
 		middle := new(big.Int).Add(low, n)
-		if middle.Rsh(middle, 1); try(middle) {
+		middle.Rsh(middle, 1)
+		if try(middle) {
 			n = middle
 		} else {
 			low = new(big.Int).Add(middle, one)
@@ -66,10 +68,9 @@ func simplifyInt(n *big.Int, literals []eval.Value, try func(*big.Int) bool) {
 			strides = append(strides, new(big.Int).Abs(m))
 		}
 	}
-	order := func(a, b *big.Int) int { return cmp.Or(a.CmpAbs(b), b.Sign()-a.Sign()) }
-	slices.SortFunc(landmarks, order)
+	slices.SortFunc(landmarks, compareInts)
 	for _, m := range slices.CompactFunc(landmarks, func(a, b *big.Int) bool { return a.Cmp(b) == 0 }) {
-		if order(m, n) < 0 && try(m) {
+		if compareInts(m, n) < 0 && try(m) {
 			n = m
 		}
 	}
@@ -93,13 +94,7 @@ func simplifyChar(n *big.Int, literals []eval.Value, try func(*big.Int) bool) {
 			return
 		}
 	}
-	simplifyInt(n, literals, func(m *big.Int) bool {
-		ok := (visible(m) || !visible(n)) && try(m)
-		if ok {
-			n = m
-		}
-		return ok
-	})
+	simplifyInt(n, literals, try)
 }
 
 func visible(n *big.Int) bool {
@@ -110,8 +105,7 @@ func visible(n *big.Int) bool {
 // numerator. The convergents of r are the nearest such numbers.
 func simplifyRat(r *big.Rat, try func(*big.Rat) bool) {
 	take := func(other *big.Rat) bool {
-		order := cmp.Or(other.Denom().Cmp(r.Denom()), other.Num().CmpAbs(r.Num()), r.Sign()-other.Sign())
-		ok := order < 0 && try(other)
+		ok := compareRats(other, r) < 0 && try(other)
 		if ok {
 			r = other
 		}
@@ -132,7 +126,8 @@ func simplifyRat(r *big.Rat, try func(*big.Rat) bool) {
 			p, q := after(k)
 			return q.Sign() > 0 && take(new(big.Rat).SetFrac(p, q))
 		}
-		if taken := takeAfter(term) || takeAfter(new(big.Int).Add(term, big.NewInt(1))); taken || rest.Sign() == 0 {
+		taken := takeAfter(term) || takeAfter(new(big.Int).Add(term, big.NewInt(1)))
+		if taken || rest.Sign() == 0 {
 			lessen(new(big.Int).Abs(term), takeAfter)
 		}
 		p, q := after(term)
@@ -208,7 +203,8 @@ func simplifyFloat(x float64, try func(float64) bool) {
 	lessen(big.NewInt(int64(max(d.exponent, -d.exponent))), func(size *big.Int) bool {
 		return takeDecimal(decimal{d.digits, int(size.Int64()) * cmp.Compare(d.exponent, 0), d.length})
 	})
-	if d = decimalOf(x); d.exponent > 0 {
+	d = decimalOf(x)
+	if d.exponent > 0 {
 		takeDecimal(decimal{9, d.exponent - 1, 1})
 	}
 	d = decimalOf(x)

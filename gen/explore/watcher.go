@@ -27,6 +27,8 @@ type watcher struct {
 	// Primitives burn no fuel however large their operands (SPEC §3.1), so the
 	// watcher charges for them, and abandons a run that costs more than limit.
 	work, limit int64
+
+	trail *trail // nil unless the end of each run is wanted
 }
 
 // A fork is an if or a match.
@@ -64,7 +66,8 @@ type comparison struct {
 	outcomes counter // less, equal, greater
 	early    []pair  // the first evaluations of this run
 	last     pair
-	whole    pair       // the last unequal data, which lasts until the next run
+	first    [3]pair    // by outcome
+	wholes   []pair     // some unequal data, which last until the next run
 	nearness [2]float64 // how near this run came from below and from above; less is nearer
 
 	// Over all runs:
@@ -138,7 +141,8 @@ func (w *watcher) reset(limit int64) {
 }
 
 func (w *watcher) count(c counter) {
-	if w.hits[c]++; w.hits[c] == 1 {
+	w.hits[c]++
+	if w.hits[c] == 1 {
 		w.hit = append(w.hit, c)
 	}
 }
@@ -151,6 +155,9 @@ func (w *watcher) Branch(t o1.Term, arm int) {
 		f = w.ifs[t.(*o1.If)]
 	}
 	w.count(f.first + counter(arm))
+	if w.trail != nil {
+		w.trail.add(uint64(f.first) + uint64(arm))
+	}
 	if c := f.condition; c != nil {
 		c.favour &= 1<<f.place - 1 // operands are evaluated in order
 		if (arm == 0) != f.negated {
@@ -167,6 +174,9 @@ func (w *watcher) Operands(p *o1.Prim, x, y eval.Value) {
 	_, ySmall := y.Int64()
 	if !xSmall || !ySmall {
 		w.charge(arithmeticCost(p.Op, x, y))
+	}
+	if w.trail != nil {
+		w.trail.add(mix(x.Hash(), y.Hash()))
 	}
 	c := w.prims[p]
 	if c == nil {
@@ -185,7 +195,8 @@ func (w *watcher) Operands(p *o1.Prim, x, y eval.Value) {
 type tooCostly struct{}
 
 func (w *watcher) charge(work int64) {
-	if w.work += work; w.work > w.limit {
+	w.work += work
+	if w.work > w.limit {
 		panic(tooCostly{})
 	}
 }
@@ -221,22 +232,29 @@ func words(v eval.Value) int64 {
 func (w *watcher) compare(c *comparison, sides pair) {
 	if len(c.early) == 0 {
 		w.compared = append(w.compared, c)
-		c.whole, c.nearness = pair{}, [2]float64{math.Inf(1), math.Inf(1)}
+		c.wholes, c.nearness = c.wholes[:0], [2]float64{math.Inf(1), math.Inf(1)}
 	}
 	alike := 0
 	if len(sides.x.Fields()) > 0 || len(sides.y.Fields()) > 0 {
 		whole := sides
-		if sides = firstDifference(sides, &alike); !eval.Same(sides.x, sides.y) {
-			c.whole = whole
+		sides = firstDifference(sides, &alike)
+		if !eval.Same(sides.x, sides.y) {
+			c.wholes = append(c.wholes[:min(len(c.wholes), maxEarly)], whole)
 		}
 		w.charge(2 * int64(alike))
 	}
-	if c.last = sides; len(c.early) < maxEarly {
+	c.last = sides
+	if len(c.early) < maxEarly {
 		c.early = append(c.early, sides)
 	}
 	order, distance := sides.distance()
-	w.count(c.outcomes + counter(order+1))
-	if c.met = c.met || order == 0; order != 0 {
+	outcome := c.outcomes + counter(order+1)
+	if w.hits[outcome] == 0 {
+		c.first[order+1] = sides
+	}
+	w.count(outcome)
+	c.met = c.met || order == 0
+	if order != 0 {
 		// Any longer common start is nearer than any smaller difference.
 		side := (order + 1) / 2
 		c.nearness[side] = min(c.nearness[side], distance-float64(alike)*4*maxBits)
