@@ -63,7 +63,8 @@ type Generator struct {
 func NewGenerator(defs o1.Defs, types []o1.Type, opts Options) (*Generator, error) {
 	g := &Generator{planner: planner{defs: defs, plans: map[string]*plan{}}, opts: opts}
 	var err error
-	if g.types, err = g.planner.planAll(types, nil); err != nil {
+	g.types, err = g.planner.planAll(types, nil)
+	if err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -108,7 +109,8 @@ func (d *drawing) draw(g *Generator, seed uint64, size, maxNodes, room int) ([]e
 func (d *drawing) small() bool { return d.nodes <= 8 }
 
 func (d *drawing) value(t *plan, size, depth int) eval.Value {
-	switch d.nodes++; {
+	d.nodes++
+	switch {
 	case d.err != nil:
 	case d.nodes > d.limit:
 		d.err = errTooManyNodes

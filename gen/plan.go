@@ -89,7 +89,8 @@ func (p *planner) plan(t o1.Type, self *plan) (*plan, error) {
 func (p *planner) planAll(ts []o1.Type, self *plan) (plans []*plan, err error) {
 	plans = make([]*plan, len(ts))
 	for i, t := range ts {
-		if plans[i], err = p.plan(t, self); err != nil {
+		plans[i], err = p.plan(t, self)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -62,7 +62,8 @@ func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
 			}
 			c, t.Workers = result.Passed, 1
 		}
-		if result, err := r.run(ctx, c, MaxNodes); err != nil || !result.OK() {
+		result, err := r.run(ctx, c, MaxNodes)
+		if err != nil || !result.OK() {
 			return result, err
 		}
 		if len(p.inputs.types) == 0 {

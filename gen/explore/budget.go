@@ -9,7 +9,7 @@ import (
 // The work of a search is in proportion to its number of cases. Cheap cases
 // save up for dear ones, and when the savings are gone only cheap ones are drawn.
 const (
-	incomePerCase = 500       // for each account; half of it for climbing
+	incomePerCase = 500       // for each account; half of it for scaling
 	maxAdvance    = 8_000_000 // what each account starts with, in a long search
 	overdraft     = 6         // times the whole income, at which the search ends
 
@@ -24,7 +24,7 @@ const (
 // A budget decides how much each case may cost.
 type budget struct {
 	// Each kind of case has an account, so that none starves the others.
-	random, aimed, steered, climbing int64
+	random, directed, steered, scaling int64
 
 	advance int64 // what each of them started with
 	left    int64 // before the search ends, however many cases remain
@@ -36,13 +36,13 @@ type budget struct {
 func newBudget(cases int) *budget {
 	income := int64(min(cases, 1<<40)) * incomePerCase
 	advance := min(income, maxAdvance)
-	return &budget{random: advance, aimed: advance, steered: advance, climbing: advance, advance: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling, highest: maxCeiling}
+	return &budget{random: advance, directed: advance, steered: advance, scaling: advance, advance: advance, left: overdraft * 2 * max(income, eval.DefaultFuel), ceiling: maxCeiling, highest: maxCeiling}
 }
 
 // limit keeps the search to an amount of work, on inputs up to about some size.
 func (b *budget) limit(work int64, size int) {
-	b.left, b.advance, b.random, b.aimed, b.steered = work, work/2, work/2, work/2, work/2
-	b.climbing = math.MinInt64 / 2
+	b.left, b.advance, b.random, b.directed, b.steered = work, work/2, work/2, work/2, work/2
+	b.scaling = math.MinInt64 / 2
 	b.ceiling, b.highest = size, size
 }
 
@@ -68,8 +68,8 @@ func (b *budget) charge(account *int64, work int64) {
 // pay charges one case to an account.
 func (b *budget) pay(account *int64, input *node, o outcome) {
 	b.random += incomePerCase
-	b.aimed += incomePerCase
-	b.climbing += incomePerCase / 2
+	b.directed += incomePerCase
+	b.scaling += incomePerCase / 2
 	b.steered += 2 * incomePerCase
 	b.charge(account, o.work)
 	switch {

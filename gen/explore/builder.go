@@ -36,7 +36,8 @@ func (s *steering) findBuilders() {
 			if len(s.builders[target]) == maxBuilders {
 				continue
 			}
-			if b := r.newBuilder(id, f, target); b != nil {
+			b := r.newBuilder(id, f, target)
+			if b != nil {
 				s.builders[target] = append(s.builders[target], b)
 			}
 		}
@@ -117,7 +118,7 @@ func (s *steering) proposeBuilding(base *entry) (way, func() *node) {
 	p := root.outermost(root.place(at))
 	which, beginning := g.IntN(len(s.builders[p.shape])), g.IntN(beginnings)
 	return way{byBuilding, p.role, which*beginnings + beginning}, func() *node {
-		g.palette = choose(g, smallNumbers, naturals, byteValues, byteValues, literalValues)
+		g.distribution = choose(g, smallNumbers, naturals, byteValues, byteValues, literalValues)
 		part, size, times := p.node, s.realSize(), 1
 		b := s.builders[p.shape][which]
 		switch {

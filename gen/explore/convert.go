@@ -33,7 +33,8 @@ var kinds = [...]eval.Kind{
 
 func (a *adoption) node(s *shape, v eval.Value) *node {
 	id, index := v.Ctor()
-	if a.room--; a.room < 0 || v.Kind() != kinds[s.form] || id != s.id {
+	a.room--
+	if a.room < 0 || v.Kind() != kinds[s.form] || id != s.id {
 		return nil
 	}
 	switch s.form {
@@ -76,7 +77,8 @@ func (s *shape) takesAffine() bool { return s.parts[0].form == intForm && s.part
 func (a *adoption) compound(s *shape, ctor int, parts []eval.Value, shapeOf func(int) *shape) *node {
 	kids := make([]*node, len(parts))
 	for i, part := range parts {
-		if kids[i] = a.node(shapeOf(i), part); kids[i] == nil {
+		kids[i] = a.node(shapeOf(i), part)
+		if kids[i] == nil {
 			return nil
 		}
 	}
@@ -130,7 +132,8 @@ func functionBody(f eval.Value, kids []o1.Term) (body o1.Term) {
 		}
 		return body
 	}
-	if body = (&o1.Var{}); factor != 1 {
+	body = (&o1.Var{})
+	if factor != 1 {
 		body = prim(o1.OpMul, &o1.Int{Value: big.NewInt(factor)}, body)
 	}
 	if offset != 0 {

@@ -39,7 +39,7 @@ type corpus struct {
 }
 
 // newCorpus returns an empty corpus, and clears the records of any other.
-func newCorpus(w *watcher) *corpus {
+func newCorpus(w *tracer) *corpus {
 	for _, comparisons := range []map[*o1.Prim]*comparison{w.prims, w.wraps} {
 		for _, c := range comparisons {
 			c.nearest = [2][2]*record{}
@@ -49,7 +49,7 @@ func newCorpus(w *watcher) *corpus {
 }
 
 // noteTaken reports whether the last run did anything for the first time.
-func (c *corpus) noteTaken(w *watcher) (first bool) {
+func (c *corpus) noteTaken(w *tracer) (first bool) {
 	for _, i := range w.hit {
 		first = first || !c.taken[i]
 		c.taken[i] = true
@@ -59,7 +59,7 @@ func (c *corpus) noteTaken(w *watcher) (first bool) {
 
 // offer adds the input of the last run, if that run was new in how often it did
 // something or in how near it came to turning a comparison.
-func (c *corpus) offer(w *watcher, input *node, work int64, reached bool) bool {
+func (c *corpus) offer(w *tracer, input *node, work int64, reached bool) bool {
 	set := 0
 	if reached {
 		set = 1
@@ -75,7 +75,8 @@ func (c *corpus) offer(w *watcher, input *node, work int64, reached bool) bool {
 	enter := func() *entry {
 		if e == nil {
 			e = &entry{input: input, work: work}
-			if c.all = append(c.all, e); reached {
+			c.all = append(c.all, e)
+			if reached {
 				c.reached = append(c.reached, e)
 			}
 		}
@@ -131,18 +132,19 @@ func (c *corpus) candidate(g *generator) *entry {
 	if len(c.reached) > 0 && g.oneIn(2) {
 		from = c.reached
 	}
-	if !g.tame() && g.oneIn(3) {
+	if !g.smallOnly() && g.oneIn(3) {
 		from = from[max(0, len(from)-4):]
 	}
 	debt := func(e *entry) int64 {
-		if g.tame() {
+		if g.smallOnly() {
 			return e.work
 		}
 		return e.spent + 8*e.work
 	}
 	best := choose(g, from...)
 	for range 2 {
-		if rival := choose(g, from...); debt(rival) < debt(best) {
+		rival := choose(g, from...)
+		if debt(rival) < debt(best) {
 			best = rival
 		}
 	}

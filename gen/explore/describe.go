@@ -16,6 +16,8 @@ import (
 // source, with (list …) and "…".
 type Description struct {
 	Inputs []Binding `json:"inputs"`
+	// CutShort says that shrinking ran out of work, so a simpler input may fail.
+	CutShort bool `json:"cut_short,omitempty"`
 	// Fault is the runtime error, if the property did not return.
 	Fault string `json:"fault,omitempty"`
 	// Failed is the comparison that made the property false, if one did.
@@ -59,7 +61,7 @@ func Describe(ctx context.Context, env o1.Env, ref o1.PropRef, f *Failure, names
 	if err != nil {
 		return nil, err
 	}
-	d := &Description{Inputs: []Binding{}}
+	d := &Description{Inputs: []Binding{}, CutShort: f.cutShort}
 	var bindings []source.Binding
 	for i, input := range f.Inputs {
 		name := binderName(names, i)

@@ -15,15 +15,15 @@ type generator struct {
 	style     // of what is now being drawn
 	room  int // nodes, after which only least values are drawn
 	// ceiling bounds the size that is asked of a value. At 0 all that is drawn is
-	// tame: short, and with small numbers.
+	// short, and has small numbers.
 	ceiling int
 }
 
 // A style is what the parts of one value have in common.
 type style struct {
-	palette palette
-	edge    int // which one the extremes are near
-	split   split
+	distribution distribution
+	edge         int // which one the extremes are near
+	split        split
 }
 
 // A split is how a value's size is shared among its parts, which decides
@@ -41,15 +41,15 @@ const (
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 func (g *generator) sign() int        { return 2*g.IntN(2) - 1 }
-func (g *generator) tame() bool       { return g.ceiling == 0 }
+func (g *generator) smallOnly() bool  { return g.ceiling == 0 }
 
 func choose[T any](g *generator, options ...T) T { return options[g.IntN(len(options))] }
 
 // restyle picks the style of the next values.
 func (g *generator) restyle() {
-	g.palette = min(palette(g.IntN(int(palettes)+2)), anyValues)
-	if g.tame() {
-		g.palette = palette(g.IntN(int(tamePalettes)))
+	g.distribution = min(distribution(g.IntN(int(distributions)+2)), anyValues)
+	if g.smallOnly() {
+		g.distribution = distribution(g.IntN(int(smallDistributions)))
 	}
 	g.edge = g.IntN(1 << 16)
 	g.split = choose(g, randomly, split(g.IntN(int(splits))))
@@ -58,7 +58,7 @@ func (g *generator) restyle() {
 // size draws the length of a list, or the number of inner nodes of a tree.
 func (g *generator) size() int {
 	switch {
-	case g.tame():
+	case g.smallOnly():
 		return g.IntN(1 + g.IntN(12))
 	case !g.oneIn(5):
 		return min(g.IntN(1+g.IntN(12)), g.ceiling)
@@ -82,7 +82,8 @@ func (g *generator) fresh(s *shape, size int) *node {
 func (g *generator) small(s *shape) *node { return g.fresh(s, g.IntN(4)) }
 
 func (g *generator) draw(s *shape, size int) *node {
-	if g.room--; g.room < 0 && s.form >= functionForm {
+	g.room--
+	if g.room < 0 && s.form >= functionForm {
 		return g.least(s)
 	}
 	switch s.form {
@@ -144,7 +145,8 @@ func (g *generator) constructor(s *shape, size int) int {
 	picked, seen := s.leastCtor, 0
 	for i, c := range s.ctors {
 		if c.leastSize() <= maxNodes && suits(c) {
-			if seen++; g.oneIn(seen) {
+			seen++
+			if g.oneIn(seen) {
 				picked = i
 			}
 		}
@@ -156,21 +158,21 @@ func (g *generator) constructor(s *shape, size int) int {
 // all that can grow.
 func (g *generator) construct(s *shape, index, size int) *node {
 	c := s.ctors[index]
-	heirs := c.recursive
-	if heirs != nil {
+	growing := c.recursive
+	if growing != nil {
 		size = max(size-1, 0)
 	} else {
 		for i, field := range c.fields {
 			if field.grows() {
-				heirs = append(heirs, i)
+				growing = append(growing, i)
 			}
 		}
 	}
-	shares := g.share(size, len(heirs))
+	shares := g.share(size, len(growing))
 	kids := make([]*node, len(c.fields))
 	for i, field := range c.fields {
-		if heir := slices.Index(heirs, i); heir >= 0 {
-			kids[i] = g.draw(field, shares[heir])
+		if nth := slices.Index(growing, i); nth >= 0 {
+			kids[i] = g.draw(field, shares[nth])
 		} else {
 			kids[i] = g.draw(field, g.IntN(min(size, 3)+1))
 		}
@@ -191,7 +193,8 @@ func (g *generator) share(size, n int) []int {
 		shares[g.IntN(n)] = size
 	default:
 		for i := range shares {
-			if shares[i] = size / (n - i); g.split == randomly && i < n-1 {
+			shares[i] = size / (n - i)
+			if g.split == randomly && i < n-1 {
 				shares[i] = g.IntN(min(size, 2*shares[i]+1) + 1)
 			}
 			size -= shares[i]

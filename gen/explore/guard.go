@@ -51,7 +51,8 @@ func guardOfBranches(defs o1.Defs, t o1.Term) o1.Term {
 	for i := 1; i < len(kids); i++ {
 		value, isConstant := constant(kids[i])
 		allConstant = allConstant && isConstant
-		if kids[i] = guardOf(defs, kids[i]); kids[i] == nil {
+		kids[i] = guardOf(defs, kids[i])
+		if kids[i] == nil {
 			kids[i] = truth(!value)
 			guarded = guarded || value
 		} else {
@@ -83,7 +84,8 @@ func splitDisjunction(t o1.Term) (premises, claims []o1.Term) {
 		if operands(t, o1.OpOr) != nil {
 			return true
 		}
-		if last = t; operands(t, o1.OpNot) != nil {
+		last = t
+		if operands(t, o1.OpNot) != nil {
 			premises = append(premises, operands(t, o1.OpNot)[0])
 		} else {
 			claims = append(claims, t)

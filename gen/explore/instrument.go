@@ -5,11 +5,11 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// An instrumenter serves definitions whose every decision the watcher knows.
+// An instrumenter serves definitions whose every decision the tracer knows.
 // On the way it collects their literals.
 type instrumenter struct {
 	defs     o1.Defs
-	watcher  *watcher
+	tracer   *tracer
 	literals *dictionary
 
 	observer *eval.Compiler // of these definitions
@@ -34,7 +34,7 @@ func (in *instrumenter) Def(id o1.ID) (o1.Def, error) {
 	return &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: in.term(f.Body)}, nil
 }
 
-// term returns a copy of t that is ready to be watched.
+// term returns a copy of t that is ready to be traced.
 func (in *instrumenter) term(t o1.Term) o1.Term {
 	t, isLiteral := in.visit(t)
 	if isLiteral {
@@ -49,7 +49,7 @@ func (in *instrumenter) visit(t o1.Term) (_ o1.Term, isLiteral bool) {
 	if first, ok := in.premises[t]; ok {
 		delete(in.premises, t)
 		wrapped := &o1.If{Cond: in.term(t), Then: truth(true), Else: truth(false)}
-		in.watcher.watchFork(wrapped, fork{first: first})
+		in.tracer.traceFork(wrapped, fork{first: first})
 		return wrapped, false
 	}
 	switch t := t.(type) {
@@ -61,12 +61,12 @@ func (in *instrumenter) visit(t o1.Term) (_ o1.Term, isLiteral bool) {
 		return in.branches(t), false
 	case *o1.Prim:
 		if t.Op == o1.OpAnd || t.Op == o1.OpOr {
-			return in.connective(t, in.watcher.newCondition(), false), false
+			return in.connective(t, in.tracer.newCondition(), false), false
 		}
 	}
 	t = in.children(t)
 	if p, ok := t.(*o1.Prim); ok {
-		in.watcher.watchPrim(p)
+		in.tracer.tracePrim(p)
 	}
 	return t, false
 }
@@ -99,17 +99,17 @@ func (in *instrumenter) construction(t o1.Term) (_ o1.Term, isLiteral bool) {
 
 func (in *instrumenter) branches(t o1.Term) o1.Term {
 	arms := len(o1.Children(t)) - 1
-	first := in.watcher.newCounters(arms)
+	first := in.tracer.newCounters(arms)
 	for arm := 0; in.inOwner && arm < arms; arm++ {
 		in.bodyArms = append(in.bodyArms, first+counter(arm))
 	}
 	t = in.children(t)
-	in.watcher.watchFork(t, fork{first: first})
+	in.tracer.traceFork(t, fork{first: first})
 	return t
 }
 
 // connective instruments a tree of and, or and not. These take no branches
-// (SPEC §3), so each operand is wrapped in an if, which shows the watcher how
+// (SPEC §3), so each operand is wrapped in an if, which shows the tracer how
 // near the whole condition is to turning.
 func (in *instrumenter) connective(t o1.Term, c *condition, negated bool) o1.Term {
 	_, isPremise := in.premises[t]
@@ -121,16 +121,16 @@ func (in *instrumenter) connective(t o1.Term, c *condition, negated bool) o1.Ter
 		return o1.Rebuild(p, kids)
 	}
 	wrapped := &o1.If{Cond: in.term(t), Then: truth(true), Else: truth(false)}
-	in.watcher.watchOperand(wrapped, c, negated)
+	in.tracer.traceOperand(wrapped, c, negated)
 	return wrapped
 }
 
-// watched compiles p to report to a new watcher.
-func (p *property) watched() (*eval.Program, *instrumenter, error) {
+// traced compiles p to report to a new tracer.
+func (p *property) traced() (*eval.Program, *instrumenter, error) {
 	defs := p.compiler.Defs()
-	in := &instrumenter{defs: defs, watcher: newWatcher(), literals: newDictionary(), owner: p.ref.Def, premises: map[o1.Term]counter{}}
+	in := &instrumenter{defs: defs, tracer: newTracer(), literals: newDictionary(), owner: p.ref.Def, premises: map[o1.Term]counter{}}
 	for _, premise := range premisesOf(defs, p.Body, 0) {
-		arm := in.watcher.newCounters(2)
+		arm := in.tracer.newCounters(2)
 		in.premises[premise.term] = arm
 		if premise.negated {
 			arm++

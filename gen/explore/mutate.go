@@ -21,7 +21,8 @@ func (g *generator) mutate(root, donor *node) *node {
 		part = g.borrow(old.shape, choose(g, root, root, donor))
 	case 2:
 		// Inputs that are nearly equal tell comparisons apart.
-		if part = g.borrow(old.shape, root); part != nil {
+		part = g.borrow(old.shape, root)
+		if part != nil {
 			inner := g.pick(part)
 			part = g.replace(part, inner, g.tweak(part.part(inner)))
 		}
@@ -60,14 +61,16 @@ func (g *generator) pick(n *node) (at int) {
 // pickWhere returns the number of a random part of n that suits, or -1.
 func (g *generator) pickWhere(n *node, suits func(*node) bool) int {
 	for range 3 {
-		if at := g.pick(n); suits(n.part(at)) {
+		at := g.pick(n)
+		if suits(n.part(at)) {
 			return at
 		}
 	}
 	picked, seen := -1, 0
 	n.walk(func(at int, part *node) bool {
 		if suits(part) {
-			if seen++; g.oneIn(seen) {
+			seen++
+			if g.oneIn(seen) {
 				picked = at
 			}
 		}
@@ -95,7 +98,8 @@ func (g *generator) literal(s *shape) *node {
 		return nil
 	}
 	for range 3 {
-		if n := g.adopt(s, choose(g, g.literals.data...), maxNodes); n != nil {
+		n := g.adopt(s, choose(g, g.literals.data...), maxNodes)
+		if n != nil {
 			return n
 		}
 	}
@@ -105,7 +109,8 @@ func (g *generator) literal(s *shape) *node {
 // tweak returns a value that is like n.
 func (g *generator) tweak(n *node) *node {
 	if n.shape.isText() && g.oneIn(4) {
-		if text := g.tweakNumeral(n); text != nil {
+		text := g.tweakNumeral(n)
+		if text != nil {
 			return text
 		}
 	}
@@ -126,14 +131,15 @@ func (g *generator) tweak(n *node) *node {
 
 func (g *generator) tweakNumber(n *node) *node {
 	r := exact(n.value)
-	switch choice := g.IntN(8); {
+	choice := g.IntN(8)
+	switch {
 	case r == nil || choice < 3:
 		return leaf(n.shape, g.scalar(n.shape))
 	case choice < 5:
 		return leaf(n.shape, g.beside(n.value))
 	case choice == 5:
 		return shifted(n, whole(g.sign()*choose(g, 2, 3, 'a'-'A', 1+g.IntN(16))))
-	case choice == 6 && !g.tame():
+	case choice == 6 && !g.smallOnly():
 		return shifted(n, mul(whole(g.sign()), choose(g, exact(g.known()), new(big.Rat).SetInt(g.round()))))
 	}
 	return leaf(n.shape, n.shape.form.nearest(mul(r, choose(g, whole(-1), whole(2), big.NewRat(1, 2)))))
@@ -156,7 +162,8 @@ func (g *generator) tweakList(s *shape, kids []*node) []*node {
 	case 4:
 		return g.resizer(s, kids)(g.size())
 	case 5, 6:
-		if piece := g.literal(s); piece != nil {
+		piece := g.literal(s)
+		if piece != nil {
 			return slices.Insert(kids, from, piece.kids...)
 		}
 	case 7:
@@ -211,23 +218,28 @@ func stepped(n *node, step int) *node {
 func (g *generator) tweakData(n *node) *node {
 	s := n.shape
 	index := g.IntN(len(s.ctors))
-	switch choice := g.IntN(5); {
+	choice := g.IntN(5)
+	switch {
 	case s.ctors[index].leastSize() > maxNodes:
 	case choice == 0:
 		return g.rebuildAs(s, index, n.kids)
 	case choice == 1 && len(n.kids) > 1:
-		if i, j := g.IntN(len(n.kids)), g.IntN(len(n.kids)); n.kids[i].shape == n.kids[j].shape {
+		i, j := g.IntN(len(n.kids)), g.IntN(len(n.kids))
+		if n.kids[i].shape == n.kids[j].shape {
 			return g.withKid(g.withKid(n, i, n.kids[j]), j, n.kids[i])
 		}
 	case choice == 2:
-		if deepen := g.deepener(n); deepen != nil {
-			if deeper := deepen(g.size()); deeper != nil {
+		deepen := g.deepener(n)
+		if deepen != nil {
+			deeper := deepen(g.size())
+			if deeper != nil {
 				return deeper
 			}
 		}
 	case choice == 3:
 		parent := g.fresh(s, 1+g.IntN(2))
-		if at := g.pickWhere(parent, func(part *node) bool { return part != parent && part.shape == s }); at > 0 {
+		at := g.pickWhere(parent, func(part *node) bool { return part != parent && part.shape == s })
+		if at > 0 {
 			return g.replace(parent, at, n)
 		}
 	}

@@ -176,13 +176,15 @@ func (sp *space) rewrite(n *node, change func(i int, part *node) *node) *node {
 }
 
 func (sp *space) rewriteFrom(i int, n *node, change func(int, *node) *node) *node {
-	if other := change(i, n); other != nil {
+	other := change(i, n)
+	if other != nil {
 		return other
 	}
 	var kids []*node
 	i++
 	for k, kid := range n.kids {
-		if other := sp.rewriteFrom(i, kid, change); other != kid {
+		other := sp.rewriteFrom(i, kid, change)
+		if other != kid {
 			if kids == nil {
 				kids = slices.Clone(n.kids)
 			}

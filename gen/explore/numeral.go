@@ -81,14 +81,15 @@ func (sp *space) withNumeral(n *numeral, to *big.Rat) *node {
 	return sp.withKids(n.text, slices.Concat(kids[:n.from], characters(n.text.shape, digits), kids[n.to:]))
 }
 
-// numeralKnob turns a numeral of the text that is part at of root. It may find none.
-func (g *generator) numeralKnob(root *node, at int) *knob {
+// numeralVariable moves a numeral of the text that is part at of root. It may find none.
+func (g *generator) numeralVariable(root *node, at int) *variable {
 	n := g.numeral(root.part(at))
 	if n == nil {
 		return nil
 	}
-	return &knob{at: n.value(), grain: intForm, set: func(to *big.Rat) *node {
-		if text := g.withNumeral(n, to); text != nil {
+	return &variable{at: n.value(), grain: intForm, set: func(to *big.Rat) *node {
+		text := g.withNumeral(n, to)
+		if text != nil {
 			return g.replace(root, at, text)
 		}
 		return nil

@@ -24,6 +24,8 @@ type Failure struct {
 	// Minimal says that shrinking ended because no simpler input near this one
 	// fails in the same way, and not because it ran out of work.
 	Minimal bool
+
+	cutShort bool // shrinking began, and ran out of work
 }
 
 // A property is one as it is written, compiled for the plain evaluator, which

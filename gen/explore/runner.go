@@ -14,7 +14,7 @@ const (
 	workPerCase = 60 // all else around a run
 )
 
-// A runner runs a property under a watcher.
+// A runner runs a property under a tracer.
 type runner struct {
 	*property
 	*space
@@ -29,11 +29,11 @@ func newRunner(p *property) (r *runner, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.program, r.instrumenter, err = p.watched()
+	r.program, r.instrumenter, err = p.traced()
 	if err != nil {
 		return nil, err
 	}
-	r.observed.Observer = r.watcher
+	r.observed.Observer = r.tracer
 	return r, nil
 }
 
@@ -60,19 +60,20 @@ func (r *runner) run(ctx context.Context, root *node, fuel int64, detectLoops bo
 	return o, nil
 }
 
-// observe runs a program under the watcher. The work includes that of building
+// observe runs a program under the tracer. The work includes that of building
 // inputs since the last run.
 func (r *runner) observe(ctx context.Context, p *eval.Program, inputs []eval.Value, fuel int64) (v eval.Value, work int64, err error) {
-	r.watcher.reset(2 * fuel)
+	r.tracer.reset(2 * fuel)
 	building := workPerNode * r.built
 	r.calls, r.built, r.observed.Fuel = r.calls[:0], 0, fuel
 	defer func() {
-		if cause := recover(); cause == (tooCostly{}) {
+		cause := recover()
+		if cause == (tooCostly{}) {
 			err = eval.ErrFuel
 		} else if cause != nil {
 			panic(cause)
 		}
-		work = workPerCase + building + r.observed.Spent() + min(r.watcher.work, 2*fuel)
+		work = workPerCase + building + r.observed.Spent() + min(r.tracer.work, 2*fuel)
 	}()
 	v, err = r.observed.Run(ctx, p, inputs...)
 	return v, 0, err

@@ -8,21 +8,21 @@ import (
 	"github.com/oath/oath/eval"
 )
 
-// A palette is a range of scalars. One input keeps to one palette, because a
+// A distribution is a range of scalars. One input keeps to one distribution, because a
 // long list in which every element must pass a test is out of reach otherwise.
-type palette uint8
+type distribution uint8
 
 const (
-	smallNumbers palette = iota // and lower-case letters
-	naturals                    // and digits
-	fewValues                   // so that many are equal
-	byteValues                  // and printable ASCII
+	smallNumbers distribution = iota // and lower-case letters
+	naturals                         // and digits
+	fewValues                        // so that many are equal
+	byteValues                       // and printable ASCII
 	literalValues
 	extremes // near the edges of machine numbers, so that sums and products overflow
 	anyValues
-	palettes
+	distributions
 
-	tamePalettes = byteValues // those before it make no run long
+	smallDistributions = byteValues // those before it make no run long
 )
 
 // scalar draws a value of a shape that has no parts.
@@ -30,9 +30,9 @@ func (g *generator) scalar(s *shape) eval.Value {
 	switch {
 	case s.form == boolForm:
 		return eval.Bool(g.oneIn(2))
-	case g.palette == extremes && !s.char && !g.oneIn(8):
+	case g.distribution == extremes && !s.char && !g.oneIn(8):
 		return g.extreme(s.form)
-	case g.palette == literalValues && !g.oneIn(4), g.palette == anyValues && g.oneIn(4):
+	case g.distribution == literalValues && !g.oneIn(4), g.distribution == anyValues && g.oneIn(4):
 		return g.meaningful(s.form)
 	case s.char:
 		return eval.Int(int64(g.char()))
@@ -46,13 +46,13 @@ func (g *generator) scalar(s *shape) eval.Value {
 
 func (g *generator) int() eval.Value {
 	switch {
-	case g.palette == naturals:
+	case g.distribution == naturals:
 		return eval.Int(g.Int64N(13))
-	case g.palette == fewValues:
+	case g.distribution == fewValues:
 		return eval.Int(g.Int64N(3))
-	case g.palette == byteValues:
+	case g.distribution == byteValues:
 		return eval.Int(g.Int64N(256))
-	case g.palette < extremes || g.oneIn(5):
+	case g.distribution < extremes || g.oneIn(5):
 		return eval.Int(g.Int64N(41) - 20)
 	case g.oneIn(2):
 		return eval.Int(g.Int64N(1<<g.IntN(63)) * int64(g.mostlyPositive()))
@@ -92,7 +92,7 @@ func (g *generator) round() *big.Int {
 func (g *generator) mostlyPositive() int { return choose(g, 1, 1, -1) }
 
 func (g *generator) rat() eval.Value {
-	if g.palette < extremes || g.oneIn(4) {
+	if g.distribution < extremes || g.oneIn(4) {
 		numerator, _ := g.int().Int64()
 		return eval.Fraction(numerator%1000, choose[int64](g, 1, 1, 2, 3, 4, 5, 7, 10, 100))
 	}
@@ -112,7 +112,7 @@ func (g *generator) float() float64 {
 	if g.oneIn(10) {
 		return math.Copysign(choose(g, 0, 0, math.Inf(1), math.NaN()), sign)
 	}
-	if g.palette < extremes || g.oneIn(5) {
+	if g.distribution < extremes || g.oneIn(5) {
 		return approximate(g.rat())
 	}
 	switch g.IntN(5) {
@@ -136,13 +136,13 @@ const awkward = "\"\"\\\\''\n\n\r\t  \x00\x1b\x7f,;:./<>&%#$@*?-+=_()[]{}`|~" +
 
 func (g *generator) char() rune {
 	switch {
-	case g.palette == smallNumbers:
+	case g.distribution == smallNumbers:
 		return 'a' + g.Int32N(26)
-	case g.palette == naturals:
+	case g.distribution == naturals:
 		return '0' + g.Int32N(10)
-	case g.palette == fewValues:
+	case g.distribution == fewValues:
 		return choose(g, 'a', 'b', ' ')
-	case g.palette == byteValues || g.oneIn(3):
+	case g.distribution == byteValues || g.oneIn(3):
 		return ' ' + g.Int32N(95)
 	case g.oneIn(4):
 		return g.Int32N(choose[int32](g, 0x20, 0x100, 0x100, 0x3000, unicode.MaxRune+1))
@@ -166,7 +166,8 @@ func (g *generator) meaningful(f form) eval.Value {
 	case 2:
 		r = new(big.Rat).Neg(r)
 	}
-	if v = f.nearest(r); g.oneIn(2) {
+	v = f.nearest(r)
+	if g.oneIn(2) {
 		return g.beside(v)
 	}
 	return v
@@ -175,7 +176,8 @@ func (g *generator) meaningful(f form) eval.Value {
 // known draws a finite number from the dictionary. Literals near the property
 // are the likelier.
 func (g *generator) known() eval.Value {
-	switch d := g.literals; {
+	d := g.literals
+	switch {
 	case len(d.compared) > 0 && (len(d.numbers) == 0 || g.oneIn(4)):
 		return choose(g, d.compared...)
 	case len(d.numbers) > 0:

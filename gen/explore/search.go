@@ -64,7 +64,7 @@ func Search(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (*R
 		return nil, err
 	}
 	s.onFailure = func(input *node, _ error) bool {
-		s.Failure = s.runner.shrink(ctx, input, int64(min(s.cases, DefaultCases))*shrinkingPerCase)
+		s.Failure = s.runner.shrink(ctx, input, max(DefaultWork, int64(min(s.cases, DefaultCases))*shrinkingPerCase))
 		return s.Failure != nil
 	}
 	s.run()
@@ -165,7 +165,7 @@ func newSearch(ctx context.Context, r *runner, opts Options) *search {
 	stream := binary.BigEndian.Uint64(r.ref.Def[:]) + uint64(r.ref.Prop)
 	s := &search{
 		Result: Result{Guarded: r.guard != nil, met: make([]int, len(r.met))},
-		ctx:    ctx, opts: opts, runner: r, corpus: newCorpus(r.watcher), sizes: map[int]int{},
+		ctx:    ctx, opts: opts, runner: r, corpus: newCorpus(r.tracer), sizes: map[int]int{},
 		cases: cmp.Or(opts.Cases, DefaultCases), maxParts: math.MaxInt,
 		g: &generator{Rand: rand.New(rand.NewPCG(opts.Seed, stream)), space: r.space, literals: r.literals, awkward: []rune(awkward)},
 	}
@@ -194,25 +194,25 @@ func (s *search) over() bool {
 // found on a small input.
 const warmUp = 32
 
-// firstClimb is the number of cases before any is as large as can be.
-const firstClimb = 500
+// firstScaling is the number of cases before any is as large as can be.
+const firstScaling = 500
 
 func (s *search) explore() {
 	g, b := s.g, s.budget
 	s.try(g.least(g.root), eval.DefaultFuel, &b.random)
-	for nextClimb := firstClimb; !s.over(); {
+	for nextScaling := firstScaling; !s.over(); {
 		g.ceiling = b.ceiling
-		if s.Cases >= nextClimb && b.climbing > 0 {
-			s.climb()
-			nextClimb = s.Cases + s.Cases/4
+		if s.Cases >= nextScaling && b.scaling > 0 {
+			s.scaleUp()
+			nextScaling = s.Cases + s.Cases/4
 			continue
 		}
 		if s.Cases > warmUp && s.steering.wanted() && !g.oneIn(8) {
 			s.steering.steer()
 			continue
 		}
-		if s.Cases > warmUp && len(s.corpus.all) > 0 && b.aimed > 0 && g.oneIn(8) {
-			s.aim(s.corpus.pick(g))
+		if s.Cases > warmUp && len(s.corpus.all) > 0 && b.directed > 0 && g.oneIn(8) {
+			s.direct(s.corpus.pick(g))
 			continue
 		}
 		if s.Cases <= warmUp || b.random < 0 {
@@ -225,12 +225,12 @@ func (s *search) explore() {
 // tryRandom runs a new input, or a mutant of an entry.
 func (s *search) tryRandom() {
 	g, b := s.g, s.budget
-	generous := s.Cases <= warmUp/4 || !g.tame() && g.oneIn(32)
+	generous := s.Cases <= warmUp/4 || !g.smallOnly() && g.oneIn(32)
 	var parent *entry
 	if len(s.corpus.all) > 0 && !g.oneIn(3) {
 		parent = s.corpus.pick(g)
 	}
-	if parent == nil || g.tame() && parent.work > 2*incomePerCase {
+	if parent == nil || g.smallOnly() && parent.work > 2*incomePerCase {
 		input := g.input()
 		s.try(input, b.fuel(b.random, input, nil, generous), &b.random)
 		return
@@ -238,10 +238,11 @@ func (s *search) tryRandom() {
 	input := parent.input
 	for range choose(g, 1, 1, 1, 2, 2, 4) {
 		donor := parent
-		if !g.tame() {
+		if !g.smallOnly() {
 			donor = choose(g, s.corpus.all...)
 		}
-		if mutant := g.mutate(input, donor.input); mutant.size <= maxNodes {
+		mutant := g.mutate(input, donor.input)
+		if mutant.size <= maxNodes {
 			input = mutant
 		}
 	}
@@ -260,13 +261,13 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		return o
 	}
 	o, s.err = r.run(s.ctx, input, fuel, fuel == eval.DefaultFuel || s.Cases%16 == 0)
-	isNew := s.corpus.noteTaken(r.watcher)
+	isNew := s.corpus.noteTaken(r.tracer)
 	if isNew && !o.decided && fuel < eval.DefaultFuel && s.err == nil {
 		// It went somewhere new, which is worth all the fuel there is.
 		wasted := o.work
 		o, s.err = r.run(s.ctx, input, eval.DefaultFuel, true)
 		o.work += wasted
-		s.corpus.noteTaken(r.watcher)
+		s.corpus.noteTaken(r.tracer)
 	}
 	if s.err != nil {
 		return outcome{}
@@ -278,7 +279,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 		return o
 	}
 	for i, arm := range r.met {
-		s.met[i] += int(min(r.watcher.hits[arm], 1))
+		s.met[i] += int(min(r.tracer.hits[arm], 1))
 	}
 	o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input)
 	if o.reached {
@@ -288,11 +289,11 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 	}
 	if o.failed && s.onFailure != nil {
 		s.done = s.onFailure(input, o.fault)
-		return outcome{} // the watcher has moved on
+		return outcome{} // the tracer has moved on
 	}
-	kept := s.corpus.offer(r.watcher, input, o.work, o.reached)
+	kept := s.corpus.offer(r.tracer, input, o.work, o.reached)
 	if kept {
-		for _, c := range r.watcher.compared {
+		for _, c := range r.tracer.compared {
 			r.literals.addCompared(c.last.x)
 			r.literals.addCompared(c.last.y)
 		}
@@ -314,8 +315,9 @@ func (s *search) tryGiven(inputs []o1.Term) {
 	if err != nil {
 		return
 	}
-	if input := r.adoptInput(values); input != nil {
-		s.try(input, eval.DefaultFuel, &s.budget.aimed)
+	input := r.adoptInput(values)
+	if input != nil {
+		s.try(input, eval.DefaultFuel, &s.budget.directed)
 		return
 	}
 	s.Cases++

@@ -18,7 +18,7 @@ import (
 	"github.com/oath/oath/o1/syntax/source"
 )
 
-var seeds = flag.Uint64("seeds", 1, "how many seeds to try on each bug")
+var seeds = flag.Uint64("seeds", 1, "how many seeds to try on each problem")
 
 // replay checks that the expression of d fails as f does.
 func replay(t rapid.TB, env o1.Env, id o1.ID, f *explore.Failure, d *explore.Description) {

@@ -7,6 +7,10 @@ import (
 	"github.com/oath/oath/o1"
 )
 
+// DefaultWork is enough to shrink all but large inputs. It takes about half a
+// second, and most inputs need a tenth of it.
+const DefaultWork = 20_000_000
+
 // Shrink returns a simplest input near the given one on which the property fails
 // in the same way: it is false, or raises the same error. It does about as much
 // work as the given amount of fuel would. The result is nil if the property does
@@ -20,7 +24,8 @@ func Shrink(ctx context.Context, defs o1.Defs, ref o1.PropRef, inputs []o1.Term,
 	if err != nil {
 		return nil, err
 	}
-	if shrunk, err := p.shrinkValues(ctx, values, work); shrunk != nil || err != nil {
+	shrunk, err := p.shrinkValues(ctx, values, work)
+	if shrunk != nil || err != nil {
 		return shrunk, err
 	}
 	return p.confirm(ctx, inputs), nil
@@ -43,7 +48,8 @@ func (p *property) shrinkValues(ctx context.Context, values []eval.Value, work i
 	} else if err != nil {
 		return nil, err
 	}
-	if input := r.adoptInput(values); input != nil {
+	input := r.adoptInput(values)
+	if input != nil {
 		return r.shrink(ctx, input, work), nil
 	}
 	return nil, nil
@@ -63,7 +69,7 @@ func (r *runner) shrink(ctx context.Context, input *node, work int64) *Failure {
 	if shrunk == nil || shrunk.Fault != original.Fault {
 		return original
 	}
-	shrunk.Minimal = minimal
+	shrunk.Minimal, shrunk.cutShort = minimal, !minimal && work > 0
 	return shrunk
 }
 
@@ -91,7 +97,8 @@ func (s *shrinker) fuelFor(input *node) int64 {
 	if s.fault != eval.ErrLoop {
 		return min(eval.DefaultFuel, 20_000+4*s.machine.Spent())
 	}
-	if o, _ := s.run(s.ctx, input, loopFuel, true); o.failed {
+	o, _ := s.run(s.ctx, input, loopFuel, true)
+	if o.failed {
 		return loopFuel
 	}
 	return eval.DefaultFuel
@@ -137,12 +144,12 @@ func (s *shrinker) descend() {
 		s.simplifyParts(s.simplifyStructure)
 		s.renumber()
 		s.simplifyParts(s.simplifyScalar)
-		stalled := func() bool { return s.best.parts == before.parts && 2*s.best.weight >= before.weight }
 		for _, pass := range joint {
+			if s.best.parts < before.parts || 2*s.best.weight < before.weight {
+				break
+			}
 			s.within(passAllowance, func() {
-				for last := (*node)(nil); last != s.best && stalled() && !s.spent(); {
-					last = s.best
-					pass()
+				for s.within(passAllowance, pass) {
 				}
 			})
 		}

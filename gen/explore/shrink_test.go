@@ -80,7 +80,8 @@ func TestShrinkCase(t *testing.T) {
 	}
 	replay(t, env, def.ID, failure, d)
 
-	if failure, err = explore.ShrinkCase(t.Context(), compiler, ref, results[0].Inputs, 1); err != nil || failure == nil || failure.Minimal {
+	failure, err = explore.ShrinkCase(t.Context(), compiler, ref, results[0].Inputs, 1)
+	if err != nil || failure.Minimal || d.CutShort || !describe(t, env, def, 0, failure).CutShort {
 		t.Errorf("with no work to spend: %+v, %v", failure, err)
 	}
 }

@@ -200,10 +200,15 @@ func (s *shrinker) simplifyList(n *node, try func(*node) bool) {
 	}
 }
 
-// joinRuns joins each run of the given length into one element.
+// joinRuns joins each run of up to some length into one element. A run has one
+// constructor.
 func (sp *space) joinRuns(kids []*node, length int) (joined []*node) {
-	for run := range slices.Chunk(kids, length) {
-		joined = append(joined, sp.join(run...))
+	for len(kids) > 0 {
+		run := kids[:min(length, len(kids))]
+		if other := slices.IndexFunc(run, func(n *node) bool { return n.ctor != kids[0].ctor }); other >= 0 {
+			run = run[:other]
+		}
+		joined, kids = append(joined, sp.join(run...)), kids[len(run):]
 	}
 	return joined
 }

@@ -33,8 +33,8 @@ const maxAlphabet = 24
 // be alike is raised step by step, since too little only ends the search early.
 func (s *shrinker) findShorterList() {
 	root := s.best
-	s.watcher.trail = new(trail)
-	defer func() { s.watcher.trail = nil }()
+	s.tracer.trail = new(trail)
+	defer func() { s.tracer.trail = nil }()
 	for alike := 2; alike <= len(trail{}.events); alike *= 2 {
 		for _, list := range root.places(func(n *node) bool { return n.shape.form == listForm && len(n.kids) > 2 }) {
 			for _, atFront := range []bool{false, true} {
@@ -56,11 +56,11 @@ func (s *shrinker) breadthFirst(list place, alike int, atFront bool) {
 				kids = slices.Concat([]*node{elem}, queue[0])
 			}
 			input := s.replace(s.best, list.at, s.withKids(list.node, kids))
-			*s.watcher.trail = trail{}
+			*s.tracer.trail = trail{}
 			if s.fails(input) && s.try(input) || s.spent() {
 				return
 			}
-			if state := s.watcher.trail.last(alike); !seen[state] {
+			if state := s.tracer.trail.last(alike); !seen[state] {
 				seen[state] = true
 				queue = append(queue, kids)
 			}
@@ -106,7 +106,7 @@ func (s *shrinker) searchAgain() {
 		if root.parts > maxSearched {
 			break
 		}
-		again.try(s.replace(root, d.at, d.rest), s.fuel, &again.budget.aimed)
+		again.try(s.replace(root, d.at, d.rest), s.fuel, &again.budget.directed)
 	}
 	again.explore()
 	s.left -= start - again.budget.left

@@ -2,7 +2,7 @@ package explore
 
 import "math/big"
 
-// A point is a position of a knob, and the gap between the two sides of a
+// A point is a position of a variable, and the gap between the two sides of a
 // comparison there.
 type point struct{ at, gap *big.Rat }
 
@@ -29,25 +29,30 @@ func solve(a, b point, snap, measure func(*big.Rat) *big.Rat) (best point, cross
 	var s bracket
 	s.add(a)
 	s.add(b)
-	var wall *big.Rat // the last position that had no gap
+	var bound *big.Rat // the last position that had no gap
 	for step, setbacks, retreats := 0, 0, 0; step < maxSteps && setbacks < maxSetbacks; step++ {
 		next := s.next(a, b, step%2 == 1, snap)
 		if next == nil || s.best.gap.Sign() == 0 {
 			return s.best, true
 		}
-		if wall != nil && next.Cmp(wall)*s.best.at.Cmp(wall) <= 0 {
-			next = snap(halfway(s.best.at, wall))
-			if next == nil || next.Cmp(wall) == 0 || next.Cmp(s.best.at) == 0 {
+		if bound != nil && next.Cmp(bound)*s.best.at.Cmp(bound) <= 0 {
+			next = snap(halfway(s.best.at, bound))
+			if next == nil || next.Cmp(bound) == 0 || next.Cmp(s.best.at) == 0 {
 				return s.best, false
 			}
 		}
 		gap := measure(next)
 		if gap == nil {
 			// It overshot into another path, or out of range.
-			if wall, retreats = next, retreats+1; retreats > maxRetreats {
+			bound, retreats = next, retreats+1
+			if retreats > maxRetreats {
 				return s.best, false
 			}
-		} else if a, b = b, (point{next, gap}); !s.add(b) {
+			continue
+		}
+		a, b = b, point{next, gap}
+		nearer := s.add(b)
+		if !nearer {
 			setbacks++
 		}
 	}
@@ -66,7 +71,8 @@ func (s *bracket) add(p point) bool {
 	if side.gap != nil && smaller(side.gap, p.gap) {
 		return false
 	}
-	if *side = p; s.best.gap == nil || !smaller(s.best.gap, p.gap) {
+	*side = p
+	if s.best.gap == nil || !smaller(s.best.gap, p.gap) {
 		s.best = p
 	}
 	return true
@@ -88,7 +94,8 @@ func (s *bracket) next(a, b point, halve bool, snap func(*big.Rat) *big.Rat) *bi
 	if !halve && inside(at) {
 		return at
 	}
-	if at = snap(halfway(s.below.at, s.above.at)); inside(at) {
+	at = snap(halfway(s.below.at, s.above.at))
+	if inside(at) {
 		return at
 	}
 	return nil

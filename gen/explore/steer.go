@@ -10,10 +10,10 @@ import (
 // inputs, has several ways to make more, and learns how often each way succeeds.
 type steering struct {
 	*search
-	pool    [sizeClasses][]*entry
-	largest int // class that has an entry, or -1
-	recipes []recipe
-	rates   map[way]*rate
+	pool      [sizeClasses][]*entry
+	largest   int // class that has an entry, or -1
+	templates []template
+	rates     map[way]*rate
 
 	builders map[*shape][]*builder // nil until they are needed
 	asked    bool                  // the solver, for seeds
@@ -30,7 +30,7 @@ const (
 	sizeClasses = 12
 	realClass   = 5 // of five elements in each binder that can grow
 	perClass    = 32
-	maxKept     = 16 // recipes
+	maxKept     = 16 // templates
 )
 
 // sizeClass goes by the geometric mean of the binders that can grow, so that one
@@ -138,14 +138,14 @@ func (s *steering) believes(w way) bool {
 	return s.g.Float64() < share*share
 }
 
-// attempt runs an input, which may be nil, and mends it if it fails the guards.
+// attempt runs an input, which may be nil, and repairs it if it fails the guards.
 // A new input of real size that passes them counts for the way that made it.
 func (s *steering) attempt(w way, input *node, base *entry) {
 	before, hit := s.Cases, false
 	if input != nil && input.size <= maxNodes && !s.holds(input) {
 		o := s.runCase(input, base)
-		if o.decided && !o.reached && (w.method == byComposing || w.method == byMending || w.method == byInserting && s.largest <= realClass) {
-			input, o = s.mend(input, base)
+		if o.decided && !o.reached && (w.method == byComposing || w.method == byRepairing || w.method == byInserting && s.largest <= realClass) {
+			input, o = s.repair(input, base)
 		}
 		hit = o.reached && s.isReal(sizeClass(input))
 	}
@@ -159,11 +159,11 @@ func (s *steering) attempt(w way, input *node, base *entry) {
 	if hit {
 		r.hits++
 	}
-	if w.method == byNewRecipe && !hit {
-		s.recipes = s.recipes[:len(s.recipes)-1]
-	} else if len(s.recipes) > maxKept {
-		last := len(s.recipes) - 1
-		s.recipes[s.g.IntN(last)], s.recipes = s.recipes[last], s.recipes[:last]
+	if w.method == byNewTemplate && !hit {
+		s.templates = s.templates[:len(s.templates)-1]
+	} else if len(s.templates) > maxKept {
+		last := len(s.templates) - 1
+		s.templates[s.g.IntN(last)], s.templates = s.templates[last], s.templates[:last]
 	}
 }
 

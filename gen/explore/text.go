@@ -53,7 +53,8 @@ func (g *generator) formatted(s *shape) *node {
 // program's literals.
 func (g *generator) punctuation() rune {
 	for range 8 {
-		if code, ok := g.known().Int64(); ok && ' ' <= code && code <= '~' {
+		code, ok := g.known().Int64()
+		if ok && ' ' <= code && code <= '~' {
 			if c := rune(code); !unicode.IsLetter(c) && !unicode.IsDigit(c) {
 				return c
 			}

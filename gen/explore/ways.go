@@ -17,10 +17,10 @@ type way struct {
 type method uint8
 
 const (
-	byNewRecipe method = iota
-	byOldRecipe
+	byNewTemplate method = iota
+	byOldTemplate
 	byBuilding  // through the program's own functions
-	byMending   // from what a failed guard compared
+	byRepairing // from what a failed guard compared
 	byInserting // into a list, or several
 	byComposing // a tree from smaller ones
 	byCopying   // a part over another of its shape
@@ -41,21 +41,21 @@ func (m method) grows() bool { return m <= byCopying }
 func (s *steering) propose(m method, base *entry) (way, func() *node) {
 	g, w := s.g, way{method: m}
 	switch {
-	case m == byNewRecipe:
+	case m == byNewTemplate:
 		return w, func() *node {
-			r := g.relatedRecipe()
-			s.recipes = append(s.recipes, r)
+			r := g.relatedTemplate()
+			s.templates = append(s.templates, r)
 			return g.follow(r.atSize(s.realSize))
 		}
-	case m == byOldRecipe && len(s.recipes) > 0:
-		w.variant = g.IntN(len(s.recipes))
-		return w, func() *node { return g.follow(s.recipes[w.variant].atSize(s.realSize)) }
+	case m == byOldTemplate && len(s.templates) > 0:
+		w.variant = g.IntN(len(s.templates))
+		return w, func() *node { return g.follow(s.templates[w.variant].atSize(s.realSize)) }
 	case m == byBuilding:
 		return s.proposeBuilding(base)
-	case m == byMending:
+	case m == byRepairing:
 		return w, func() *node {
 			if base == nil || g.oneIn(2) {
-				return g.follow(g.relatedRecipe().atSize(func() int { return g.IntN(s.realSize() + 1) }))
+				return g.follow(g.relatedTemplate().atSize(func() int { return g.IntN(s.realSize() + 1) }))
 			}
 			return g.mutate(base.input, base.input)
 		}
@@ -179,10 +179,10 @@ func (g *generator) element(root, list *node, kind int) (at int, elem *node) {
 
 // compose puts a tree that met the guards under a new node, beside itself or a
 // tree of about its size. Most invariants then fail at that node alone, where they
-// can be mended. An order does not, so one role of numbers may be arranged afresh.
+// can be repaired. An order does not, so one role of numbers may be arranged afresh.
 func (s *steering) compose(tree *node, role int) *node {
 	g := s.g
-	g.split, g.palette = evenly, byteValues
+	g.split, g.distribution = evenly, byteValues
 	parent := g.fresh(tree.shape, 1)
 	siblings := []*node{tree, tree}
 	for _, near := range []*node{tree, s.pick().input} {

@@ -89,6 +89,9 @@ func (p *page) shrunk(indent, label string, s *kernel.Shrunk) {
 	if len(s.Inputs) > 0 {
 		p.line("%s%s: %s", indent, label, cut(s.String()))
 	}
+	if s.CutShort {
+		p.line("%s  shrinking was cut short, so a simpler input may fail too", indent)
+	}
 	if s.Fault != "" {
 		p.line("%s  runtime error: %s", indent, s.Fault)
 	}

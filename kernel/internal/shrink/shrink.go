@@ -14,8 +14,8 @@ import (
 )
 
 // Work bounds, in units of fuel, the shrinking of a counterexample
-// that was not found by a search. It is what one test case may burn.
-const Work = eval.DefaultFuel
+// that was not found by a search.
+const Work = explore.DefaultWork
 
 // A Shrunk is a counterexample made as simple as it can be, in its author's terms.
 type Shrunk struct {

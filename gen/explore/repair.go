@@ -6,18 +6,18 @@ import (
 	"github.com/oath/oath/eval"
 )
 
-// maxMendings is how many changes are made to get one input past the guards.
-const maxMendings = 6
+// maxRepairs is how many changes are made to get one input past the guards.
+const maxRepairs = 6
 
-// mend changes the input of the last run, which failed the guards, by what it was
+// repair changes the input of the last run, which failed the guards, by what it was
 // compared with, until it passes them. Each try is a case.
-func (s *steering) mend(input *node, base *entry) (_ *node, o outcome) {
-	for range maxMendings {
-		mended := s.mendOnce(input)
-		if mended == nil || mended.size > maxNodes {
+func (s *steering) repair(input *node, base *entry) (_ *node, o outcome) {
+	for range maxRepairs {
+		repaired := s.repairOnce(input)
+		if repaired == nil || repaired.size > maxNodes {
 			break
 		}
-		input, o = mended, s.runCase(mended, base)
+		input, o = repaired, s.runCase(repaired, base)
 		if o.reached || !o.decided {
 			break
 		}
@@ -25,10 +25,10 @@ func (s *steering) mend(input *node, base *entry) (_ *node, o outcome) {
 	return input, o
 }
 
-// mendOnce blames a comparison that came out as it never has past the guards, or
+// repairOnce blames a comparison that came out as it never has past the guards, or
 // else one that looked for something and did not find it. It may return nil.
-func (s *steering) mendOnce(input *node) *node {
-	g, w := s.g, s.runner.watcher
+func (s *steering) repairOnce(input *node) *node {
+	g, w := s.g, s.runner.tracer
 	passes := func(c *comparison, outcome int) bool { return s.corpus.counts[c.outcomes+counter(outcome)][1] != 0 }
 	for _, c := range w.compared {
 		for outcome, sides := range c.first {
@@ -46,7 +46,8 @@ func (s *steering) mendOnce(input *node) *node {
 		return nil
 	}
 	c := choose(g, w.compared...)
-	if planted := g.plant(input, c.unequal(g)); planted != nil && !g.oneIn(4) {
+	planted := g.plant(input, c.unequal(g))
+	if planted != nil && !g.oneIn(4) {
 		return planted
 	}
 	return g.turn(input, choose(g, c.early...), g.IntN(3)-1)
@@ -108,7 +109,8 @@ func (g *generator) plant(input *node, sides pair) *node {
 			continue
 		}
 		index, within := list.locate(at)
-		if part := g.adopt(list.part(at).shape, sides.y, maxAdopted); part != nil {
+		part := g.adopt(list.part(at).shape, sides.y, maxAdopted)
+		if part != nil {
 			planted := g.replace(list.kids[index], within, part)
 			return g.replace(input, list.at, g.withKids(list.node, slices.Insert(slices.Clone(list.kids), choose(g, index, len(list.kids)), planted)))
 		}

@@ -2,21 +2,21 @@ package explore
 
 import "math/big"
 
-// A knob is one quantity of an input that can be set to any number: a number in
+// A variable is one quantity of an input that can be set to any number: a number in
 // it, several that move together, a numeral in a text, the length of a list, or
 // the depth of a tree.
-type knob struct {
+type variable struct {
 	at    *big.Rat // where it stands in the input
 	grain form     // the numbers that it can stand at
 	// reach, for a size, is the furthest that it may go next. A size costs work, so
 	// it grows by steps, and a wrong guess at a far position is noticed early.
 	reach *big.Rat
-	// set returns the input with the knob elsewhere, or nil if it cannot go there.
+	// set returns the input with the variable elsewhere, or nil if it cannot go there.
 	set func(to *big.Rat) *node
 }
 
 // snap returns the position nearest to r, or nil if there is none.
-func (k *knob) snap(r *big.Rat) *big.Rat {
+func (k *variable) snap(r *big.Rat) *big.Rat {
 	const longFraction = 256 // bits
 	if k.reach != nil && r.Cmp(k.reach) > 0 {
 		return k.reach
@@ -29,7 +29,7 @@ func (k *knob) snap(r *big.Rat) *big.Rat {
 
 // probe draws a position near the present one. A long step gets past a division
 // or a rounding that would hide a short one.
-func (k *knob) probe(g *generator) *big.Rat {
+func (k *variable) probe(g *generator) *big.Rat {
 	step := whole(choose(g, 1, 1, 1, -1, 2, 1<<g.IntN(6), 1<<g.IntN(24)))
 	if k.grain != intForm && k.at.Sign() != 0 && g.oneIn(2) {
 		step = quo(k.at, whole(g.sign()<<(1+g.IntN(12))))
@@ -40,11 +40,13 @@ func (k *knob) probe(g *generator) *big.Rat {
 	return k.at
 }
 
-// knob picks a knob of the input root, and may find none.
-func (g *generator) knob(root *node) *knob {
+// variable picks a variable of the input root, and may find none.
+func (g *generator) variable(root *node) *variable {
 	if g.hasText && g.oneIn(2) {
-		if at := g.pickWhere(root, func(n *node) bool { return n.shape.isText() }); at >= 0 {
-			if k := g.numeralKnob(root, at); k != nil {
+		at := g.pickWhere(root, func(n *node) bool { return n.shape.isText() })
+		if at >= 0 {
+			k := g.numeralVariable(root, at)
+			if k != nil {
 				return k
 			}
 		}
@@ -58,16 +60,16 @@ func (g *generator) knob(root *node) *knob {
 	case at < 0:
 		return nil
 	case root.part(at).shape.numeric():
-		return g.numberKnob(root, at)
+		return g.numberVariable(root, at)
 	}
-	return g.sizeKnob(root, at)
+	return g.sizeVariable(root, at)
 }
 
 func (s *shape) sizable() bool {
 	return s.form == listForm && s.elem.inhabited() || s.form == dataForm && s.grows()
 }
 
-func (g *generator) sizeKnob(root *node, at int) *knob {
+func (g *generator) sizeVariable(root *node, at int) *variable {
 	n := root.part(at)
 	size := 1
 	var resize func(int) *node
@@ -75,11 +77,14 @@ func (g *generator) sizeKnob(root *node, at int) *knob {
 		g.restyle()
 		elements := g.resizer(n.shape, n.kids)
 		size, resize = len(n.kids), func(length int) *node { return g.withKids(n, elements(length)) }
-	} else if resize = g.deepener(n); resize == nil {
+	} else {
+		resize = g.deepener(n)
+	}
+	if resize == nil {
 		return nil
 	}
 	reach := func(size int) *big.Rat { return whole(min(6*size+64, max(size, g.ceiling))) }
-	k := &knob{at: whole(size), grain: intForm, reach: reach(size)}
+	k := &variable{at: whole(size), grain: intForm, reach: reach(size)}
 	k.set = func(to *big.Rat) *node {
 		if to.Sign() < 0 || to.Cmp(whole(maxCeiling)) > 0 {
 			return nil
@@ -88,7 +93,8 @@ func (g *generator) sizeKnob(root *node, at int) *knob {
 		if further := reach(size); further.Cmp(k.reach) > 0 {
 			k.reach = further
 		}
-		if resized := resize(size); resized != nil {
+		resized := resize(size)
+		if resized != nil {
 			return g.replace(root, at, resized)
 		}
 		return nil
@@ -96,9 +102,9 @@ func (g *generator) sizeKnob(root *node, at int) *knob {
 	return k
 }
 
-// numberKnob moves one number. Others may move with it, so as to keep what
+// numberVariable moves one number. Others may move with it, so as to keep what
 // guards tend to ask for: an equality, an order, a difference or a sum.
-func (g *generator) numberKnob(root *node, at int) *knob {
+func (g *generator) numberVariable(root *node, at int) *variable {
 	lead := root.part(at)
 	start := exact(lead.value)
 	if start == nil {
@@ -121,7 +127,7 @@ func (g *generator) numberKnob(root *node, at int) *knob {
 	case 3, 4:
 		other = g.pickWhere(root, alike)
 	}
-	return &knob{at: start, grain: lead.shape.form, set: func(to *big.Rat) *node {
+	return &variable{at: start, grain: lead.shape.form, set: func(to *big.Rat) *node {
 		delta := sub(to, start)
 		return g.rewrite(root, func(i int, n *node) *node {
 			switch {

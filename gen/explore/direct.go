@@ -7,41 +7,42 @@ import (
 	"github.com/oath/oath/eval"
 )
 
-// aim runs an entry again to see what it is compared with, and then tries to
+// direct runs an entry again to see what it is compared with, and then tries to
 // turn one of those comparisons.
-func (s *search) aim(e *entry) {
-	a := &aiming{search: s, entry: e, left: s.budget.advance / 2}
-	if !a.run(e.input) {
+func (s *search) direct(e *entry) {
+	a := &directedSearch{search: s, entry: e, left: s.budget.advance / 2}
+	decided := a.run(e.input)
+	if !decided {
 		return
 	}
 	switch g := s.g; {
 	case len(s.runner.calls) > 0 && g.oneIn(2):
 		a.run(a.answerCall())
-	case len(s.runner.watcher.compared) == 0:
-	case len(s.runner.watcher.moduli) > 0 && g.oneIn(4):
+	case len(s.runner.tracer.compared) == 0:
+	case len(s.runner.tracer.moduli) > 0 && g.oneIn(4):
 		a.run(a.stride())
 	case g.oneIn(3):
 		a.run(a.substitute())
 	default:
-		a.pursue()
+		a.turnComparison()
 	}
 }
 
-// An aiming is the work on one entry.
-type aiming struct {
+// An directedSearch is the work on one entry.
+type directedSearch struct {
 	*search
 	entry *entry
 	left  int64 // work, so that one large input does not take all that the search has
 }
 
-// run tries an input, which may be nil, and reports whether the watcher now
+// run tries an input, which may be nil, and reports whether the tracer now
 // holds a whole run of it.
-func (a *aiming) run(input *node) bool {
+func (a *directedSearch) run(input *node) bool {
 	b := a.budget
 	if input == nil || input.size > maxNodes || a.left < 0 {
 		return false
 	}
-	o := a.try(input, b.fuel(b.aimed, input, a.entry, a.g.oneIn(8)), &b.aimed)
+	o := a.try(input, b.fuel(b.directed, input, a.entry, a.g.oneIn(8)), &b.directed)
 	a.entry.spent += o.work
 	a.left -= o.work
 	return o.decided
@@ -52,7 +53,7 @@ const maxAdopted = 2048
 
 // answerCall gives a function input a new result for an argument that it was
 // called with.
-func (a *aiming) answerCall() *node {
+func (a *directedSearch) answerCall() *node {
 	g := a.g
 	c := choose(g, g.calls...)
 	s := c.function.shape
@@ -71,15 +72,16 @@ func (a *aiming) answerCall() *node {
 
 // substitute puts one side of a comparison where the input has the other. If
 // the input has no such part, it goes wherever it fits.
-func (a *aiming) substitute() *node {
+func (a *directedSearch) substitute() *node {
 	g, input := a.g, a.entry.input
-	c := leastAimedAt(g, a.runner.watcher.compared, func(c *comparison) *comparison { return c })
+	c := leastTargeted(g, a.runner.tracer.compared, func(c *comparison) *comparison { return c })
 	sides := choose(g, c.last, choose(g, c.early...))
 	if len(c.wholes) > 0 && !g.oneIn(4) {
 		sides = choose(g, c.wholes[len(c.wholes)-1], c.unequal(g))
 	}
 	if g.oneIn(3) {
-		if planted := g.plant(input, sides); planted != nil {
+		planted := g.plant(input, sides)
+		if planted != nil {
 			return planted
 		}
 	}
@@ -112,9 +114,9 @@ func (a *aiming) substitute() *node {
 
 // stride moves a number by one that the program takes a remainder by, or to the
 // next multiple of it, as to the next century. No gradient leads there.
-func (a *aiming) stride() *node {
+func (a *directedSearch) stride() *node {
 	g, input := a.g, a.entry.input
-	division := choose(g, a.runner.watcher.moduli...).last
+	division := choose(g, a.runner.tracer.moduli...).last
 	at := g.pickWhere(input, func(n *node) bool { return n.shape.form == intForm && eval.Same(n.value, division.x) })
 	if at < 0 {
 		at = g.pickWhere(input, func(n *node) bool { return n.shape.form == intForm })
@@ -131,17 +133,19 @@ func (a *aiming) stride() *node {
 	return g.replace(input, at, shifted(number, delta))
 }
 
-// leastAimedAt picks one of options, favouring a comparison that has had few
+// leastTargeted picks one of options, favouring a comparison that has had few
 // tries. A try counts for less until the sides have met, where an off-by-one shows.
-func leastAimedAt[T any](g *generator, options []T, of func(T) *comparison) T {
+func leastTargeted[T any](g *generator, options []T, of func(T) *comparison) T {
 	best := choose(g, options...)
 	for range 3 {
-		if rival := choose(g, options...); of(rival).aimedAt < of(best).aimedAt {
+		rival := choose(g, options...)
+		if of(rival).targeted < of(best).targeted {
 			best = rival
 		}
 	}
-	if of(best).aimedAt++; of(best).met {
-		of(best).aimedAt += 3
+	of(best).targeted++
+	if of(best).met {
+		of(best).targeted += 3
 	}
 	return best
 }

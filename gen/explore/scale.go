@@ -2,24 +2,25 @@ package explore
 
 import "github.com/oath/oath/eval"
 
-// Bounds on climb.
+// Bounds on scaleUp.
 const (
-	firstRung  = 24 // the size that it starts at
-	maxRecipes = 48 // that are tried there
-	lastRungs  = 2  // between the largest size that ran and the least that did not
+	firstSize    = 24 // the size that it starts at
+	maxTemplates = 48 // that are tried there
+	lastSteps    = 2  // between the largest size that ran and the least that did not
 )
 
-// climb runs ever larger inputs of one kind, up to the largest that fuel and
+// scaleUp runs ever larger inputs of one kind, up to the largest that fuel and
 // depth allow. A limit on a length or a count shows at any size past it, and
 // this gets there for about the cost of its last few cases, even of quadratic ones.
-func (s *search) climb() {
-	first, second := s.byRecipe, s.byStretching
+func (s *search) scaleUp() {
+	first, second := s.byTemplate, s.byStretching
 	if s.g.oneIn(2) {
 		first, second = second, first
 	}
 	grow := first()
 	if grow == nil {
-		if grow = second(); grow == nil {
+		grow = second()
+		if grow == nil {
 			return
 		}
 	}
@@ -28,15 +29,17 @@ func (s *search) climb() {
 		if input == nil || input.size > maxNodes {
 			return false
 		}
-		o := s.try(input, min(eval.DefaultFuel, s.budget.advance), &s.budget.climbing)
+		o := s.try(input, min(eval.DefaultFuel, s.budget.advance), &s.budget.scaling)
 		return o.decided && o.reached
 	}
-	ran, size := firstRung, firstRung*3/2
-	for ; size <= maxCeiling && s.budget.climbing > -s.budget.advance && runs(size); size += size / 2 {
+	ran, size := firstSize, firstSize*3/2
+	for ; size <= maxCeiling && s.budget.scaling > -s.budget.advance && runs(size); size += size / 2 {
 		ran = size
 	}
-	for range lastRungs {
-		if middle := (ran + size) / 2; s.budget.climbing > -s.budget.advance && runs(middle) {
+	for range lastSteps {
+		middle := (ran + size) / 2
+		decided := s.budget.scaling > -s.budget.advance && runs(middle)
+		if decided {
 			ran = middle
 		} else {
 			size = middle
@@ -44,11 +47,11 @@ func (s *search) climb() {
 	}
 }
 
-// A ladder gives an input of any size, or nil for one that it cannot.
-type ladder func(size int) *node
+// A scaler gives an input of any size, or nil for one that it cannot.
+type scaler func(size int) *node
 
-// byRecipe follows a recipe that gets past the guards, and may find none.
-func (s *search) byRecipe() ladder {
+// byTemplate follows a template that gets past the guards, and may find none.
+func (s *search) byTemplate() scaler {
 	g, b := s.g, s.budget
 	var scalable []int
 	for i, part := range g.root.parts {
@@ -56,21 +59,23 @@ func (s *search) byRecipe() ladder {
 			scalable = append(scalable, i)
 		}
 	}
-	for tries := 0; tries < maxRecipes && scalable != nil && !s.over(); tries++ {
-		r, scaled := g.recipe(), []int{choose(g, scalable...)}
+	for tries := 0; tries < maxTemplates && scalable != nil && !s.over(); tries++ {
+		r, scaled := g.template(), []int{choose(g, scalable...)}
 		if g.oneIn(3) {
 			scaled = scalable
 		}
 		grow := func(size int) *node {
 			for i := range r {
-				r[i].size = min(r[i].size, firstRung)
+				r[i].size = min(r[i].size, firstSize)
 			}
 			for _, i := range scaled {
 				r[i].size, r[i].count = size, g.root.parts[i].form == intForm
 			}
 			return g.follow(r)
 		}
-		if input := grow(firstRung); s.try(input, b.fuel(b.climbing, input, nil, tries == 0), &b.climbing).reached {
+		input := grow(firstSize)
+		o := s.try(input, b.fuel(b.scaling, input, nil, tries == 0), &b.scaling)
+		if o.reached {
 			return grow
 		}
 	}
@@ -78,7 +83,7 @@ func (s *search) byRecipe() ladder {
 }
 
 // byStretching lengthens or deepens a part of an entry, and may find none.
-func (s *search) byStretching() ladder {
+func (s *search) byStretching() scaler {
 	g := s.g
 	if len(s.corpus.all) == 0 {
 		return nil
@@ -88,7 +93,7 @@ func (s *search) byStretching() ladder {
 	if at < 0 {
 		return nil
 	}
-	k := g.sizeKnob(input, at)
+	k := g.sizeVariable(input, at)
 	if k == nil {
 		return nil
 	}

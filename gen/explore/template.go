@@ -6,11 +6,11 @@ import (
 	"github.com/oath/oath/eval"
 )
 
-// A recipe says how to draw the value of each binder. It can be followed again
+// A template says how to draw the value of each binder. It can be followed again
 // at other sizes, and the inputs tend to get past the same guards.
-type recipe []portion
+type template []binderTemplate
 
-type portion struct {
+type binderTemplate struct {
 	style
 	size  int
 	order *arrangement // may be nil
@@ -20,16 +20,16 @@ type portion struct {
 }
 
 // input draws a value for each binder.
-func (g *generator) input() *node { return g.follow(g.recipe()) }
+func (g *generator) input() *node { return g.follow(g.template()) }
 
-func (g *generator) recipe() recipe {
-	r, size := make(recipe, len(g.root.parts)), 0
+func (g *generator) template() template {
+	r, size := make(template, len(g.root.parts)), 0
 	for i, s := range g.root.parts {
 		if i == 0 || g.oneIn(2) {
 			g.restyle()
 			size = g.size()
 		}
-		r[i] = portion{style: g.style, size: size, echo: s.form == listForm && g.oneIn(8)}
+		r[i] = binderTemplate{style: g.style, size: size, echo: s.form == listForm && g.oneIn(8)}
 		if s.grows() && g.oneIn(3) {
 			r[i].order = g.arrangement()
 		}
@@ -37,9 +37,9 @@ func (g *generator) recipe() recipe {
 	return r
 }
 
-// relatedRecipe is recipe for binders that guards may relate to each other.
-func (g *generator) relatedRecipe() recipe {
-	r := g.recipe()
+// relatedTemplate is template for binders that guards may relate to each other.
+func (g *generator) relatedTemplate() template {
+	r := g.template()
 	for i := range r {
 		r[i].reuse = g.oneIn(2)
 		if g.oneIn(2) {
@@ -50,9 +50,9 @@ func (g *generator) relatedRecipe() recipe {
 }
 
 // atSize returns r with other sizes.
-func (r recipe) atSize(size func() int) recipe {
+func (r template) atSize(size func() int) template {
 	r, common := slices.Clone(r), size()
-	alike := !slices.ContainsFunc(r, func(p portion) bool { return p.size != r[0].size })
+	alike := !slices.ContainsFunc(r, func(p binderTemplate) bool { return p.size != r[0].size })
 	for i := range r {
 		r[i].size = common
 		if !alike {
@@ -62,7 +62,7 @@ func (r recipe) atSize(size func() int) recipe {
 	return r
 }
 
-func (g *generator) follow(r recipe) *node {
+func (g *generator) follow(r template) *node {
 	kids := make([]*node, len(r))
 	for i, p := range r {
 		g.style = p.style
@@ -88,7 +88,8 @@ func (g *generator) follow(r recipe) *node {
 		if kids[i].size > kids[j].size {
 			i, j = j, i
 		}
-		if part := g.related(kids[i].shape, kids[j]); part != nil && part != kids[j] && !r[i].count {
+		part := g.related(kids[i].shape, kids[j])
+		if part != nil && part != kids[j] && !r[i].count {
 			kids[i] = part
 		}
 	}

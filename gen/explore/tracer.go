@@ -12,8 +12,8 @@ import (
 // A counter counts one kind of event in a run, such as an arm being taken.
 type counter int32
 
-// A watcher is the [eval.Observer] that notes what one run does.
-type watcher struct {
+// A tracer is the [eval.Observer] that notes what one run does.
+type tracer struct {
 	ifs     map[*o1.If]fork
 	matches map[*o1.Match]fork
 	prims   map[*o1.Prim]*comparison
@@ -25,7 +25,7 @@ type watcher struct {
 	compared []*comparison // those that the run reached
 
 	// Primitives burn no fuel however large their operands (SPEC §3.1), so the
-	// watcher charges for them, and abandons a run that costs more than limit.
+	// tracer charges for them, and abandons a run that costs more than limit.
 	work, limit int64
 
 	trail *trail // nil unless the end of each run is wanted
@@ -57,7 +57,7 @@ func (c *condition) state() counter {
 	return c.states + counter(bits.OnesCount64(c.favour))
 }
 
-// maxOperands is how many operands of one condition are watched.
+// maxOperands is how many operands of one condition are traced.
 const maxOperands = 32
 
 // A comparison is a primitive whose outcome turns where two values meet. For a
@@ -71,9 +71,9 @@ type comparison struct {
 	nearness [2]float64 // how near this run came from below and from above; less is nearer
 
 	// Over all runs:
-	nearest [2][2]*record // by whether the run reached the conclusion, and by side
-	aimedAt int           // how much the search has tried to turn it
-	met     bool          // its sides have been equal
+	nearest  [2][2]*record // by whether the run reached the conclusion, and by side
+	targeted int           // how much the search has tried to turn it
+	met      bool          // its sides have been equal
 }
 
 // A pair holds the two sides of a comparison or, if they are data, their
@@ -83,20 +83,20 @@ type pair struct{ x, y eval.Value }
 // maxEarly is how many evaluations of one comparison are told apart.
 const maxEarly = 24
 
-func newWatcher() *watcher {
-	return &watcher{ifs: map[*o1.If]fork{}, matches: map[*o1.Match]fork{}, prims: map[*o1.Prim]*comparison{}, wraps: map[*o1.Prim]*comparison{}}
+func newTracer() *tracer {
+	return &tracer{ifs: map[*o1.If]fork{}, matches: map[*o1.Match]fork{}, prims: map[*o1.Prim]*comparison{}, wraps: map[*o1.Prim]*comparison{}}
 }
 
-func (w *watcher) newCounters(n int) counter {
+func (w *tracer) newCounters(n int) counter {
 	w.hits = append(w.hits, make([]int32, n)...)
 	return counter(len(w.hits) - n)
 }
 
-func (w *watcher) newCondition() *condition {
+func (w *tracer) newCondition() *condition {
 	return &condition{states: w.newCounters(maxOperands + 1)}
 }
 
-func (w *watcher) watchFork(t o1.Term, f fork) {
+func (w *tracer) traceFork(t o1.Term, f fork) {
 	if m, ok := t.(*o1.Match); ok {
 		w.matches[m] = f
 	} else {
@@ -104,7 +104,7 @@ func (w *watcher) watchFork(t o1.Term, f fork) {
 	}
 }
 
-func (w *watcher) watchOperand(t *o1.If, c *condition, negated bool) {
+func (w *tracer) traceOperand(t *o1.If, c *condition, negated bool) {
 	f := fork{first: w.newCounters(2)}
 	if c.operands < maxOperands {
 		f.condition, f.place, f.negated = c, c.operands, negated
@@ -113,7 +113,7 @@ func (w *watcher) watchOperand(t *o1.If, c *condition, negated bool) {
 	w.ifs[t] = f
 }
 
-func (w *watcher) watchPrim(p *o1.Prim) {
+func (w *tracer) tracePrim(p *o1.Prim) {
 	if compares(p.Op) || divides(p.Op) {
 		w.prims[p] = &comparison{outcomes: w.newCounters(3)}
 	}
@@ -130,7 +130,7 @@ func compares(op o1.Op) bool {
 func divides(op o1.Op) bool { return op == o1.OpDiv || op == o1.OpMod }
 
 // reset forgets the last run.
-func (w *watcher) reset(limit int64) {
+func (w *tracer) reset(limit int64) {
 	for _, c := range w.hit {
 		w.hits[c] = 0
 	}
@@ -140,14 +140,14 @@ func (w *watcher) reset(limit int64) {
 	w.hit, w.compared, w.work, w.limit = w.hit[:0], w.compared[:0], 0, limit
 }
 
-func (w *watcher) count(c counter) {
+func (w *tracer) count(c counter) {
 	w.hits[c]++
 	if w.hits[c] == 1 {
 		w.hit = append(w.hit, c)
 	}
 }
 
-func (w *watcher) Branch(t o1.Term, arm int) {
+func (w *tracer) Branch(t o1.Term, arm int) {
 	var f fork
 	if m, ok := t.(*o1.Match); ok {
 		f = w.matches[m]
@@ -169,7 +169,7 @@ func (w *watcher) Branch(t o1.Term, arm int) {
 	}
 }
 
-func (w *watcher) Operands(p *o1.Prim, x, y eval.Value) {
+func (w *tracer) Operands(p *o1.Prim, x, y eval.Value) {
 	_, xSmall := x.Int64()
 	_, ySmall := y.Int64()
 	if !xSmall || !ySmall {
@@ -194,7 +194,7 @@ func (w *watcher) Operands(p *o1.Prim, x, y eval.Value) {
 // tooCostly is the panic that abandons a run. An observer has no other way.
 type tooCostly struct{}
 
-func (w *watcher) charge(work int64) {
+func (w *tracer) charge(work int64) {
 	w.work += work
 	if w.work > w.limit {
 		panic(tooCostly{})
@@ -229,7 +229,7 @@ func words(v eval.Value) int64 {
 	return 0
 }
 
-func (w *watcher) compare(c *comparison, sides pair) {
+func (w *tracer) compare(c *comparison, sides pair) {
 	if len(c.early) == 0 {
 		w.compared = append(w.compared, c)
 		c.wholes, c.nearness = c.wholes[:0], [2]float64{math.Inf(1), math.Inf(1)}
@@ -261,7 +261,7 @@ func (w *watcher) compare(c *comparison, sides pair) {
 	}
 }
 
-// maxAlike is how far into two data values the watcher looks.
+// maxAlike is how far into two data values the tracer looks.
 const maxAlike = 96
 
 // firstDifference returns the first parts in which two values differ, or two

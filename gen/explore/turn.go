@@ -41,8 +41,8 @@ type reading struct {
 	pair
 }
 
-// readings returns every comparison of numbers that the watcher holds.
-func (w *watcher) readings() (all []reading) {
+// readings returns every comparison of numbers that the tracer holds.
+func (w *tracer) readings() (all []reading) {
 	for _, c := range w.compared {
 		for nth := lastEvaluation; nth < len(c.early); nth++ {
 			t := target{c, nth}
@@ -54,37 +54,40 @@ func (w *watcher) readings() (all []reading) {
 	return all
 }
 
-// maxKnobs is how many knobs are turned in pursuit of one comparison.
-const maxKnobs = 10
+// maxVariables is how many variables are moved to turn one comparison.
+const maxVariables = 10
 
-// pursue picks a comparison that some knob acts on, and solves for the position
-// at which it turns. Where one knob only brings it nearer, as one digit of a
+// turnComparison picks a comparison that some variable acts on, and solves for the position
+// at which it turns. Where one variable only brings it nearer, as one digit of a
 // number does, it goes on from there with another.
-func (a *aiming) pursue() {
-	k := a.g.knob(a.entry.input)
+func (a *directedSearch) turnComparison() {
+	k := a.g.variable(a.entry.input)
 	if k == nil {
 		return
 	}
-	before := a.runner.watcher.readings()
+	before := a.runner.tracer.readings()
 	probe := k.probe(a.g)
-	if !a.run(k.set(probe)) {
+	decided := a.run(k.set(probe))
+	if !decided {
 		return
 	}
 	moved := movedSince(before)
 	if moved == nil {
 		return
 	}
-	r := leastAimedAt(a.g, moved, func(r reading) *comparison { return r.comparison })
+	r := leastTargeted(a.g, moved, func(r reading) *comparison { return r.comparison })
 	input, gap, tried := a.entry.input, r.gap(), point{probe, r.gapNow()}
-	for turns, idle := 0, 0; turns < maxKnobs && idle < 3 && gap != nil && !a.over(); turns++ {
+	for turns, idle := 0, 0; turns < maxVariables && idle < 3 && gap != nil && !a.over(); turns++ {
 		measure := func(at *big.Rat) *big.Rat {
-			if !a.run(k.set(at)) {
+			decided := a.run(k.set(at))
+			if !decided {
 				return nil
 			}
 			return r.gapNow()
 		}
 		if turns > 0 {
-			if k = a.g.knob(input); k == nil {
+			k = a.g.variable(input)
+			if k == nil {
 				return
 			}
 			tried.at = k.probe(a.g)
@@ -94,7 +97,8 @@ func (a *aiming) pursue() {
 		if crossed {
 			a.tryBeside(k, best.at)
 		}
-		if idle++; smaller(best.gap, gap) {
+		idle++
+		if smaller(best.gap, gap) {
 			input, gap, idle = k.set(best.at), best.gap, 0
 		}
 		if gap.Sign() == 0 || crossed && k.grain != intForm {
@@ -127,9 +131,10 @@ func (t target) gapNow() *big.Rat {
 }
 
 // tryBeside runs both neighbours of a position, where an off-by-one would be.
-func (a *aiming) tryBeside(k *knob, at *big.Rat) {
+func (a *directedSearch) tryBeside(k *variable, at *big.Rat) {
 	for _, side := range []int{1, -1} {
-		if next := exact(beside(k.grain.nearest(at), side, a.g.fineness())); next != nil {
+		next := exact(beside(k.grain.nearest(at), side, a.g.fineness()))
+		if next != nil {
 			a.run(k.set(next))
 		}
 	}
