@@ -10,11 +10,11 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// MaxNodes bounds one generated value. Generation burns no fuel, so nothing in
+// maxNodes bounds one generated value. Generation burns no fuel, so nothing in
 // the specification does.
-const MaxNodes = 10_000_000
+const maxNodes = 10_000_000
 
-var errTooManyNodes error = &o1.LimitError{What: "a generated value", Max: MaxNodes, Unit: "nodes"}
+var errTooManyNodes error = &o1.LimitError{What: "a generated value", Max: maxNodes, Unit: "nodes"}
 
 // errNoRoom stops a draw at the memory that it was given.
 var errNoRoom = errors.New("no room for the generated values")
@@ -49,7 +49,7 @@ func Generate(defs o1.Defs, id o1.ID, prop, c int, opts Options) ([]eval.Value, 
 	if err != nil {
 		return nil, err
 	}
-	return g.Draw(Seed(id, prop, c))
+	return g.Draw(caseSeed(id, prop, c))
 }
 
 // A Generator draws values for a list of types. It is safe for concurrent use.
@@ -74,7 +74,7 @@ func NewGenerator(defs o1.Defs, types []o1.Type, opts Options) (*Generator, erro
 // The error is a [*NoBaseCaseError], a [*o1.LimitError] or that of a lookup.
 func (g *Generator) Draw(seed uint64, size int) ([]eval.Value, error) {
 	var d drawing
-	return d.draw(g, seed, size, MaxNodes, math.MaxInt)
+	return d.draw(g, seed, size, maxNodes, math.MaxInt)
 }
 
 // A drawing is the state of one draw. It can be used again, and then
@@ -90,10 +90,10 @@ type drawing struct {
 
 // draw is Draw with a given limit on the nodes of each value, and room for
 // those of all together.
-func (d *drawing) draw(g *Generator, seed uint64, size, maxNodes, room int) ([]eval.Value, error) {
+func (d *drawing) draw(g *Generator, seed uint64, size, nodes, room int) ([]eval.Value, error) {
 	*d = drawing{Generator: g, stream: stream(seed), stack: d.stack[:0]}
 	for _, t := range g.types {
-		d.limit = min(d.nodes+maxNodes, room)
+		d.limit = min(d.nodes+nodes, room)
 		v := d.value(t, max(size, 0), 1)
 		if d.err == errTooManyNodes && d.limit == room {
 			return nil, errNoRoom

@@ -36,7 +36,7 @@ func (p *Property) testInParallel(ctx context.Context, t Trial, first int) (Resu
 		r := newRunner(ctx, p, t)
 		defer r.release()
 		for c, ok := race.take(i, cancel); ok; c, ok = race.take(i, cancel) {
-			result, err := r.run(ctx, c, MaxNodes/len(race.workers))
+			result, err := r.run(ctx, c, maxNodes/len(race.workers))
 			if err != nil || !result.OK() {
 				race.stop(c, result, err)
 			}

@@ -62,7 +62,7 @@ func (p *Property) Test(ctx context.Context, t Trial) (Result, error) {
 			}
 			c, t.Workers = result.Passed, 1
 		}
-		result, err := r.run(ctx, c, MaxNodes)
+		result, err := r.run(ctx, c, maxNodes)
 		if err != nil || !result.OK() {
 			return result, err
 		}

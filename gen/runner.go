@@ -48,7 +48,7 @@ func (r *runner) release() {
 // run runs case c. If it fails, the result is that of the whole trial, given
 // that the cases before it pass.
 func (r *runner) run(ctx context.Context, c, maxNodes int) (Result, error) {
-	seed, size := Seed(r.trial.Owner, r.trial.Index, c)
+	seed, size := caseSeed(r.trial.Owner, r.trial.Index, c)
 	inputs, err := r.drawing.draw(r.inputs, seed, size, maxNodes, r.room(budget.Light))
 	if err == errNoRoom {
 		var turnOver func()

@@ -6,9 +6,9 @@ import (
 	"github.com/oath/oath/o1"
 )
 
-// Seed returns the seed and size of case c of property number prop of the
+// caseSeed returns the seed and size of case c of property number prop of the
 // function id (SPEC §4). Both are counted from 0.
-func Seed(id o1.ID, prop, c int) (seed uint64, size int) {
+func caseSeed(id o1.ID, prop, c int) (seed uint64, size int) {
 	base := binary.BigEndian.Uint64(id[:])
 	return base ^ uint64(prop)<<32 ^ uint64(c)*0xD1B54A32D192ED03, c % 8
 }

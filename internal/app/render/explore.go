@@ -24,6 +24,7 @@ func exploration(x kernel.Exploration) string {
 	for _, prop := range x.Props {
 		if !prop.Verdict.HasCounterexample() {
 			p.line("  · %-12s %-24s %s", "none found", prop.Name, caseCounts(prop))
+			p.guardShares(prop)
 			continue
 		}
 		p.line("  ✗ %-12s %-24s %s", prop.Verdict, prop.Name, caseCounts(prop))
@@ -53,6 +54,28 @@ func caseCounts(prop kernel.PropExploration) string {
 		counts = append(counts, "stopped early")
 	}
 	return strings.Join(counts, ", ")
+}
+
+// guardShares writes how many of the cases met a property's guards, and each of
+// the conditions that they join.
+func (p *page) guardShares(prop kernel.PropExploration) {
+	if !prop.Guarded || prop.Cases == 0 {
+		return
+	}
+	share := func(cases int) string {
+		if cases > 0 && 100*cases < prop.Cases {
+			return "<1%"
+		}
+		return fmt.Sprintf("%d%%", 100*cases/prop.Cases)
+	}
+	if prop.Reached > 0 {
+		p.line("      %s met the guard, with a median size of %d", share(prop.Reached), prop.Size)
+	}
+	for _, premise := range prop.Premises {
+		if len(prop.Premises) > 1 {
+			p.line("      %5s met %s", share(premise.Met), shorten(premise.Text, "--json shows it whole"))
+		}
+	}
 }
 
 // ExploreAdvice returns what goes to stderr beside [Explorations]: a warning for

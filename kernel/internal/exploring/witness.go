@@ -1,4 +1,4 @@
-package kernel
+package exploring
 
 import (
 	"context"
@@ -17,7 +17,7 @@ var ErrNoWitness = errors.New("it does not satisfy the guard, so the conclusion 
 
 // addWitnesses checks the witnesses of the options, and gives them to the one of
 // chosen that they are for.
-func (e *exploring) addWitnesses(ctx context.Context, chosen []*propSearch) error {
+func (e *run) addWitnesses(ctx context.Context, chosen []*propSearch) error {
 	if len(e.opts.Witnesses) == 0 {
 		return nil
 	}
@@ -39,27 +39,27 @@ func (e *exploring) addWitnesses(ctx context.Context, chosen []*propSearch) erro
 	return nil
 }
 
-func (e *exploring) readWitness(ctx context.Context, s *propSearch, text string) (Witness, error) {
+func (e *run) readWitness(ctx context.Context, s *propSearch, text string) (evidence.Witness, error) {
 	inputs, err := source.ReadValues(e.snap, e.snap.Objects, text, s.prop.Binders)
 	if err != nil {
-		return Witness{}, err
+		return evidence.Witness{}, err
 	}
 	// A value is kept as a literal where it has one, so that it rests on no
 	// definition outside the property's cone.
 	for i, input := range inputs {
 		value, err := eval.Eval(ctx, e.snap, input)
 		if err != nil {
-			return Witness{}, err
+			return evidence.Witness{}, err
 		}
 		if literal, err := eval.ToTerm(e.snap, value, s.prop.Binders[i]); err == nil {
 			inputs[i] = literal
 		}
 	}
 	if reached, err := explore.Reaches(ctx, e.snap, s.ref, inputs); err != nil {
-		return Witness{}, fmt.Errorf("the guard fails on it: %w", err)
+		return evidence.Witness{}, fmt.Errorf("the guard fails on it: %w", err)
 	} else if !reached {
-		return Witness{}, ErrNoWitness
+		return evidence.Witness{}, ErrNoWitness
 	}
 	objects, err := evidence.EncodeInputs(s.prop, inputs)
-	return Witness{Text: text, Inputs: objects}, err
+	return evidence.Witness{Text: text, Inputs: objects}, err
 }
