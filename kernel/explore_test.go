@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )
@@ -64,5 +65,39 @@ func TestLatestBinderNamesWin(t *testing.T) {
 	}
 	if got := found[0].Props[0].Shrunk.String(); got != "cents = 1000000" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// No function that the property calls builds a Chain, and no search finds its sums.
+func TestExploreBuildsWithOtherFunctions(t *testing.T) {
+	const chain = `(data Chain [] (Start) (Link Int Int Int Chain))
+		(defn seal [] [(n Int) (c Chain)] Int
+			(match c ((Start) 1) ((Link m _ _ _) (% (* (+ n 77777) (* (+ m 99991) (+ n 12345))) 1000000007))))
+		(defn sealed [] [(c Chain)] Int
+			(match c ((Start) 0) ((Link n a b rest) (if (== (% (* a b) 1000000007) (seal n rest)) (+ 1 (sealed rest)) -1000)))
+			(prop short [(c Chain)] (if (< 9 (sealed c)) (== c (Start)) true)))`
+	const extend = `(defn extend [] [(c Chain) (n Int)] Chain (Link n 1 (seal n c) c))`
+	for want, sources := range map[smt.Verdict][]string{smt.Open: {chain}, smt.Refuted: {chain, extend}} {
+		k, _ := exploredStore(t, sources...)
+		found, err := k.Explore(t.Context(), kernel.Named("sealed"), kernel.ExploreOptions{Cases: 1500})
+		if err != nil || found[0].Props[0].Verdict != want {
+			t.Errorf("got %+v, %v; want %v", found, err, want)
+		}
+	}
+}
+
+func TestExploreAsksTheSolverForSeeds(t *testing.T) {
+	const src = `(defn f [] [] Int 0 (prop p [(a Int) (b Int) (c Int) (n Int)]
+		(if (and (== (+ (* 1009 a) (* 2003 b)) (+ c 77777777)) (and (== (% a 8191) 4097) (and (== (% b 7919) 6000) (== (% c 104729) 99999))))
+			(< n 5) true)))`
+	for want, solver := range map[smt.Verdict]smt.Solver{smt.Open: nil, smt.Refuted: z3test.Solver(t)} {
+		k := kernel.OpenMemory(kernel.Options{Solver: solver})
+		if _, err := k.Put(t.Context(), kernel.PutRequest{Sources: []kernel.Source{{Text: []byte(src)}}}); err != nil {
+			t.Fatal(err)
+		}
+		found, err := k.Explore(t.Context(), kernel.Named("f"), kernel.ExploreOptions{Cases: 2000})
+		if err != nil || found[0].Props[0].Verdict != want {
+			t.Errorf("got %+v, %v; want %v", found, err, want)
+		}
 	}
 }

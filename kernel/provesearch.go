@@ -28,13 +28,16 @@ func (r *proofRun) byExploring(ctx context.Context, j *proofJob, goals []int) er
 		return err
 	}
 	for _, i := range goals {
-		s := &propSearch{ref: j.ref(i), prop: j.def.Props[i], evidence: ev}
-		s.search(ctx, r.env, explore.Options{Cases: shortSearch})
-		if s.err != nil && !errors.As(s.err, new(*o1.LimitError)) {
-			return s.err
+		result, err := explore.Search(ctx, r.env, j.ref(i), explore.Options{Cases: shortSearch, First: ev.WitnessInputs(i)})
+		if err != nil && ctx.Err() == nil && !errors.As(err, new(*o1.LimitError)) {
+			return err
 		}
-		if s.found != nil {
-			j.props[i].Counterexample, j.props[i].Attempt = s.found, nil
+		if result != nil && result.Failure != nil {
+			j.props[i].Attempt = nil
+			j.props[i].Counterexample, err = evidence.NewCounterexample(r.env, j.def.Props[i], witnessOf(result.Failure), ExtendedTier)
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -66,4 +69,8 @@ func (r *proofRun) shrunk(j *proofJob, i int, verdict smt.Verdict) *Shrunk {
 		return r.shrinker.Show(ctx, ref, f, binders())
 	}
 	return r.shrinker.Test(ctx, ref, j.failedTests[i], binders)
+}
+
+func witnessOf(f *explore.Failure) *smt.Witness {
+	return &smt.Witness{Inputs: f.Inputs, Fault: f.Fault}
 }

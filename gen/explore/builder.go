@@ -98,7 +98,7 @@ const (
 	beginnings
 )
 
-// proposeBuilding replaces a part of base, or of a new input, by what a builder returns.
+// proposeBuilding replaces a part of base, or of any entry, by what a builder returns.
 func (s *steering) proposeBuilding(base *entry) (way, func() *node) {
 	g := s.g
 	if s.builders == nil {
@@ -107,10 +107,13 @@ func (s *steering) proposeBuilding(base *entry) (way, func() *node) {
 	if len(s.builders) == 0 {
 		return way{}, nil
 	}
-	if base == nil {
-		base = &entry{input: g.input()}
+	if base == nil && len(s.corpus.all) > 0 {
+		base = s.corpus.pick(g)
 	}
-	root := base.input
+	root := g.least(g.root)
+	if base != nil && base.input.size < maxAdopted/8 {
+		root = base.input
+	}
 	at := g.pickWhere(root, func(n *node) bool { return s.builders[n.shape] != nil })
 	if at < 0 {
 		return way{}, nil

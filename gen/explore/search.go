@@ -284,7 +284,7 @@ func (s *search) try(input *node, fuel int64, account *int64) (o outcome) {
 	o.reached = o.failed && o.fault == nil || r.reaches(s.ctx, input)
 	if o.reached {
 		s.Reached++
-		s.sizes[input.parts]++
+		s.sizes[input.parts-1]++ // less the record of binders
 		s.steering.keep(input, o.work)
 	}
 	if o.failed && s.onFailure != nil {

@@ -174,7 +174,7 @@ func (s *steering) runCase(input *node, base *entry) outcome {
 
 // realSize draws the length of a list, or the number of inner nodes of a tree.
 func (s *steering) realSize() int {
-	if s.budget.steered < 0 {
+	if s.budget.steered < 0 && !s.g.oneIn(8) {
 		return min(4+s.g.IntN(6), s.budget.highest)
 	}
 	return min(3+s.g.IntN(4+s.g.IntN(28)), s.budget.highest)

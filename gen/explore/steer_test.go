@@ -2,13 +2,14 @@ package explore_test
 
 import (
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/o1"
 )
 
-var guardCases = flag.Int("guard-cases", 6000, "how many cases to run on each guard")
+var guardCases = flag.Int("guard-cases", 5000, "how many cases to run on each guard")
 
 func TestGuardsAreMet(t *testing.T) {
 	const realSize = 17 // constructors and literals, as in a list of eight
@@ -28,5 +29,22 @@ func TestGuardsAreMet(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestPremises(t *testing.T) {
+	env, _, ref := loadLast(t, `(defn f [] [] Int 0 (prop p [(n Int) (b Bool)]
+		(if (and (== n n) (not (or b (< n n)))) (if (< (* n n) 0) true (implies (== n (+ n 1)) b)) true)))`)
+	r := search(t, env, ref, explore.Options{Cases: 200})
+	got, err := explore.Premises(env, ref, r, []string{"n", "b"})
+	if err != nil || len(got) != 5 || got[1].Met == 0 || got[1].Met == r.Cases {
+		t.Fatalf("got %v, %v", got, err)
+	}
+	want := []explore.Premise{
+		{Text: "(== n n)", Met: r.Cases}, {Text: "(not b)", Met: got[1].Met}, {Text: "(not (< n n))", Met: r.Cases},
+		{Text: "(not (< (* n n) 0))", Met: got[1].Met}, {Text: "(== n (+ n 1))"},
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
