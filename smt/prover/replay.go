@@ -1,0 +1,151 @@
+package prover
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/theorem"
+)
+
+// check has the checker replay c, and adds its theorem to the ledger.
+func (r *run) check(ctx context.Context, c *theorem.Certificate) error {
+	t, err := theorem.Check(ctx, r.env, r.ledger, r.checker, c)
+	r.ledger.Add(t)
+	return err
+}
+
+// take notes the witness and the theorem that a search of one tier found, and
+// reports whether it found either.
+func (r *run) take(ctx context.Context, g *goal, found smt.Result, tier theorem.Tier) bool {
+	r.refute(g, found.Witness, tier)
+	if found.Theorem == nil {
+		return found.Witness != nil
+	}
+	g.doubt, g.withdrawn, g.bySpec = "", false, nil
+	if r.Checker == nil {
+		r.ledger.Add(found.Theorem)
+		g.examined = found.Theorem
+		if found.Verdict() == smt.Aborted {
+			g.doubt = found.Detail
+		}
+		return true
+	}
+	switch err := r.check(ctx, found.Theorem.Certificate()); {
+	case errors.Is(err, theorem.ErrBadCertificate):
+		g.doubt = fmt.Sprintf("the proof that the search found was not confirmed: %v", err)
+	case ctx.Err() == nil:
+		g.err = g.doubted(err)
+	}
+	return true
+}
+
+// lacking returns the lemmas of c that the ledger does not have yet.
+func (r *run) lacking(c *theorem.Certificate) []theorem.Key {
+	return slices.DeleteFunc(c.Needs(), func(key theorem.Key) bool { return r.ledger.Lookup(key) != nil })
+}
+
+func (r *run) ready(c *theorem.Certificate) bool { return len(r.lacking(c)) == 0 }
+
+func (r *run) wantsReplay(g *goal) bool { return g.theorem == nil && len(g.certificates) > 0 }
+
+func (r *run) readyCertificates(g *goal) digest {
+	return sha256.Sum256(fmt.Append(nil, len(g.certificates), slices.IndexFunc(g.certificates, r.ready)))
+}
+
+// replay checks the first of g's certificates whose lemmas are proven.
+func (r *run) replay(ctx context.Context, g *goal) error {
+	i := slices.IndexFunc(g.certificates, r.ready)
+	if i < 0 {
+		return nil
+	}
+	err := r.check(ctx, g.certificates[i])
+	g.certificates = slices.Delete(g.certificates, i, i+1)
+	switch {
+	case err == nil:
+		g.doubt = ""
+	case errors.Is(err, theorem.ErrBadCertificate):
+		g.rejected = append(g.rejected, err)
+		return nil
+	}
+	return g.doubted(err)
+}
+
+func (g *goal) wantsAdapting() bool { return g.undecided() && len(g.stale) > 0 }
+
+// adapt tries the arguments of g's stale certificates, with the lemmas that it now
+// has. That one no longer works is nothing against it.
+func (r *run) adapt(ctx context.Context, g *goal) error {
+	for i, old := range g.stale {
+		c, err := smt.Adapt(r.env, r.ledger, g.ref, old)
+		if err != nil {
+			continue
+		}
+		adaptation := digest(sha256.Sum256(fmt.Append(nil, i, c.Needs())))
+		if g.adapted[adaptation] {
+			continue
+		}
+		g.adapted[adaptation] = true
+		// It was never meant for this goal, so like any search it gets an allowance.
+		t, err := theorem.Check(ctx, r.env, r.ledger, boundedSolver{r.checker}, c)
+		if err == nil {
+			r.ledger.Add(t)
+			return nil
+		}
+	}
+	return ctx.Err()
+}
+
+// checkLemmas replays those of the request's lemmas that have become ready.
+func (r *run) checkLemmas(ctx context.Context) {
+	for before := -1; before != len(r.Lemmas); {
+		before = len(r.Lemmas)
+		var waiting []*theorem.Certificate
+		for _, c := range r.Lemmas {
+			if !r.ready(c) {
+				waiting = append(waiting, c)
+				continue
+			}
+			if r.ledger.Lookup(c.Claim) == nil {
+				r.check(ctx, c) // the ledger shows what came of it
+			}
+			if t := r.ledger.Lookup(c.Claim); t != nil {
+				r.shared = append(r.shared, t)
+			}
+		}
+		r.Lemmas = waiting
+	}
+}
+
+// rejectUnfounded rejects the certificates of g that no proof of a lemma could
+// have let through: those that assume what is nobody's claim, or rest on a circle.
+func (r *run) rejectUnfounded(g *goal) {
+	if !r.wantsReplay(g) || g.ended() {
+		return
+	}
+	for _, c := range g.certificates {
+		if !r.founded(c) {
+			g.rejected = append(g.rejected, fmt.Errorf("%w: its lemmas run in a circle, or do not exist", theorem.ErrBadCertificate))
+		}
+	}
+}
+
+// founded reports whether c would be replayed if every property that waits for no
+// certificate of its own were proven.
+func (r *run) founded(c *theorem.Certificate) bool {
+	for _, key := range r.lacking(c) {
+		verdict, seen := r.foundations[key]
+		if owner := r.owners[key]; !seen && owner != nil {
+			r.foundations[key] = false
+			verdict = len(owner.certificates) == 0 || slices.ContainsFunc(owner.certificates, r.founded)
+			r.foundations[key] = verdict
+		}
+		if !verdict {
+			return false
+		}
+	}
+	return true
+}
