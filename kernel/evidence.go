@@ -22,12 +22,24 @@ type (
 	PropVerdict = evidence.PropVerdict
 	// A Tier says whose methods reached a verdict.
 	Tier = evidence.Tier
+	// An Assurance is one word for how sure we are of a definition. Unlike its level,
+	// it counts proofs and counterexamples of every tier.
+	Assurance = evidence.Assurance
 )
 
 // The tiers.
 const (
 	SpecTier     = evidence.SpecTier
 	ExtendedTier = evidence.ExtendedTier
+	GuidedTier   = evidence.GuidedTier
+)
+
+// The assurances.
+const (
+	Falsified = evidence.Falsified // a property has a confirmed counterexample or faulting input
+	Proven    = evidence.Proven    // every property has a proof, and none is vacuous
+	Tested    = evidence.Tested    // neither
+	Asserted  = evidence.Asserted  // it has no properties
 )
 
 // ReadEvidence returns the evidence on id, which is empty if there is none.

@@ -38,6 +38,8 @@ import (
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/gate"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/cache"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // Options configure a [Kernel]. The zero value works, without proofs.
@@ -45,6 +47,10 @@ type Options struct {
 	// Solver is asked for proofs and for measure verdicts (SPEC §6.1.1).
 	// Everything else works with none. Package smt/z3 has one.
 	Solver smt.Solver
+	// Checker is the solver on which the proof gate replays certificates. It must be
+	// the pinned Z3 on this machine, with no cache. The default is Solver, or what is
+	// behind it if it is a cache.
+	Checker smt.Solver
 	// Workers bounds the work done at once, and never changes a result. The
 	// default is one per CPU.
 	Workers int
@@ -59,7 +65,7 @@ func (o Options) config() examine.Config {
 	if o.Workers < 1 {
 		o.Workers = runtime.GOMAXPROCS(0)
 	}
-	return examine.Config{Solver: o.Solver, Workers: o.Workers, Command: cmp.Or(o.Command, "oath")}
+	return examine.Config{Solver: o.Solver, Checker: cache.Bypass(cmp.Or(o.Checker, o.Solver)), Workers: o.Workers, Command: cmp.Or(o.Command, "oath")}
 }
 
 // A Kernel works on one store. It holds nothing open, and needs no closing.
@@ -102,7 +108,8 @@ func view[R any](k *Kernel, read func(*store.Snapshot) (R, error)) (none R, _ er
 	return read(snap)
 }
 
-// admitter returns the way into the store for whatever binds a name.
-func (k *Kernel) admitter() admit.Admitter {
-	return admit.Admitter{Store: k.store, Config: k.config, Gate: gate.Check}
+// admitter returns the way into the store for whatever binds a name. The offered
+// certificates are replayed for the definitions that it admits.
+func (k *Kernel) admitter(offered ...*theorem.Certificate) admit.Admitter {
+	return admit.Admitter{Store: k.store, Config: k.config, Gate: gate.New(k.config, offered)}
 }

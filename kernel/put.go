@@ -64,7 +64,7 @@ var ErrConflict = admit.ErrConflict
 // it could not be read or elaborated it has no report, and the error is a
 // [*syntax.Error]. Either way the attempt is journaled. The result is never nil.
 func (k *Kernel) Put(ctx context.Context, req PutRequest) (*PutResult, error) {
-	return submit.Source(ctx, k.admitter(), req)
+	return submit.Source(ctx, k.admitter(req.Certificates...), req)
 }
 
 // Check typechecks, tests and analyses sources as [Kernel.Put] would, but goes
@@ -102,7 +102,7 @@ func (k *Kernel) Update(ctx context.Context, req UpdateRequest) (*UpdateResult, 
 // gate or a limit refuses is an error, and then nothing is stored. One that gets no
 // name is reported and journaled as blocked.
 func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
-	return submit.Import(ctx, k.admitter(), req)
+	return submit.Import(ctx, k.admitter(req.Certificates...), req)
 }
 
 // Export bundles a definition, given by name or hash prefix, with its cone.

@@ -50,6 +50,14 @@ func New(solver Solver, storage Storage) *Cache {
 	return &Cache{solver: solver, storage: storage, flights: map[smt.Attempt]*flight{}}
 }
 
+// Bypass returns the solver behind s if s is a [Cache], and otherwise s.
+func Bypass(s smt.Solver) smt.Solver {
+	if c, ok := s.(*Cache); ok {
+		return Bypass(c.solver)
+	}
+	return s
+}
+
 // Version returns the version of the solver behind the cache.
 func (c *Cache) Version(ctx context.Context) (string, error) { return c.solver.Version(ctx) }
 

@@ -20,7 +20,9 @@ import (
 
 func (g *goal) unexamined() bool { return !g.ended() && (g.mayFault() || g.mayBeVacuous()) }
 
-func (g *goal) mayFault() bool { return g.theorem != nil && g.witness == nil && g.examined != g.theorem }
+func (g *goal) mayFault() bool {
+	return g.theorem != nil && g.witness == nil && g.examined != g.theorem
+}
 
 // theoremFacts tells apart the theorems that a ledger can have for one goal in turn.
 func theoremFacts(g *goal) digest {
@@ -46,7 +48,7 @@ func (r *run) askFaults(ctx context.Context, g *goal) error {
 		return err
 	}
 	r.ledger.Add(result.Theorem)
-	r.refute(g, result.Witness, theorem.Spec)
+	r.refute(ctx, g, result.Witness, theorem.Spec)
 	g.examined = r.lemma(g)
 	if result.Verdict() == smt.Aborted {
 		g.doubt = result.Detail
@@ -67,7 +69,9 @@ const (
 // guardSearch is the number of cases to explore for an input that satisfies a guard.
 const guardSearch = 2000
 
-func (g *goal) mayBeVacuous() bool { return g.theorem != nil && g.witness == nil && g.guard == guardUnasked }
+func (g *goal) mayBeVacuous() bool {
+	return g.theorem != nil && g.witness == nil && g.guard == guardUnasked
+}
 
 // askGuard looks for an input that satisfies the guard of g, first by evaluation.
 func (r *run) askGuard(ctx context.Context, g *goal) error {

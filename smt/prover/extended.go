@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/oath/oath/internal/parallel"
-	"github.com/oath/oath/smt/tactic"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/tactic"
 	"github.com/oath/oath/smt/theorem"
 )
 

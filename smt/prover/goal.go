@@ -21,6 +21,8 @@ type goal struct {
 	// wanted is set if the request names it, and repeated if an earlier job has
 	// the same claim.
 	wanted, repeated bool
+	// needed is set once a wanted goal may rest on it. Until then it is left alone.
+	needed bool
 
 	// certificates are yet to be replayed, and stale ones to be adapted.
 	certificates, stale []*theorem.Certificate

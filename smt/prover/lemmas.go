@@ -49,7 +49,7 @@ func (r *run) refresh(j *job) {
 	j.lemmas.inherited = sha256.Sum256(spec)
 	for _, g := range j.goals {
 		t := r.lemma(g)
-		if t != g.theorem {
+		if g.needed && t != g.theorem {
 			g.theorem, g.news = t, true
 		}
 		note(t)

@@ -33,7 +33,7 @@ type job struct {
 // plan makes a job of every function that the goals need. A goal that cannot be
 // read fails alone.
 func (r *run) plan(ctx context.Context) {
-	r.jobs, r.owners = map[o1.ID]*job{}, map[theorem.Key]*goal{}
+	r.jobs, r.claimants = map[o1.ID]*job{}, map[theorem.Key][]*goal{}
 	for _, ref := range slices.SortedFunc(slices.Values(r.Goals), compareRefs) {
 		g, err := r.goal(ctx, ref)
 		switch {
@@ -43,12 +43,41 @@ func (r *run) plan(ctx context.Context) {
 			r.report(Result{Prop: ref, Verdict: smt.Aborted, Detail: err.Error(), Err: err, Final: true})
 		}
 	}
+	for _, c := range r.Lemmas {
+		for _, key := range c.Needs() {
+			r.owner(ctx, key)
+		}
+	}
 	// Hints may run in circles, so they are followed once all else is in place.
 	for i := 0; i < len(r.order); i++ {
 		r.followCitations(ctx, r.order[i])
 	}
 	for _, j := range r.order {
 		r.link(j)
+		for _, g := range j.goals {
+			if g.wanted {
+				r.need(g)
+			}
+		}
+	}
+	r.needLemmas(r.Lemmas)
+}
+
+// need marks g, and the lemmas of its certificates.
+func (r *run) need(g *goal) {
+	if !g.needed {
+		g.needed = true
+		r.needLemmas(g.certificates)
+	}
+}
+
+func (r *run) needLemmas(certificates []*theorem.Certificate) {
+	for _, c := range certificates {
+		for _, key := range c.Needs() {
+			for _, g := range r.claimants[key] {
+				r.need(g)
+			}
+		}
 	}
 }
 
@@ -86,8 +115,8 @@ func (r *run) job(ctx context.Context, id o1.ID) (*job, error) {
 	j.place = len(r.order)
 	r.order = append(r.order, j)
 	for _, g := range j.goals {
-		r.owners[g.key] = cmp.Or(r.owners[g.key], g)
-		g.repeated = r.owners[g.key].job != j
+		r.claimants[g.key] = append(r.claimants[g.key], g)
+		g.repeated = r.claimants[g.key][0].job != j
 	}
 	return j, nil
 }
@@ -126,7 +155,7 @@ func (r *run) followCitations(ctx context.Context, j *job) {
 			switch {
 			case err == nil && hint.job != j:
 				g.hints = append(g.hints, hint)
-				j.cited = append(j.cited, hint.job, r.owners[hint.key].job)
+				j.cited = append(j.cited, hint.job, r.claimants[hint.key][0].job)
 			case err != nil && ctx.Err() == nil && !errors.Is(err, o1.ErrNotFound):
 				g.err = err
 			}
@@ -144,8 +173,8 @@ func (r *run) followCitations(ctx context.Context, j *job) {
 // owner returns the first goal with a claim. If there is none, it plans some
 // property that the ledger knows to have it.
 func (r *run) owner(ctx context.Context, key theorem.Key) *goal {
-	if owner := r.owners[key]; owner != nil {
-		return owner
+	if goals := r.claimants[key]; len(goals) > 0 {
+		return goals[0]
 	}
 	for _, ref := range r.ledger.Props(key) {
 		if g, err := r.goal(ctx, ref); err == nil {
@@ -161,7 +190,7 @@ func (r *run) owner(ctx context.Context, key theorem.Key) *goal {
 func (r *run) link(j *job) {
 	others := slices.Concat(j.deps, j.cited)
 	for _, g := range j.goals {
-		others = append(others, r.owners[g.key].job)
+		others = append(others, r.claimants[g.key][0].job)
 	}
 	for _, other := range others {
 		first, second := other, j

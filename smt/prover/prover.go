@@ -143,10 +143,10 @@ type run struct {
 	solver, checker *stickySolver // the same, unless the request has a Checker
 	methods         []*method     // from the cheapest
 
-	jobs   map[o1.ID]*job
-	order  []*job                // each after its dependencies
-	owners map[theorem.Key]*goal // the first in that order with each claim
-	shared []*theorem.Theorem    // those of Request.Lemmas that were accepted
+	jobs      map[o1.ID]*job
+	order     []*job                  // each after its dependencies
+	claimants map[theorem.Key][]*goal // those with each claim, in that order
+	shared    []*theorem.Theorem      // those of Request.Lemmas that were accepted
 	// foundations remembers what [run.founded] has found of each lemma.
 	foundations map[theorem.Key]bool
 

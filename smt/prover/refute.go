@@ -27,7 +27,7 @@ const (
 //
 // Unless the run keeps to the specification, the witness is shrunk. That is short
 // work, and is done even after a timeout, so that it does not matter when that came.
-func (r *run) refute(g *goal, w *smt.Witness, by theorem.Tier) {
+func (r *run) refute(ctx context.Context, g *goal, w *smt.Witness, by theorem.Tier) {
 	if w == nil || g.witness != nil && (g.witness.Fault == nil || w.Fault != nil) {
 		return
 	}
@@ -35,7 +35,7 @@ func (r *run) refute(g *goal, w *smt.Witness, by theorem.Tier) {
 	if r.SpecOnly {
 		return
 	}
-	shrunk, _ := explore.Shrink(context.Background(), r.env, g.ref, w.Inputs, eval.DefaultFuel)
+	shrunk, _ := explore.Shrink(context.WithoutCancel(ctx), r.env, g.ref, w.Inputs, eval.DefaultFuel)
 	if shrunk != nil && shrunk.Fault == w.Fault {
 		g.witness = &smt.Witness{Inputs: shrunk.Inputs, Fault: shrunk.Fault}
 	}
@@ -67,7 +67,7 @@ func (r *run) rerunInputs(ctx context.Context, g *goal) error {
 		if err != nil {
 			return err
 		}
-		r.refute(g, w, theorem.Extended)
+		r.refute(ctx, g, w, theorem.Extended)
 	}
 	return nil
 }
@@ -96,6 +96,6 @@ func (r *run) testBulky(ctx context.Context, g *goal) error {
 		return err
 	}
 	result, err := tactic.Refute(ctx, r.env, g.ref, r.Effort)
-	r.refute(g, result.Witness, theorem.Extended)
+	r.refute(ctx, g, result.Witness, theorem.Extended)
 	return err
 }

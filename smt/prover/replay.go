@@ -21,7 +21,7 @@ func (r *run) check(ctx context.Context, c *theorem.Certificate) error {
 // take notes the witness and the theorem that a search of one tier found, and
 // reports whether it found either.
 func (r *run) take(ctx context.Context, g *goal, found smt.Result, tier theorem.Tier) bool {
-	r.refute(g, found.Witness, tier)
+	r.refute(ctx, g, found.Witness, tier)
 	if found.Theorem == nil {
 		return found.Witness != nil
 	}
@@ -123,7 +123,7 @@ func (r *run) checkLemmas(ctx context.Context) {
 // rejectUnfounded rejects the certificates of g that no proof of a lemma could
 // have let through: those that assume what is nobody's claim, or rest on a circle.
 func (r *run) rejectUnfounded(g *goal) {
-	if !r.wantsReplay(g) || g.ended() {
+	if !g.needed || !r.wantsReplay(g) || g.ended() {
 		return
 	}
 	for _, c := range g.certificates {
@@ -138,9 +138,11 @@ func (r *run) rejectUnfounded(g *goal) {
 func (r *run) founded(c *theorem.Certificate) bool {
 	for _, key := range r.lacking(c) {
 		verdict, seen := r.foundations[key]
-		if owner := r.owners[key]; !seen && owner != nil {
+		if !seen {
 			r.foundations[key] = false
-			verdict = len(owner.certificates) == 0 || slices.ContainsFunc(owner.certificates, r.founded)
+			verdict = slices.ContainsFunc(r.claimants[key], func(g *goal) bool {
+				return len(g.certificates) == 0 || slices.ContainsFunc(g.certificates, r.founded)
+			})
 			r.foundations[key] = verdict
 		}
 		if !verdict {

@@ -51,10 +51,10 @@ type pass struct {
 func (r *run) exhaust(ctx context.Context, methods []*method) {
 	for ctx.Err() == nil {
 		r.checkLemmas(ctx)
+		p := &pass{methods: methods, helpful: r.helpful(methods[len(methods)-1])}
 		for _, j := range r.order {
 			r.refresh(j)
 		}
-		p := &pass{methods: methods, helpful: r.helpful(methods[len(methods)-1])}
 		due := r.dueJobs(p)
 		if len(due) == 0 {
 			p.serial = true
@@ -68,13 +68,16 @@ func (r *run) exhaust(ctx context.Context, methods []*method) {
 }
 
 // helpful returns the jobs with a wanted goal that m may work on, and all that
-// they take lemmas from.
+// they take lemmas from. Their goals are needed from then on.
 func (r *run) helpful(m *method) map[*job]bool {
 	helpful := map[*job]bool{}
 	var add func(*job)
 	add = func(j *job) {
 		if !helpful[j] {
 			helpful[j] = true
+			for _, g := range j.goals {
+				r.need(g)
+			}
 			for _, other := range slices.Concat(j.deps, j.cited) {
 				add(other)
 			}
@@ -107,7 +110,7 @@ func (p *pass) next(j *job) (*method, []*goal) {
 		}
 		var goals []*goal
 		for _, g := range j.goals {
-			if (p.serial || !g.repeated) && m.due(g) {
+			if g.needed && (p.serial || !g.repeated) && m.due(g) {
 				goals = append(goals, g)
 			}
 		}

@@ -110,7 +110,7 @@ func (r *run) probe(ctx context.Context, g *goal) error {
 		return err
 	}
 	result, err := bySpec.Probe(ctx)
-	r.refute(g, result.Witness, theorem.Spec)
+	r.refute(ctx, g, result.Witness, theorem.Spec)
 	return err
 }
 
@@ -172,4 +172,3 @@ func (r *run) confirmLemmas(ctx context.Context, report smt.Report) {
 		}
 	}
 }
-

@@ -85,7 +85,7 @@ func sectionText(p Projection) string {
 		return text.SafeLines(p.Signature) + "\n  #" + p.Hash.Short() + "\n"
 	}
 	lines := append([]string{p.Signature}, p.Props...)
-	lines = append(lines, fmt.Sprintf("guarantee: %s%s%s   #%s", p.Guarantee, p.Score.Suffix(), TotalitySuffix(p.Termination), p.Hash.Short()))
+	lines = append(lines, fmt.Sprintf("guarantee: %s%s%s   #%s", p.Headline, p.Score.Suffix(), TotalitySuffix(p.Termination), p.Hash.Short()))
 	for _, f := range p.Findings {
 		lines = append(lines, f.String())
 	}

@@ -18,6 +18,9 @@ import (
 // An Info sums up what a store knows of one definition.
 type Info struct {
 	target.Target
+	evidence.Tally
+	// Headline is the assurance as one line of text.
+	Headline    string          `json:"headline"`
 	Kind        string          `json:"kind"` // "data" or "func"
 	Ctors       int             `json:"ctors,omitempty"`
 	Level       o1.Level        `json:"level"`
@@ -47,7 +50,7 @@ func Summary(snap *store.Snapshot, t target.Target) (Info, error) {
 	}
 	info := Info{Target: t, Kind: def.Kind(), Level: meta.Guarantee.Level, Guarantee: meta.Guarantee.String()}
 	if data, ok := def.(*o1.Data); ok {
-		info.Ctors = len(data.Ctors)
+		info.Ctors, info.Tally, info.Headline = len(data.Ctors), evidence.TallyOf(meta, nil), info.Guarantee
 		return info, nil
 	}
 	ev, err := evidence.Read(snap, t.Hash)
@@ -56,6 +59,8 @@ func Summary(snap *store.Snapshot, t target.Target) (Info, error) {
 	}
 	info.Termination, info.Confinement = meta.Termination, examine.CapabilitiesText(meta)
 	info.Score, info.Findings = mutation.ScoreOf(t.Hash, meta), ev.Findings(meta.Naming(t.Name))
+	info.Tally = evidence.TallyOf(meta, ev.Verdicts(meta, t.Name, len(def.(*o1.Func).Props)))
+	info.Headline = evidence.Headline(meta, info.Tally, info.Findings)
 	return info, nil
 }
 

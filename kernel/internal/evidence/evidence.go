@@ -3,7 +3,6 @@
 package evidence
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,10 +13,12 @@ import (
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // evidenceFormat is the version of evidence/<hash>.json that this kernel writes.
-const evidenceFormat = 1
+// It also reads format 1, in which a proof's report was its certificate.
+const evidenceFormat = 2
 
 // Evidence is what this kernel has learnt about a function beyond what the
 // specification records. It is kept apart from meta/, which any kernel reads.
@@ -32,22 +33,31 @@ type Evidence struct {
 // PropEvidence is the evidence on one property.
 type PropEvidence struct {
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
-	// Certificate is a proof by SPEC §7. It counts while the property is among
-	// the function's proven_props.
+	// Certificate is the report of a proof by SPEC §7. It counts while the property
+	// is among the function's proven_props.
 	Certificate *smt.Certificate `json:"certificate,omitempty"`
 	Extended    *ExtendedProof   `json:"extended,omitempty"`
+	// Proof is what a replay checks, for whichever of those is set.
+	Proof *theorem.Certificate `json:"proof,omitempty"`
+	// Rejected says that its last replay failed.
+	Rejected bool `json:"rejected,omitempty"`
+	// Vacuous says that the property is proven because its guard can never hold.
+	Vacuous bool `json:"vacuous,omitempty"`
+
 	// Attempt is how the last search ended, if it left none of the above.
 	Attempt *Attempt `json:"attempt,omitempty"`
-	// Searched identifies the last search of the extended tier, which is not
-	// worth repeating.
+	// Searched identifies the last long search, which is not worth repeating.
 	Searched string `json:"searched,omitempty"`
 }
 
-// An ExtendedProof is a proof of the extended tier. It never enters proven_props.
+// An ExtendedProof is the report of a proof that needs more than SPEC §7. It never
+// enters proven_props.
 type ExtendedProof struct {
 	smt.Certificate
-	// Tree is the argument, for package smt/tactic to replay.
-	Tree json.RawMessage `json:"tree"`
+	// Guided says that it needs a proof file as well as the extended tier.
+	Guided bool `json:"guided,omitempty"`
+	// Tree is the argument, in format 1.
+	Tree json.RawMessage `json:"tree,omitempty"`
 }
 
 // An Attempt is the outcome of a search that neither proved a property nor
@@ -102,10 +112,13 @@ func parseEvidence(raw []byte) (*Evidence, error) {
 		return nil, err
 	}
 	ev := new(Evidence)
-	if err = json.Unmarshal([]byte(src), ev); err == nil && ev.Format != evidenceFormat {
-		err = fmt.Errorf("it has format %d, and this kernel reads %d", ev.Format, evidenceFormat)
+	if err := json.Unmarshal([]byte(src), ev); err != nil {
+		return nil, err
 	}
-	return ev, err
+	if ev.Format < 1 || ev.Format > evidenceFormat {
+		return nil, fmt.Errorf("it has format %d, and this kernel reads up to %d", ev.Format, evidenceFormat)
+	}
+	return ev, nil
 }
 
 // Prop returns the evidence on property i, adding an empty entry if need be.
@@ -127,12 +140,17 @@ func Change(tx *store.Tx, id o1.ID, change func(*Evidence)) error {
 		return err
 	}
 	change(ev)
+	return Write(tx, id, ev)
+}
+
+// Write replaces the evidence on id.
+func Write(tx *store.Tx, id o1.ID, ev *Evidence) error {
+	ev.Format = evidenceFormat
 	raw, err := json.MarshalIndent(ev, "", "  ")
-	if err != nil {
-		return err
+	if err == nil {
+		tx.SetEvidence(id, raw)
 	}
-	tx.SetEvidence(id, raw)
-	return nil
+	return err
 }
 
 // Check says why the evidence on id cannot be about that definition.
@@ -156,12 +174,4 @@ func Check(from store.Reader, id o1.ID) error {
 		}
 	}
 	return nil
-}
-
-// Merge takes in newer evidence, and loses no proof or counterexample.
-func (p *PropEvidence) Merge(newer PropEvidence) {
-	newer.Counterexample = cmp.Or(newer.Counterexample, p.Counterexample)
-	newer.Certificate = cmp.Or(newer.Certificate, p.Certificate)
-	newer.Extended = cmp.Or(newer.Extended, p.Extended)
-	*p = newer
 }

@@ -19,6 +19,7 @@ import (
 // A Config is the means that a kernel lends to its parts.
 type Config struct {
 	Solver  smt.Solver // may be nil
+	Checker smt.Solver // for the proof gate; may be nil
 	Workers int
 	Command string // how a shell runs oath on the store
 }

@@ -1,73 +1,150 @@
 // Package gate holds a name back until its definition is proven (SPEC §8.5): the
 // check that a put makes, the queue of names that wait, and the worker that decides them.
+//
+// The gate believes no record, cache or farm. A name moves only on certificates that
+// it has just replayed, on the pinned solver and on this machine.
 package gate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
-	"github.com/oath/oath/kernel/internal/target"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/policy"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/prover"
+	"github.com/oath/oath/smt/theorem"
 )
 
-// Check is the [admit.Gate] of a put: a name that needs a proof and has none waits
-// in the queue.
-func Check(_ context.Context, _ *store.Snapshot, _ o1.Env, _ *examine.Candidate, rule policy.Rule) (admit.Check, error) {
-	if !rule.RequireProven {
-		return nil, nil
-	}
-	return func(a *admit.Attempt) error {
-		if proven, err := judge(a, ""); proven || err != nil {
-			return err
+// New returns the gate of one submission. It replays the certificates that came with
+// that, whatever the policy. A name that needs a proof and has none waits in the queue.
+func New(config examine.Config, offered []*theorem.Certificate) admit.Gate {
+	replayer := proving.NewReplayer(config, offered)
+	return func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (admit.Check, error) {
+		if !rule.RequireProven && !replayer.Offers() {
+			return nil, nil
 		}
-		return admit.Pending("policy: this name waits for a proof (require_proven); `oath prove-worker` will decide",
-			func(position int64) error { return enqueue(a.Tx.Tx, newJob(a, position)) })
-	}, nil
-}
-
-// decide returns the worker's gate, whose try is the last. unproved says how its
-// proof fell short.
-func decide(unproved string) admit.Gate {
-	return func(context.Context, *store.Snapshot, o1.Env, *examine.Candidate, policy.Rule) (admit.Check, error) {
+		replay, err := replay(ctx, replayer, snap, env, c)
+		if ctx.Err() != nil || err != nil && !errors.Is(err, smt.ErrNoSolver) {
+			return nil, err
+		}
 		return func(a *admit.Attempt) error {
-			if proven, err := judge(a, unproved); proven || err != nil {
+			if !rule.RequireProven {
+				return replay.Record(a.Tx.Tx, a.Meta)
+			}
+			if err := refuseHopeless(a, replay.Results); err != nil {
 				return err
 			}
-			return refuse("it has none by the strategies of SPEC §7.2, which every kernel can repeat")
+			if err := replay.Record(a.Tx.Tx, a.Meta); err != nil || shortfall(a, replay.Results) == "" {
+				return err
+			}
+			return admit.Pending("policy: this name waits for a proof (require_proven); `oath prove-worker` will decide",
+				func(position int64) error { return enqueue(a.Tx.Tx, newJob(a, position)) })
 		}, nil
 	}
+}
+
+// lastTry returns the worker's gate, which binds or blocks. verdicts are those of its
+// search. They can only explain a refusal.
+func lastTry(config examine.Config, verdicts []evidence.PropVerdict) admit.Gate {
+	return func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, _ policy.Rule) (admit.Check, error) {
+		replay, err := &proving.Replay{}, error(nil)
+		searched := unproved(verdicts)
+		if verdicts != nil && searched == "" {
+			replay, err = proving.NewReplayer(config, nil).Replay(ctx, snap, env, c.ID)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, result := range replay.Results {
+			if result.Verdict == smt.Aborted {
+				return nil, fmt.Errorf("the replay of its proofs was aborted: %s", result.Detail)
+			}
+		}
+		return func(a *admit.Attempt) error {
+			if err := refuseHopeless(a, replay.Results); err != nil {
+				return err
+			}
+			if why := cmp.Or(searched, shortfall(a, replay.Results)); why != "" {
+				return refuse(why)
+			}
+			return nil
+		}, nil
+	}
+}
+
+// replay checks the certificates of c, if a proof could be of any use to it.
+func replay(ctx context.Context, replayer *proving.Replayer, snap *store.Snapshot, env o1.Env, c *examine.Candidate) (*proving.Replay, error) {
+	if len(c.Tests) == 0 || c.Meta.Guarantee.Level == o1.Falsified {
+		return &proving.Replay{}, nil
+	}
+	return replayer.Replay(ctx, snap, env, c.ID)
 }
 
 func refuse(why string) error {
 	return admit.Blocked("policy: this name needs a proof, but %s (require_proven)", why)
 }
 
-// judge refuses what no proof could help. Otherwise it asks for the level proven, and
-// for this kernel's own verdict on each property. The level alone may be another
-// kernel's word, or that of a proof that was stopped before it asked whether
-// evaluation can fault.
-func judge(a *admit.Attempt, unproved string) (proven bool, _ error) {
+// refuseHopeless refuses what no further proof could help.
+func refuseHopeless(a *admit.Attempt, results []prover.Result) error {
 	ev, err := evidence.Read(a.Tx, a.ID)
 	if err != nil {
-		return false, err
+		return err
 	}
 	switch findings := ev.Findings(a.Naming); {
 	case len(a.Tests) == 0:
-		return false, refuse("the definition has no properties to prove")
+		return refuse("the definition has no properties to prove")
 	case a.Meta.Guarantee.Level == o1.Falsified:
-		return false, refuse("the definition is falsified")
+		return refuse("the definition is falsified")
 	case len(findings) > 0:
-		return false, refuse(fmt.Sprintf("%s fails on %.200s", findings[0].Prop, findings[0].Text))
-	case unproved != "":
-		return false, refuse(unproved)
-	case a.Meta.Guarantee.Level != o1.Proven:
-		return false, nil
+		return refuse(fmt.Sprintf("%s fails on %.200s", findings[0].Prop, findings[0].Text))
 	}
-	verdicts, err := evidence.Verdicts(a.Tx, target.Target{Name: a.Name, Hash: a.ID})
-	return err == nil && shortfall(verdicts) == "", err
+	for i, result := range results {
+		if result.Vacuous || result.Witness != nil {
+			return refuse(describe(a.Naming.PropName(i), result.Verdict, result.Vacuous))
+		}
+	}
+	return nil
+}
+
+// shortfall says how the results of a replay fall short of what a's rule asks, if they do.
+func shortfall(a *admit.Attempt, results []prover.Result) string {
+	if len(results) != len(a.Tests) {
+		return "its proofs were not replayed"
+	}
+	for i, result := range results {
+		switch {
+		case !result.Proven():
+			return a.Naming.PropName(i) + " has no certificate that replays"
+		case result.Theorem.Tier() != theorem.Spec && !a.Rule.AcceptExtendedProofs:
+			return a.Naming.PropName(i) + " has none by the strategies of SPEC §7.2, which every kernel can repeat; accept_extended_proofs would take the one that it has"
+		}
+	}
+	return ""
+}
+
+// unproved lists the properties that a search did not prove, as in "p is open".
+func unproved(props []evidence.PropVerdict) string {
+	var parts []string
+	for _, p := range props {
+		if p.Verdict != smt.Proven || p.Vacuous {
+			parts = append(parts, describe(p.Name, p.Verdict, p.Vacuous))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func describe(prop string, verdict smt.Verdict, vacuous bool) string {
+	if vacuous {
+		return prop + " is vacuous: its guard can never hold"
+	}
+	return fmt.Sprintf("%s is %s", prop, verdict)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/oath/oath/journal"
@@ -16,6 +15,7 @@ import (
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
@@ -54,11 +54,7 @@ type JobResult struct {
 }
 
 // A Worker proves what waits in a store's queue.
-type Worker struct {
-	admit.Admitter
-	// Prove proves one stored function, and records what it finds.
-	Prove func(context.Context, o1.ID) ([]evidence.PropVerdict, error)
-}
+type Worker struct{ admit.Admitter }
 
 // WorkQueue is one pass of the verification worker (SPEC §8.5). It proves each
 // queued definition that no other worker has, and binds or blocks the name that
@@ -110,15 +106,27 @@ func (w Worker) work(ctx context.Context, j *job, opts WorkerOptions) (*JobResul
 	}
 	result := &JobResult{Target: target.Target{Name: j.Name, Hash: j.Hash}}
 	if !j.Gate || j.overtaken(history) == nil {
-		if result.Props, err = w.Prove(ctx, j.Hash); err != nil {
-			return nil, err
-		}
+		result.Props, err = w.prove(ctx, snap, result.Target, opts)
+	}
+	if err != nil {
+		return nil, err
 	}
 	// An abort says nothing about the definition, unless something else has.
-	if result.Retry = interrupted(result.Props); result.Retry {
+	result.Retry = interrupted(result.Props)
+	if result.Retry {
 		return result, nil
 	}
 	return w.settleJob(ctx, j, result, opts)
+}
+
+// prove replays and searches, and records only what the checker accepts.
+func (w Worker) prove(ctx context.Context, snap *store.Snapshot, t target.Target, opts WorkerOptions) ([]evidence.PropVerdict, error) {
+	provings, err := proving.Prove(ctx, w.Store, snap, w.Config, proving.Pinned(w.Checker), []target.Target{t},
+		proving.Options{Effort: opts.Effort, InFlight: opts.InFlight, Afresh: true})
+	if err != nil {
+		return nil, err
+	}
+	return provings[0].Props, nil
 }
 
 func interrupted(props []evidence.PropVerdict) bool {
@@ -128,7 +136,7 @@ func interrupted(props []evidence.PropVerdict) bool {
 
 // settleJob journals the proof and the decision, and removes the job, in one update.
 func (w Worker) settleJob(ctx context.Context, j *job, result *JobResult, opts WorkerOptions) (*JobResult, error) {
-	w.Gate = decide(shortfall(result.Props))
+	w.Gate = lastTry(w.Config, result.Props)
 	batch, err := w.Begin(j.submitter())
 	if err != nil {
 		return nil, err
@@ -174,17 +182,6 @@ func prepare(ctx context.Context, batch *admit.Batch, j *job) (*admit.Request, e
 	}
 	request.EntryKind = journal.KindPut
 	return request, nil
-}
-
-// shortfall lists the properties that are not proven, as in "p is open".
-func shortfall(props []evidence.PropVerdict) string {
-	var parts []string
-	for _, p := range props {
-		if p.Verdict != smt.Proven {
-			parts = append(parts, fmt.Sprintf("%s is %s", p.Name, p.Verdict))
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // recordProof journals that the worker ran the prover, however far it got.

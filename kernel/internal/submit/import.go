@@ -14,6 +14,7 @@ import (
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
 	"github.com/oath/oath/types"
 )
 
@@ -27,6 +28,8 @@ type ImportRequest struct {
 	// Replace lets the root take its name from another definition. Whoever sets
 	// it should know that name, which is otherwise the sender's choice.
 	Replace bool
+	// Certificates are as in a [PutRequest].
+	Certificates []*theorem.Certificate
 	submitter.Submitter
 }
 

@@ -15,11 +15,15 @@ import (
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // A PutRequest is source text and who submits it.
 type PutRequest struct {
 	Sources []examine.Source
+	// Certificates are replayed for the properties that have their claims, and kept
+	// if they are accepted. One that is not costs nothing.
+	Certificates []*theorem.Certificate
 	submitter.Submitter
 }
 

@@ -1,4 +1,4 @@
-package kernel
+package explain
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -94,11 +95,12 @@ const maxSuggestions = 5
 // suggestHints returns proven properties that speak of functions in the goal and
 // are not among its lemmas: those with the most in common first, and then those
 // that bring in the least.
-func suggestHints(snap *store.Snapshot, goal o1.PropRef, f *o1.Func) ([]string, error) {
+func suggestHints(snap *store.Snapshot, goal o1.PropRef, f *o1.Func, hinted []o1.PropRef) ([]string, error) {
 	offered, err := smt.Lemmas(snap, goal)
 	if err != nil {
 		return nil, err
 	}
+	offered = append(offered, hinted...)
 	subjects := callees(goal.Def, f.Props[goal.Prop].Body, f.Body)
 	owners := maps.Clone(subjects)
 	for id := range subjects {
@@ -118,19 +120,24 @@ func suggestHints(snap *store.Snapshot, goal o1.PropRef, f *o1.Func) ([]string, 
 	}
 	var found []candidate
 	for id := range owners {
-		def, meta, err := target.Lookup(snap, id)
+		owner, err := o1.LookupFunc(snap, id) // no datatype depends on a function
 		if err != nil {
 			return nil, err
 		}
-		for i, prop := range def.(*o1.Func).Props { // no datatype depends on a function
+		verdicts, err := evidence.Verdicts(snap, target.Target{Hash: id})
+		if err != nil {
+			return nil, err
+		}
+		for i, prop := range owner.Props {
 			ref := o1.PropRef{Def: id, Prop: i}
-			if !slices.Contains(meta.ProvenProps, i) || slices.Contains(offered, ref) {
+			if !verdicts[i].Proven() || slices.Contains(offered, ref) {
 				continue
 			}
 			mentioned := callees(id, prop.Body)
 			all := len(mentioned)
-			if maps.DeleteFunc(mentioned, func(id o1.ID, _ bool) bool { return !subjects[id] }); len(mentioned) > 0 {
-				found = append(found, candidate{propLabel(snap, ref), len(mentioned), all - len(mentioned)})
+			maps.DeleteFunc(mentioned, func(id o1.ID, _ bool) bool { return !subjects[id] })
+			if len(mentioned) > 0 {
+				found = append(found, candidate{target.PropLabel(snap, ref), len(mentioned), all - len(mentioned)})
 			}
 		}
 	}

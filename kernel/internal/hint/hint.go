@@ -1,4 +1,5 @@
-package kernel
+// Package hint keeps the lemmas that an author offers to a proof (SPEC §7.2).
+package hint
 
 import (
 	"cmp"
@@ -7,10 +8,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 )
@@ -21,7 +21,7 @@ var ErrOwnHint = errors.New("a function's own properties are lemmas for each oth
 // A Hint offers one property's proof a lemma that the relevance filter of SPEC
 // §7.2 might leave out.
 type Hint struct {
-	Prop  string     `json:"prop"`
+	Prop  string     `json:"prop"`  // its index, if it shares its name
 	Lemma string     `json:"lemma"` // as DEFINITION.PROPERTY
 	Ref   o1.PropRef `json:"ref"`
 	// Inert is set for as long as the lemma is not proven.
@@ -30,12 +30,12 @@ type Hint struct {
 
 // Hints are those of one function.
 type Hints struct {
-	Target
+	target.Target
 	Hints []Hint `json:"hints"`
 }
 
-// A HintRequest lists, adds or removes hints.
-type HintRequest struct {
+// A Request lists, adds or removes hints.
+type Request struct {
 	Name string
 	// Prop is a property's name or index. Only Remove can do without one.
 	Prop string
@@ -45,10 +45,9 @@ type HintRequest struct {
 	Remove bool
 }
 
-// Hint changes a function's hints as req asks, and returns them all. Hints are
-// metadata: they change no hash, and add nothing to the journal.
-func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
-	snap, err := k.Snapshot()
+// Change changes a function's hints as req asks, and returns them all.
+func Change(ctx context.Context, s *store.Store, req Request) (*Hints, error) {
+	snap, err := s.Snapshot()
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +55,9 @@ func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
 	if err != nil {
 		return nil, err
 	}
-	props, err := namedProps(snap, t, req.Prop)
+	props, err := target.Props(snap, t, req.Prop)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", t.Name, err)
 	}
 	var lemmas []o1.PropRef
 	for _, name := range req.Lemmas {
@@ -73,16 +72,16 @@ func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
 	}
 	switch {
 	case len(lemmas) == 0 && !req.Remove:
-		return hintsOf(snap, t)
+		return Of(snap, t)
 	case req.Prop == "" && !req.Remove:
 		return nil, errors.New("a hint is for one property: name it")
 	}
 	var hints *Hints
-	err = k.store.Update(ctx, func(tx *store.Tx) error {
+	err = s.Update(ctx, func(tx *store.Tx) error {
 		if err := tx.ChangeMeta(t.Hash, func(m *o1.Meta) { changeHints(m, props, lemmas, req.Remove) }); err != nil {
 			return err
 		}
-		hints, err = hintsOf(tx, t)
+		hints, err = Of(tx, t)
 		return err
 	})
 	return hints, err
@@ -101,13 +100,15 @@ func changeHints(m *o1.Meta, props []int, lemmas []o1.PropRef, remove bool) {
 			refs = append(refs, lemmas...)
 		}
 		slices.SortFunc(refs, func(a, b o1.PropRef) int { return cmp.Or(a.Def.Compare(b.Def), a.Prop-b.Prop) })
-		if m.Hints[i] = slices.Compact(refs); len(refs) == 0 {
+		m.Hints[i] = slices.Compact(refs)
+		if len(refs) == 0 {
 			delete(m.Hints, i)
 		}
 	}
 }
 
-func hintsOf(env o1.Env, t Target) (*Hints, error) {
+// Of returns the hints of t.
+func Of(env store.Reader, t target.Target) (*Hints, error) {
 	meta, err := env.Meta(t.Hash)
 	if err != nil {
 		return nil, err
@@ -115,52 +116,15 @@ func hintsOf(env o1.Env, t Target) (*Hints, error) {
 	hints := &Hints{Target: t, Hints: []Hint{}}
 	for _, i := range slices.Sorted(maps.Keys(meta.Hints)) {
 		for _, ref := range meta.Hints[i] {
-			target, err := env.Meta(ref.Def)
+			verdicts, err := evidence.Verdicts(env, target.Target{Hash: ref.Def})
 			if err != nil && !errors.Is(err, o1.ErrNotFound) {
 				return nil, err
 			}
-			inert := err != nil || !slices.Contains(target.ProvenProps, ref.Prop)
-			hints.Hints = append(hints.Hints, Hint{meta.Naming(t.Name).PropName(i), propLabel(env, ref), ref, inert})
+			proven := 0 <= ref.Prop && ref.Prop < len(verdicts) && (verdicts[ref.Prop].Method != "" || verdicts[ref.Prop].Standing)
+			hints.Hints = append(hints.Hints, Hint{target.PropName(meta.Naming(t.Name), i), target.PropLabel(env, ref), ref, !proven})
 		}
 	}
 	return hints, nil
-}
-
-// propLabel returns how reports refer to a property: DEFINITION.PROPERTY.
-func propLabel(env o1.Env, ref o1.PropRef) string {
-	name := o1.Label(env, ref.Def)
-	meta, err := env.Meta(ref.Def)
-	if err != nil {
-		meta = &o1.Meta{}
-	}
-	return name + "." + meta.Naming(name).PropName(ref.Prop)
-}
-
-// namedProps returns the property of t with the given name or index, or all of
-// them for "".
-func namedProps(env o1.Env, t Target, prop string) ([]int, error) {
-	def, meta, err := target.Lookup(env, t.Hash)
-	if err != nil {
-		return nil, err
-	}
-	f, ok := def.(*o1.Func)
-	if !ok {
-		return nil, fmt.Errorf("%s: %w", t.Name, ErrNotFunction)
-	}
-	var names []string
-	var found []int
-	for i := range f.Props {
-		if names = append(names, meta.Naming(t.Name).PropName(i)); prop == "" || prop == names[i] || prop == strconv.Itoa(i) {
-			found = append(found, i)
-		}
-	}
-	switch {
-	case prop == "" || len(found) == 1:
-		return found, nil
-	case len(found) > 1:
-		return nil, fmt.Errorf("%s has %d properties named %q; give an index, one of %v", t.Name, len(found), prop, found)
-	}
-	return nil, fmt.Errorf("%s has no property %q; it has: %s", t.Name, prop, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 // resolveProp reads DEFINITION.PROPERTY. Either name may have dots of its own.
@@ -171,13 +135,14 @@ func resolveProp(snap *store.Snapshot, name string) (o1.PropRef, error) {
 			continue
 		}
 		t, err := target.Resolve(snap, name[:dot])
+		var props []int
 		if err == nil {
-			var props []int
-			if props, err = namedProps(snap, t, name[dot+1:]); err == nil {
-				return o1.PropRef{Def: t.Hash, Prop: props[0]}, nil
-			}
+			props, err = target.Props(snap, t, name[dot+1:])
 		}
-		failure = err
+		if err == nil {
+			return o1.PropRef{Def: t.Hash, Prop: props[0]}, nil
+		}
+		failure = fmt.Errorf("%s: %w", name, err)
 	}
 	return o1.PropRef{}, failure
 }

@@ -1,0 +1,110 @@
+package proving
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/prover"
+	"github.com/oath/oath/smt/theorem"
+)
+
+// Pinned returns a solver that takes an answer only from the pinned version of Z3,
+// run on this machine. Any other is as good as no solver.
+func Pinned(solver smt.Solver) smt.Solver { return pinned{solver} }
+
+type pinned struct{ solver smt.Solver }
+
+func (p pinned) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
+	if p.solver == nil {
+		return smt.Answer{}, smt.ErrNoSolver
+	}
+	answer, err := p.solver.Solve(ctx, a)
+	switch {
+	case err == nil && answer.Via != "":
+		return smt.Answer{}, fmt.Errorf("%w: the proof gate replays on this machine, and %s answered", smt.ErrNoSolver, answer.Via)
+	case err == nil && answer.Version != smt.PinnedVersion:
+		return smt.Answer{}, fmt.Errorf("%w: the proof gate replays on Z3 %s, and this is %s; run `oath solver install`",
+			smt.ErrNoSolver, smt.PinnedVersion, answer.Version)
+	}
+	return answer, err
+}
+
+// A Replayer checks the certificates of the definitions in one submission. It
+// believes nothing but its own ledger, and searches for no proof.
+type Replayer struct {
+	config  examine.Config
+	ledger  *theorem.Ledger
+	offered map[theorem.Key][]*theorem.Certificate
+}
+
+// NewReplayer returns one that tries the offered certificates before the stored ones.
+func NewReplayer(config examine.Config, offered []*theorem.Certificate) *Replayer {
+	r := &Replayer{config: config, ledger: theorem.NewLedger(), offered: map[theorem.Key][]*theorem.Certificate{}}
+	for _, c := range offered {
+		if c != nil {
+			r.offered[c.Claim] = append(r.offered[c.Claim], c)
+		}
+	}
+	return r
+}
+
+// Offers reports whether some certificates came with the submission.
+func (r *Replayer) Offers() bool { return len(r.offered) > 0 }
+
+// A Replay is what came of the certificates of one function.
+type Replay struct {
+	Results  []prover.Result // by property
+	id       o1.ID
+	findings []finding
+}
+
+// Replay checks the certificates of the function id, which env has and which has
+// been tested. A missing solver leaves results aborted, and is returned as the error.
+func (r *Replayer) Replay(ctx context.Context, snap *store.Snapshot, env o1.Env, id o1.ID) (*Replay, error) {
+	f, err := o1.LookupFunc(env, id)
+	if err != nil {
+		return nil, err
+	}
+	a := newArchive(snap, env, r.ledger)
+	req := prover.Request{ReplayOnly: true, Tested: true, Workers: r.config.Workers}
+	for i := range f.Props {
+		req.Goals = append(req.Goals, o1.PropRef{Def: id, Prop: i})
+	}
+	req.Known = func(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
+		known, err := a.known(ref, key)
+		known.Certificates, known.Skip = slices.Concat(r.offered[key], known.Certificates), ref.Def != id
+		return known, err
+	}
+	results, proverErr := prover.Prove(ctx, env, r.ledger, Pinned(r.config.Checker), req)
+	replay := &Replay{id: id}
+	for _, ref := range req.Goals {
+		result := results[ref]
+		if result.Err != nil {
+			return nil, result.Err
+		}
+		replay.Results = append(replay.Results, result)
+		if result.Verdict != smt.Proven && result.Witness == nil {
+			continue
+		}
+		f, err := a.finding(result)
+		if err != nil {
+			return nil, err
+		}
+		replay.findings = append(replay.findings, f)
+	}
+	return replay, proverErr
+}
+
+// Record writes the proofs and counterexamples to tx and to meta, which the caller
+// is to store.
+func (r *Replay) Record(tx *store.Tx, meta *o1.Meta) error {
+	if len(r.findings) == 0 {
+		return nil
+	}
+	return write(tx, r.id, meta, r.findings)
+}
