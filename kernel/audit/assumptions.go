@@ -32,9 +32,6 @@ func assumptions(facts *replay.Facts) []Assumption {
 	if facts.Profile < replay.Proven {
 		all = append(all, Assumption{"tests", "a property that passes its test cases holds on other inputs too"})
 	}
-	for _, party := range facts.Intermediaries {
-		all = append(all, Assumption{"farm", party + " ran the solver faithfully"})
-	}
 	for _, op := range facts.Allow {
 		all = append(all, Assumption{string(op), string(op) + " is right, and is given only bytes"})
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit/internal/replay"
 	"github.com/oath/oath/kernel/audit/internal/rule"
+	"github.com/oath/oath/kernel/internal/ownership"
 	"github.com/oath/oath/smt"
 )
 
@@ -35,13 +37,17 @@ func Run(ctx context.Context, dir string, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	rules, err := ownership.Load(s)
+	if err != nil {
+		return nil, err
+	}
 	if opts.Workers < 1 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
 	facts, err := replay.Run(ctx, snap, replay.Request{
-		Names: opts.Names, Profile: replay.Profile(opts.Profile), MinScore: opts.MinScore, Signed: opts.Signed,
+		Names: opts.Names, Profile: replay.Profile(opts.Profile), MinScore: opts.MinScore, Signed: opts.Signed, Rules: rules,
 		Allow:  slices.Compact(slices.Sorted(slices.Values(opts.Allow))),
-		Effort: opts.Effort, Solver: opts.Solver, Workers: opts.Workers, OnProgress: opts.OnProgress,
+		Effort: opts.Effort, Solver: opts.Solver, Checker: opts.Checker, Workers: opts.Workers, OnProgress: opts.OnProgress,
 	})
 	if err != nil {
 		return nil, err
@@ -63,6 +69,7 @@ func judge(facts *replay.Facts) *Result {
 	if d := facts.Doubt; d != nil {
 		r.Gaps = append(r.Gaps, Gap{Reason: Reason(d.Reason), Message: d.Detail})
 	}
+	r.Gaps = append(r.Gaps, unbelieved(facts)...)
 	seen := map[rule.Objection]bool{} // two rules may miss the same fact
 	for _, each := range rule.All() {
 		for _, o := range each.Check(facts) {
@@ -80,6 +87,19 @@ func judge(facts *replay.Facts) *Result {
 		r.Outcome = Incomplete
 	}
 	return r
+}
+
+// unbelieved has a gap for each solver whose word is no ground for a pass.
+func unbelieved(facts *replay.Facts) (gaps []Gap) {
+	for _, version := range facts.SolverVersions {
+		if version != smt.PinnedVersion && facts.Profile < replay.Strict { // where it is a finding
+			gaps = append(gaps, Gap{Reason: NoSolver, Message: fmt.Sprintf("Z3 %s answered, and only the pinned %s is believed; run oath solver install", version, smt.PinnedVersion)})
+		}
+	}
+	for _, party := range facts.Intermediaries {
+		gaps = append(gaps, Gap{Reason: NoSolver, Message: party + " answered, and only a solver on this machine is believed"})
+	}
+	return gaps
 }
 
 func culprit(at rule.Place) Culprit {
@@ -108,10 +128,9 @@ func count(facts *replay.Facts) Counts {
 	}
 	for _, m := range facts.Members {
 		for _, p := range m.Props {
-			if n.Properties++; p.Verdict == smt.Proven {
+			n.Properties++
+			if p.Verdict == smt.Proven {
 				n.Proven++
-			} else if facts.Profile < replay.Proven && p.RecordedProven() && !p.Verdict.HasCounterexample() && len(p.BadEvidence) == 0 {
-				n.ProofsSkipped++
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func TestCertificatesAreReplayedWithNoSearch(t *testing.T) {
 	if attempts.Load() != 0 {
 		t.Errorf("with no proof recorded, the tested profile made %d attempts", attempts.Load())
 	}
-	if n := s.expect("pass", audit.Tested, "length").Replayed; n.Proven != 1 || n.ProofsSkipped != 0 {
+	if n := s.expect("pass", audit.Tested, "length").Replayed; n.Proven != 1 {
 		t.Errorf("%+v", n)
 	}
 	s.expect("pass", audit.Proven, "length", "countdown")
@@ -95,7 +95,7 @@ func TestAClaimThatOnlyTheExtendedTierBearsOut(t *testing.T) {
 	s.expect("pass", audit.Strict)
 	s.expect("pass", audit.Tested)
 	s.solver = nil
-	s.expect("pass", audit.Tested)
+	s.expect("incomplete no-solver", audit.Tested)
 }
 
 func TestSupersededDependency(t *testing.T) {
@@ -132,10 +132,8 @@ func TestIncomplete(t *testing.T) {
 	} {
 		s.solver = solver
 		want := "incomplete " + string(reason)
-		if n := s.expect("pass", audit.Tested, "double", "climb").Replayed; n.ProofsSkipped != 2 {
-			t.Errorf("the unchecked proofs are not owned up to: %+v", n)
-		}
-		s.expect(want, audit.Tested, "countdown") // its record says measure
+		s.expect(want, audit.Tested, "double", "climb") // their records claim proofs
+		s.expect(want, audit.Tested, "countdown")       // its record says measure
 		s.expect(want, audit.Total, "climb")
 		for _, name := range []string{"double", "countdown", "climb"} {
 			s.expect(want, audit.Strict, name)
@@ -210,19 +208,39 @@ func TestResultsDoNotDependOnWorkers(t *testing.T) {
 
 func TestAssumptions(t *testing.T) {
 	s := newShop(t, double)
-	s.relabel("4.8.12", "the farm at nats://farm.example")
 	var ids []string
-	var text string
 	for _, a := range s.audit(audit.Options{Profile: audit.Proven, Allow: []o1.Op{o1.OpHMAC}}).Assumptions {
-		ids, text = append(ids, a.ID), text+a.Text
+		ids = append(ids, a.ID)
 	}
-	for _, id := range []string{"z3", "translation", "evaluator", "sha-256", "ed25519", "farm", "hmac-sha256"} {
+	for _, id := range []string{"z3", "translation", "evaluator", "sha-256", "ed25519", "hmac-sha256"} {
 		if !slices.Contains(ids, id) {
 			t.Errorf("%s is not among %v", id, ids)
 		}
 	}
-	if !strings.Contains(text, "Z3 4.8.12") || !strings.Contains(text, "farm.example") {
-		t.Error(text)
+}
+
+func TestOnlyThePinnedSolverOnThisMachineIsBelieved(t *testing.T) {
+	for version, via := range map[string]string{"4.8.12": "", smt.PinnedVersion: "a farm"} {
+		s := newShop(t, double)
+		s.prove()
+		s.relabel(version, via)
+		s.expect("incomplete no-solver", audit.Tested)
+		s.expect("incomplete no-solver", audit.Proven)
+	}
+}
+
+func TestWhatAFarmFindsIsReplayed(t *testing.T) {
+	s := newShop(t, double, cubes)
+	liar := solverFunc(func(context.Context, smt.Attempt) (smt.Answer, error) {
+		return smt.Answer{Output: "unsat\n", Version: smt.PinnedVersion, Via: "a farm"}, nil
+	})
+	for name, want := range map[string]string{"double": "pass", "cube": "incomplete open"} {
+		opts := audit.Options{Names: []string{name}, Profile: audit.Proven, Effort: smt.Quick, Solver: liar, Checker: s.solver}
+		r, err := audit.Run(t.Context(), s.dir, opts)
+		s.ok(err)
+		if summary(r) != want {
+			t.Errorf("%s: %+v", name, r)
+		}
 	}
 }
 

@@ -28,28 +28,26 @@ func TestProofForgedIntoMeta(t *testing.T) {
 	// Nothing contradicts this one, and nothing bears it out.
 	s.claimProven("cube")
 	s.expect("incomplete open", audit.Proven, "cube")
-	if r := s.expect("pass", audit.Tested, "cube"); r.Replayed.ProofsSkipped != 1 {
-		t.Errorf("the unchecked proof is not owned up to: %+v", r.Replayed)
-	}
+	s.expect("incomplete open", audit.Tested, "cube")
 }
 
 func TestProofForgedIntoEvidence(t *testing.T) {
 	s := newShop(t, climb)
 	s.prove()
-	borrowed := s.evidence("climb").Prop(0).Extended
+	borrowed := *s.evidence("climb").Prop(0)
 	s.put(kernel.Submitter{}, rare, cubes)
 	for name, forge := range map[string]func(*kernel.PropEvidence){
-		"a certificate":  func(p *kernel.PropEvidence) { p.Certificate = directProof() },
-		"a lost lemma":   func(p *kernel.PropEvidence) { p.Certificate = directProof(o1.PropRef{Def: o1.ID{1}}) },
-		"another's tree": func(p *kernel.PropEvidence) { p.Extended = borrowed },
-		"no tree":        func(p *kernel.PropEvidence) { p.Extended = &kernel.ExtendedProof{Certificate: *directProof()} },
+		"a certificate":   func(p *kernel.PropEvidence) { p.Certificate = directProof() },
+		"a lost lemma":    func(p *kernel.PropEvidence) { p.Certificate = directProof(o1.PropRef{Def: o1.ID{1}}) },
+		"another's proof": func(p *kernel.PropEvidence) { *p = borrowed },
+		"no tree":         func(p *kernel.PropEvidence) { p.Extended = &kernel.ExtendedProof{Certificate: *directProof()} },
 	} {
 		t.Log(name)
 		for target, want := range map[string]string{"rare": "fail overclaim counterexample", "cube": "fail overclaim open"} {
 			s.claimProven(target)
 			s.editEvidence(target, func(ev *kernel.Evidence) { ev.Props = nil; forge(ev.Prop(0)) })
 			s.expect(want, audit.Proven, target)
-			s.expect(strings.TrimSuffix(want, " open"), audit.Tested, target)
+			s.expect(want, audit.Tested, target)
 		}
 	}
 }

@@ -61,8 +61,10 @@ type Options struct {
 
 	// Effort bounds the search for a proof that has no certificate.
 	Effort smt.Effort
-	// Solver must keep no answers from earlier runs: the audit believes it.
-	Solver smt.Solver
+	// Solver searches for proofs, and Checker replays them and the stored ones. The
+	// audit believes Checker, so it must be the pinned Z3 on this machine and keep no
+	// answers from earlier runs. Either does for both if the other is nil.
+	Solver, Checker smt.Solver
 	// Workers bounds the work done at once, and never changes a result. The
 	// default is one per CPU.
 	Workers int

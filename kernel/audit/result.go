@@ -36,11 +36,8 @@ type Result struct {
 type Counts struct {
 	Definitions int `json:"definitions"`
 	Properties  int `json:"properties"`
-	// Proven counts the properties that the audit proved, and ProofsSkipped the
-	// recorded ones that it neither proved nor refuted, under a profile that has no
-	// need of them.
+	// Proven counts the properties that the audit proved.
 	Proven         int   `json:"proven"`
-	ProofsSkipped  int   `json:"proofs_skipped"`
 	JournalEntries int64 `json:"journal_entries"`
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/journaltest"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
@@ -58,6 +59,42 @@ func publishing(sources ...string) func(*shop, *audit.Options) {
 			s.put(by, src)
 		}
 	}
+}
+
+const noOwners = `{"rules": [{"names": ["*"], "trust_on_first_publish": false}]}`
+
+func (s *shop) setPolicy(policy string) {
+	s.edit("policy.json", func([]byte) []byte { return []byte(policy) })
+}
+
+// takeOver puts owned with a key and then taken with none, as a kernel might that
+// knows of no owners.
+func (s *shop) takeOver(owned, taken string) {
+	s.setPolicy(noOwners)
+	s.put(kernel.Submitter{Key: journaltest.KeyOf("alice")}, owned)
+	s.put(kernel.Submitter{}, taken)
+	s.setPolicy(`{"rules": []}`)
+}
+
+// intrude binds a reserved name by an unsigned entry that is well chained, and returns it.
+func (s *shop) intrude(kind journal.Kind) []string {
+	s.put(kernel.Submitter{}, f)
+	j, alice, id := s.journal(), journaltest.KeyOf("alice"), s.id("f")
+	j.Reserve(alice, "alice/*")
+	j.Add(&journal.Entry{Name: "alice/f", Kind: kind, Status: journal.Accepted, Hash: id.String()})
+	s.edit("log.jsonl", func([]byte) []byte { return j.Bytes() })
+	editJSON(s, "names.json", func(names *map[string]o1.ID) { (*names)["alice/f"] = id })
+	return []string{"alice/f"}
+}
+
+func (s *shop) journal() *journaltest.Journal {
+	j := new(journaltest.Journal)
+	for line := range bytes.Lines(testenv.ReadFile(s.t, filepath.Join(s.dir, "log.jsonl"))) {
+		e, err := journal.Parse(bytes.TrimSpace(line))
+		s.ok(err)
+		j.Add(e)
+	}
+	return j
 }
 
 func tampered(change func(*shop)) func(*shop, *audit.Options) {
@@ -125,6 +162,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 		refuse: []ruleCase{
 			{"a name moved by hand", f + rare, rebinding("f", "rare")},
 			{"a dependency's name moved out of the cone", fOnDouble + rare, rebinding("double", "rare")},
+			{"an entry with no right, that may have bound it", "", func(s *shop, o *audit.Options) { o.Names = s.intrude(journal.KindPut) }},
 			{"a name never put", rare, rebinding("f", "rare")},
 			{"a journal cut short", rare + f, tampered(func(s *shop) {
 				s.edit("log.jsonl", func(raw []byte) []byte { return raw[:slices.Index(raw, '\n')+1] })
@@ -138,6 +176,22 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"a name moved by a put", weakSquare + f, nil},
 			{"an alias", double + f, nil},
 			{"a name moved outside the cone", f + rare + broken, rebinding("rare", "broken")},
+		},
+	},
+	"unauthorized-binding": {
+		refuse: []ruleCase{
+			{"an unsigned entry over a key's name", "", func(s *shop, _ *audit.Options) { s.takeOver(f, weakSquare) }},
+			{"an unsigned entry under a reservation", "", func(s *shop, o *audit.Options) { o.Names = s.intrude(journal.KindFunc) }},
+		},
+		admit: []ruleCase{
+			{"the owner has bound it since", "", func(s *shop, o *audit.Options) {
+				s.takeOver(weakSquare, f)
+				s.put(kernel.Submitter{Key: journaltest.KeyOf("alice")}, f)
+			}},
+			{"a policy with no owners", "", func(s *shop, _ *audit.Options) {
+				s.takeOver(weakSquare, f)
+				s.setPolicy(noOwners)
+			}},
 		},
 	},
 	"overclaim": {
@@ -282,12 +336,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"a replayed statement", "", func(s *shop, o *audit.Options) {
 				publishing(f, weakSquare, " "+f)(s, o)
 				s.edit("log.jsonl", func(log []byte) []byte {
-					j := new(journaltest.Journal)
-					for line := range bytes.Lines(log) {
-						e, err := journal.Parse(bytes.TrimSpace(line))
-						s.ok(err)
-						j.Add(e)
-					}
+					j := s.journal()
 					replayed := *j.Entries[0]
 					replayed.Pubkey, replayed.Sig, replayed.ParentRev, replayed.Transition = "", "", "", journal.Unchanged
 					j.Add(&replayed)

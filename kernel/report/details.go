@@ -84,7 +84,7 @@ func selection(snap *store.Snapshot, nodes []*node) (sel kernel.Selection) {
 	return sel
 }
 
-// readProjections reads each node's level, and the text that `oath get` shows.
+// readProjections reads each node's assurance, and the text that `oath get` shows.
 func (r *Report) readProjections(k *kernel.Kernel, snap *store.Snapshot) error {
 	projections, err := k.Get(selection(snap, r.nodes))
 	if err != nil {
@@ -95,34 +95,17 @@ func (r *Report) readProjections(k *kernel.Kernel, snap *store.Snapshot) error {
 		if n == nil {
 			return store.ErrStale
 		}
-		switch n.Level = level(p.Level); {
-		case p.Kind == "data":
+		n.Level = level(p.Assurance)
+		if p.Kind == "data" {
 			n.Level = datatype
-		case len(p.Findings) > 0:
-			n.Level = level(o1.Falsified)
 		}
 		n.details = details{
-			Guarantee: p.Guarantee, Termination: p.Termination, Confinement: p.Confinement,
+			Guarantee: p.Headline, Termination: p.Termination, Confinement: p.Confinement,
 			Source: strings.TrimSpace(p.Signature + "\n" + p.Body),
 		}
 		for _, statement := range p.Props {
 			n.Props = append(n.Props, property{Statement: statement})
 		}
-	}
-	return nil
-}
-
-// readProofs finds the tested functions that have a proof of every property.
-func (r *Report) readProofs(snap *store.Snapshot) error {
-	for _, n := range r.nodes {
-		if n.Level != level(o1.Tested) {
-			continue
-		}
-		verdicts, err := kernel.Verdicts(snap, kernel.Target{Name: n.Name, Hash: n.Hash})
-		if err != nil {
-			return err
-		}
-		n.allProven = !slices.ContainsFunc(verdicts, func(v kernel.PropVerdict) bool { return v.Verdict != smt.Proven })
 	}
 	return nil
 }
@@ -180,12 +163,10 @@ func (n *node) readVerdicts(ctx context.Context, k *kernel.Kernel, snap *store.S
 	for i, v := range verdicts {
 		p, stored := &n.Props[i], ev.Prop(i)
 		p.Name, p.Verdict, p.Counterexample, p.Detail = v.Name, v.Verdict.String(), v.Counterexample, v.Detail
-		switch recorded := slices.Contains(meta.ProvenProps, i); {
-		case recorded && stored.Certificate != nil:
-			p.Certificate = describe(snap, stored.Certificate, kernel.SpecTier)
-		case stored.Extended != nil:
-			p.Certificate = describe(snap, &stored.Extended.Certificate, kernel.ExtendedTier)
-		case v.Verdict == smt.Open && recorded:
+		switch proof, tier := stored.Report(slices.Contains(meta.ProvenProps, i)); {
+		case proof != nil:
+			p.Certificate = describe(snap, proof, tier)
+		case v.Standing:
 			p.Verdict, p.Detail = "recorded", "recorded as proven, with no certificate here"
 		case v.Verdict == smt.Open && stored.Attempt == nil:
 			p.Verdict, p.Detail = "tested", "passes its tests; no proof was attempted"

@@ -54,17 +54,8 @@ type node struct {
 
 	// WeakestLink is set on the one weakest function of the whole report.
 	WeakestLink bool `json:"-"`
-	allProven   bool // by either tier, though its level counts only SPEC §7's proofs
 	index       int
 	users       []*node
-}
-
-// strength ranks n among the links of a chain.
-func (n *node) strength() int {
-	if n.allProven {
-		return level(o1.Proven).strength()
-	}
-	return n.Level.strength()
 }
 
 // ErrEmpty reports a selection with nothing in it.
@@ -100,9 +91,6 @@ func Build(ctx context.Context, k *kernel.Kernel, sel kernel.Selection, opts Opt
 		return nil, err
 	}
 	if err := r.readProjections(k, snap); err != nil {
-		return nil, err
-	}
-	if err := r.readProofs(snap); err != nil {
 		return nil, err
 	}
 	r.findWeakest()
@@ -152,13 +140,13 @@ func (r *Report) findWeakest() {
 	for _, n := range r.nodes {
 		n.Weakest = n.index
 		for _, dep := range n.Deps {
-			if below := r.nodes[r.nodes[dep].Weakest]; below.strength() < r.nodes[n.Weakest].strength() {
+			if below := r.nodes[r.nodes[dep].Weakest]; below.Level.strength() < r.nodes[n.Weakest].Level.strength() {
 				n.Weakest = below.index
 			}
 		}
-		if n.strength() < weakest.strength() || n.strength() == weakest.strength() && len(n.users) > len(weakest.users) {
+		if n.Level.strength() < weakest.Level.strength() || n.Level.strength() == weakest.Level.strength() && len(n.users) > len(weakest.users) {
 			weakest = n
 		}
 	}
-	weakest.WeakestLink = weakest.strength() < level(o1.Proven).strength()
+	weakest.WeakestLink = weakest.Level.strength() < level(o1.Proven).strength()
 }

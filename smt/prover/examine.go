@@ -39,11 +39,7 @@ func (r *run) askFaults(ctx context.Context, g *goal) error {
 	if err != nil {
 		return err
 	}
-	lemmas, err := question.Lemmas()
-	if err != nil {
-		return err
-	}
-	result, err := question.AskFaults(ctx, g.theorem, lemmas)
+	result, err := question.AskFaults(ctx, g.theorem, nil)
 	if err != nil {
 		return err
 	}

@@ -42,8 +42,8 @@ func (r *run) byTactic(effort smt.Effort) func(context.Context, []*goal) []*goal
 			verdict := results[i].Verdict()
 			switch {
 			case r.take(ctx, g, results[i].Result, theorem.Extended) || ctx.Err() != nil:
-			case r.solver.missing() != nil:
-				g.extended = failure{verdict: smt.Aborted, detail: r.solver.missing().Error()}
+			case g.solver.missing() != nil:
+				g.extended = failure{verdict: smt.Aborted, detail: g.solver.missing().Error()}
 			case errs[i] != nil:
 				g.err = errs[i]
 			case results[i].Stopped && verdict == smt.Open:
@@ -62,8 +62,8 @@ func (r *run) byTactic(effort smt.Effort) func(context.Context, []*goal) []*goal
 func (r *run) runTactic(ctx context.Context, g *goal, opts tactic.Options) (tactic.Result, error) {
 	r.searching <- struct{}{}
 	defer func() { <-r.searching }()
-	if err := errors.Join(ctx.Err(), r.solver.missing()); err != nil {
+	if err := errors.Join(ctx.Err(), g.solver.missing()); err != nil {
 		return tactic.Result{}, err
 	}
-	return tactic.Search(ctx, r.env, r.solver, r.ledger, g.ref, opts)
+	return tactic.Search(ctx, r.env, g.solver, r.ledger, g.ref, opts)
 }

@@ -47,6 +47,8 @@ type goal struct {
 	searched string
 	err      error
 
+	// solver searches for it: the run's, until the checker rejects what that found.
+	solver *stickySolver
 	tries  map[*method]try
 	bySpec *smt.Goal // keeps the solver's answers while budgets rise
 	news   bool      // since it was last reported
@@ -60,7 +62,7 @@ type failure struct {
 }
 
 func (r *run) newGoal(j *job, i int) (g *goal, err error) {
-	g = &goal{job: j, ref: o1.PropRef{Def: j.id, Prop: i}, tries: map[*method]try{}, adapted: map[digest]bool{}}
+	g = &goal{job: j, ref: o1.PropRef{Def: j.id, Prop: i}, solver: r.solver, tries: map[*method]try{}, adapted: map[digest]bool{}}
 	g.key, err = r.ledger.Key(r.env, g.ref)
 	if err == nil && r.Known != nil {
 		g.known, err = r.Known(g.ref, g.key)

@@ -26,8 +26,10 @@ type method struct {
 
 // A try is the record of one method on one goal.
 type try struct {
-	count  int
-	lemmas digest // at the last
+	count int
+	// lemmas and solver are what it had at the last.
+	lemmas digest
+	solver *stickySolver
 }
 
 // chooseMethods returns the methods that the request allows, cheapest first.
@@ -73,14 +75,23 @@ func (r *run) chooseMethods() []*method {
 
 // mayWant reports whether m could still have work on g, now or with more lemmas.
 func (m *method) mayWant(g *goal) bool {
-	spent := m.retry == nil && g.tries[m].count > 0
+	spent := m.retry == nil && g.tries[m].solver == g.solver
 	return !spent && !g.ended() && !(m.search && g.known.Skip) && m.wants(g)
 }
 
 // due reports whether m has work on g now.
 func (m *method) due(g *goal) bool {
 	last := g.tries[m]
-	return m.mayWant(g) && (last.count == 0 || last.lemmas != m.retry(g))
+	return m.mayWant(g) && (last.solver != g.solver || last.lemmas != m.retry(g))
+}
+
+// nextTry returns the record that m will have on g once it has tried it again.
+func (m *method) nextTry(g *goal) try {
+	next := try{count: g.tries[m].count + 1, solver: g.solver}
+	if m.retry != nil {
+		next.lemmas = m.retry(g)
+	}
+	return next
 }
 
 // each makes a method's apply of a function that works on one goal.

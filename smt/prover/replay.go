@@ -35,6 +35,8 @@ func (r *run) take(ctx context.Context, g *goal, found smt.Result, tier theorem.
 		return true
 	}
 	switch err := r.check(ctx, found.Theorem.Certificate()); {
+	case errors.Is(err, theorem.ErrBadCertificate) && g.solver != r.checker:
+		g.solver = r.checker
 	case errors.Is(err, theorem.ErrBadCertificate):
 		g.doubt = fmt.Sprintf("the proof that the search found was not confirmed: %v", err)
 	case ctx.Err() == nil:

@@ -170,14 +170,12 @@ func (r *run) work(ctx context.Context, p *pass, j *job) {
 		if m == nil || ctx.Err() != nil {
 			return
 		}
-		lemmas := map[*goal]digest{}
-		if m.retry != nil {
-			for _, g := range goals {
-				lemmas[g] = m.retry(g)
-			}
+		tries := map[*goal]try{}
+		for _, g := range goals {
+			tries[g] = m.nextTry(g)
 		}
 		for _, g := range m.apply(ctx, goals) {
-			g.tries[m], g.news = try{g.tries[m].count + 1, lemmas[g]}, true
+			g.tries[m], g.news = tries[g], true
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (s *stickySolver) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, er
 	return answer, err
 }
 
-// missing returns an error that matches [smt.ErrNoSolver], once one has been met.
+// missing returns why no attempt can be made, if none can.
 func (s *stickySolver) missing() error {
 	if err := s.absence.Load(); err != nil {
 		return *err

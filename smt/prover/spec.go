@@ -20,7 +20,7 @@ func (r *run) wantsSpec(g *goal) bool {
 
 func (r *run) specGoal(g *goal) (_ *smt.Goal, err error) {
 	if g.bySpec == nil {
-		g.bySpec, err = smt.NewGoal(r.env, r.ledger, r.solver, g.ref)
+		g.bySpec, err = smt.NewGoal(r.env, r.ledger, g.solver, g.ref)
 	}
 	return g.bySpec, err
 }
@@ -127,12 +127,16 @@ func (r *run) byFixpoint(ctx context.Context, goals []*goal) []*goal {
 		owner := r.jobs[ref.Def]
 		return owner != nil && owner.err == nil && owner.goals[ref.Prop].withdrawn
 	}}
+	solver := r.solver
 	for _, g := range j.goals {
+		if g.solver != r.solver {
+			solver = g.solver
+		}
 		if !slices.Contains(goals, g) {
 			opts.Skip = append(opts.Skip, g.ref.Prop)
 		}
 	}
-	report, err := smt.Prove(ctx, r.env, r.solver, j.id, opts)
+	report, err := smt.Prove(ctx, r.env, solver, j.id, opts)
 	r.confirmLemmas(ctx, report)
 	for _, g := range goals {
 		result := report.Results[g.ref.Prop]

@@ -63,6 +63,6 @@ func (a *app) openWith(opts kernel.Options) (*kernel.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.Solver, opts.Workers = solver, a.Workers
+	opts.Solver, opts.Checker, opts.Workers = solver, a.localPool(), a.Workers
 	return kernel.Open(a.store(), opts)
 }

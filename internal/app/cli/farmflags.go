@@ -11,7 +11,6 @@ import (
 
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/farm"
-	"github.com/oath/oath/smt/z3"
 )
 
 // farmFlags say whether to use a farm, and how to reach it.
@@ -103,7 +102,7 @@ func (a *app) farmSolver() (smt.Solver, error) {
 	if !f.recheck {
 		return client, nil
 	}
-	local := a.pool(z3.Options{Processes: a.Workers})
+	local := a.localPool()
 	_, err = local.Version(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("--recheck needs a solver here: %w", err)

@@ -23,19 +23,23 @@ type solverState struct {
 	memoryMB int // for each local Z3, unless the environment says; 0 is no bound
 
 	solver smt.Solver
+	local  *z3.Pool
 	client *farm.Client // if the solver is a farm
 }
 
-// auditSolver is solver with every attempt made anew, here or on a farm. It must
-// be the first solver that a run asks for.
-func (a *app) auditSolver() (smt.Solver, error) {
+// auditSolver is solver with every attempt made anew, here or on a farm, and the
+// checker that a farm needs. It must be the first solver that a run asks for.
+func (a *app) auditSolver() (solver, checker smt.Solver, err error) {
 	a.solving.uncached = true
-	solver, err := a.solver()
+	solver, err = a.solver()
 	if errors.Is(err, smt.ErrNoSolver) {
-		a.Warnf("%v", err) // a farm out of reach makes an audit incomplete, not wrong
-		return nil, nil
+		a.Warnf("%v", err) // a farm only searches, and this machine can do that
+		return nil, a.localPool(), nil
 	}
-	return solver, err
+	if a.solving.client != nil {
+		checker = a.localPool()
+	}
+	return solver, checker, err
 }
 
 // solver returns the one solver of this run. It starts no Z3 until it is asked
@@ -60,7 +64,15 @@ func (a *app) newSolver() (smt.Solver, error) {
 	if err == nil && !a.solving.uncached {
 		storage = dir
 	}
-	return cache.New(a.pool(z3.Options{Processes: a.Workers}), storage), nil
+	return cache.New(a.localPool(), storage), nil
+}
+
+// localPool returns this machine's Z3, with no cache: the only solver that a gate believes.
+func (a *app) localPool() *z3.Pool {
+	if a.solving.local == nil {
+		a.solving.local = a.pool(z3.Options{Processes: a.Workers})
+	}
+	return a.solving.local
 }
 
 // pool returns Z3 processes that end with the command.

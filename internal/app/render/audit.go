@@ -20,9 +20,6 @@ func Audit(r *audit.Result) string {
 	n := r.Replayed
 	p.line("replayed: %s, %s (%d proven here), %s", counted(n.Definitions, "definition", "definitions"),
 		counted(n.Properties, "property", "properties"), n.Proven, counted(int(n.JournalEntries), "journal entry", "journal entries"))
-	if n.ProofsSkipped > 0 {
-		p.line("skipped:  %s, which --profile proven insists on", counted(n.ProofsSkipped, "recorded proof", "recorded proofs"))
-	}
 	for _, f := range r.Findings {
 		p.line("")
 		p.culprit("✗ "+f.Rule, f.Culprit)

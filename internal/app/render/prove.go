@@ -17,17 +17,14 @@ func Provings(all []kernel.Proving) string { return Each(all, "", Proving) }
 // Proving returns a heading with the count of proofs, and a line per property.
 func Proving(r kernel.Proving) string {
 	var p page
-	proven := 0
-	for _, v := range r.Props {
-		if v.Verdict == smt.Proven {
-			proven++
-		}
+	count := fmt.Sprintf("proven: %d/%d properties", r.Proven, r.Properties)
+	switch r.Assurance {
+	case kernel.Asserted:
+		count = "no properties"
+	case kernel.Tested, kernel.Falsified:
+		count = string(r.Assurance) + ", " + count
 	}
-	if len(r.Props) == 0 {
-		p.line("%-16s #%s  no properties", r.Name, r.Hash.Short())
-	} else {
-		p.line("%-16s #%s  proven: %d/%d properties", r.Name, r.Hash.Short(), proven, len(r.Props))
-	}
+	p.line("%-16s #%s  %s", r.Name, r.Hash.Short(), count)
 	for _, v := range r.Props {
 		p.verdict(v)
 	}
@@ -40,8 +37,11 @@ func (p *page) verdict(v kernel.PropVerdict) {
 	switch {
 	case v.Verdict == smt.Proven:
 		mark, note, caveat = "∎", v.Method, v.Detail
-		if v.Tier == kernel.ExtendedTier {
-			note += " (extended)"
+		if v.Tier != kernel.SpecTier {
+			note += " (" + string(v.Tier) + ")"
+		}
+		if v.Vacuous {
+			mark = "·"
 		}
 	case v.Verdict.HasCounterexample():
 		mark, note = "✗", ""
@@ -91,12 +91,13 @@ func explanation(e kernel.Explanation) string {
 		p.line("a datatype with %d constructors; it has no properties", e.Ctors)
 		return p.String()
 	}
+	p.line("assurance: %s", assurance(e.Info))
 	p.line("guarantee: %s%s", e.Guarantee, e.Score.Suffix())
 	p.line("termination: %s", Termination(e.Termination))
 	if e.Confinement != "" {
 		p.line("capabilities: %s", e.Confinement)
 	}
-	p.line("with its dependencies: %s (the weakest of %d: %s)", e.Cone.Level, e.Cone.Functions, e.Cone.Weakest.Name)
+	p.line("with its dependencies: %s (the weakest of %d: %s)", e.Cone.Assurance, e.Cone.Functions, e.Cone.Weakest.Name)
 	for _, prop := range e.Props {
 		p.line("")
 		p.verdict(prop.PropVerdict)
@@ -141,6 +142,6 @@ func (p *page) grounds(name string, e kernel.PropExplanation) {
 		field("to show:", "%s", s.Goal)
 	}
 	for _, lemma := range e.Suggestions {
-		field("try:", "oath hint %s %s %s", text.ShellWord(name), text.ShellWord(e.Name), text.ShellWord(lemma))
+		field("try:", "oath hint %s %s %s", text.ShellWord(name), text.ShellWord(e.Selector), text.ShellWord(lemma))
 	}
 }

@@ -20,7 +20,7 @@ func List(infos []kernel.Info) string {
 	for _, info := range infos {
 		detail := fmt.Sprintf("%d constructors", info.Ctors)
 		if info.Kind != "data" {
-			detail = info.Guarantee + kernel.TotalitySuffix(info.Termination)
+			detail = info.Headline + kernel.TotalitySuffix(info.Termination)
 		}
 		for _, f := range info.Findings {
 			detail += " · " + shorten(f.String(), "`oath get` shows it whole")
@@ -43,6 +43,9 @@ func projection(d kernel.Projection) string {
 		p.line("  %s", prop)
 	}
 	p.line("hash: %s", d.Hash)
+	if d.Kind != "data" {
+		p.line("assurance: %s", assurance(d.Info))
+	}
 	p.line("guarantee: %s%s", d.Guarantee, d.Score.Suffix())
 	for _, f := range d.Findings {
 		p.line("%s", f)
@@ -57,6 +60,18 @@ func projection(d kernel.Projection) string {
 		p.line("deps: %s", strings.Join(d.Deps, ", "))
 	}
 	return p.String()
+}
+
+// assurance reads like "tested (2 of 3 properties proven)".
+func assurance(info kernel.Info) string {
+	if info.Assurance == kernel.Asserted {
+		return string(info.Assurance)
+	}
+	beyond := ""
+	if info.BeyondSpec > 0 {
+		beyond = fmt.Sprintf("; the guarantee leaves out %d by the extended prover", info.BeyondSpec)
+	}
+	return fmt.Sprintf("%s (%d of %d properties proven%s)", info.Assurance, info.Proven, info.Properties, beyond)
 }
 
 // Termination spells out a termination verdict.

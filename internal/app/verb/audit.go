@@ -15,14 +15,14 @@ func init() {
 		Name: "audit", Usage: "[NAME...] | --entry DIGEST | --position N", Group: Check, Page: "audit", Store: NoStore, Search: true, Farm: true,
 		Summary: "Check a claim from scratch, trusting nothing that the store records",
 		Doc: `Audit replays the named definitions, or the whole store, with all that they depend
-on: hashes, gate, tests, analyses, the journal and, where the profile needs them,
-proofs. It uses no cached answer, and writes nothing. Each profile adds rules:
+on: hashes, gate, tests, analyses, the journal, and the proofs that are recorded or
+that the profile needs. It uses no cached answer, and writes nothing. Each profile adds rules:
 
   tested   the store is whole and honest, and no property is known to fail
   total    every call ends, and no capability escapes
-  proven   every property is proven
-  strict   no hidden panic, trusted primitive, unconstrained function, vacuous
-           guard or unpinned solver
+  proven   every property is proven, and none is vacuous
+  strict   no hidden panic, trusted primitive or unconstrained function, and
+           every guard is known to hold somewhere
 
 It exits 0 on a pass, 1 on a finding or an error, and 2 if it could not find out.`,
 		Example: "oath audit\noath audit sort --profile strict --min-score 0.8\noath audit --format sarif > audit.sarif\noath audit --position 7",
@@ -72,13 +72,13 @@ func auditClaim(c *Call, in auditArgs) Result {
 	case in.Format == "sarif" && c.Terminal.JSON:
 		return Fail(errors.New("--json and --format sarif are two reports; ask for one"))
 	}
-	solver, err := c.AuditSolver()
+	solver, checker, err := c.AuditSolver()
 	if err != nil {
 		return Fail(err)
 	}
 	step, stop := c.Progress("auditing")
 	defer stop()
-	opts.Solver, opts.Workers, opts.OnProgress = solver, c.inFlight(), step
+	opts.Solver, opts.Checker, opts.Workers, opts.OnProgress = solver, checker, c.inFlight(), step
 	return in.within(c, func(ctx context.Context) Result {
 		result, err := audit.Run(ctx, c.Store, opts)
 		if err != nil {

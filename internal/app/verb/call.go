@@ -28,8 +28,9 @@ type Call struct {
 
 	// Progress starts a report of how many steps are done.
 	Progress func(label string) (step func(done, total int), stop func())
-	// AuditSolver returns a solver that keeps no answers, or nil if there is none.
-	AuditSolver func() (smt.Solver, error)
+	// AuditSolver returns a solver that keeps no answers, or nil if there is none. If
+	// it is not on this machine, checker is.
+	AuditSolver func() (solver, checker smt.Solver, err error)
 	// Terminal is nil for a tool, which so can read no file and load no key.
 	Terminal *Terminal
 

@@ -36,7 +36,7 @@ With no lemma, hint lists the function's hints. A property is a name or an index
 	}, &Verb{
 		Name: "explain", Usage: "NAME... | --all", Group: Check, Page: "proofs", Remote: (*Call).ask,
 		Summary: "Show the evidence behind a definition's verdicts",
-		Doc: `Explain shows the tests, the analyses, each proof's certificate, and the level of
+		Doc: `Explain shows the tests, the analyses, each proof's certificate, and the assurance of
 the weakest dependency. For an open property it shows the case that failed, and
 lemmas that might serve as hints. It reads the store and proves nothing.`,
 		Example: "oath explain reverse",
@@ -52,14 +52,15 @@ func prove(c *Call, in struct {
 	selection
 	effort
 	timed
-	SpecOnly bool `help:"use only the strategies of the specification"`
+	SpecOnly bool   `help:"use only the strategies of the specification"`
+	Prop     string `value:"name" help:"prove only the property with this name or index"`
 
 	// Only a command puts files, so only it has a submitter.
 	Submits `arg:"command"`
 }) Result {
 	return in.within(c, func(ctx context.Context) Result {
 		sel := in.selected()
-		opts := kernel.ProveOptions{Effort: in.Effort, SpecOnly: in.SpecOnly, ReadOnly: c.readOnly(), InFlight: c.inFlight()}
+		opts := kernel.ProveOptions{Effort: in.Effort, Prop: in.Prop, SpecOnly: in.SpecOnly, ReadOnly: c.readOnly(), InFlight: c.inFlight()}
 		if t := c.Terminal; t != nil {
 			// A put is not cut short by the timeout: there would be nothing to report on.
 			t.Show(c.putFiles(&sel, in.Submits))

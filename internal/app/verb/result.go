@@ -107,6 +107,6 @@ func (e *Exit) raiseForProofs(props []kernel.PropVerdict) {
 	for _, p := range props {
 		e.raiseIf(p.Verdict == smt.Aborted, Failed)
 		e.raiseIf(p.Verdict.HasCounterexample(), Counterexample)
-		e.raiseIf(p.Verdict != smt.Proven, Unproven)
+		e.raiseIf(!p.Proven(), Unproven)
 	}
 }

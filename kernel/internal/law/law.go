@@ -144,10 +144,6 @@ type statedProp struct {
 }
 
 func statedProps(snap *store.Snapshot, t target.Target, f *o1.Func) ([]statedProp, error) {
-	meta, err := snap.Meta(t.Hash)
-	if err != nil {
-		return nil, err
-	}
 	verdicts, err := evidence.Verdicts(snap, t)
 	if err != nil {
 		return nil, err
@@ -157,7 +153,7 @@ func statedProps(snap *store.Snapshot, t target.Target, f *o1.Func) ([]statedPro
 		props[i] = statedProp{key: shapeOf(p), Match: Match{Target: t, Prop: verdicts[i].Name, Level: o1.Tested}}
 		if slices.Contains([]smt.Verdict{smt.Falsified, smt.Refuted, smt.Faults}, verdicts[i].Verdict) {
 			props[i].Level = o1.Falsified
-		} else if slices.Contains(meta.ProvenProps, i) {
+		} else if verdicts[i].Proven() {
 			props[i].Level = o1.Proven
 		}
 	}

@@ -47,16 +47,21 @@ func (r *Rules) Refusal(from store.Reader, name, key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return r.Judge(control, history, key), nil
+}
+
+// Judge is [Rules.Refusal] at the moment when a name had the given control and history.
+func (r *Rules) Judge(control authority.Control, history []journal.Entry, key string) string {
 	if err := control.Permit(key); err != nil {
-		return "namespace: " + err.Error(), nil
+		return "namespace: " + err.Error()
 	}
 	switch owner := r.soleKey(control, history); owner {
 	case "", key:
-		return "", nil
-	case r.Policy.For(name).OwnerPubkey:
-		return fmt.Sprintf("policy: %s is owned by key %.12s, and this submission is not signed by it", name, owner), nil
+		return ""
+	case r.Policy.For(control.Name).OwnerPubkey:
+		return fmt.Sprintf("policy: %s is owned by key %.12s, and this submission is not signed by it", control.Name, owner)
 	default:
-		return fmt.Sprintf("%s is owned by key %.12s, which first signed for it; only a submission with that --key can bind it", name, owner), nil
+		return fmt.Sprintf("%s is owned by key %.12s, which first signed for it; only a submission with that --key can bind it", control.Name, owner)
 	}
 }
 

@@ -46,7 +46,8 @@ func (r *run) test(ctx context.Context, m *Member) error {
 			p.Verdict, p.Detail = smt.Falsified, result.NoBaseCase.Error()
 		default:
 			text, unprintable := result.Counterexample(r.spec)
-			if p.Verdict, p.Detail = smt.Falsified, cmp.Or(text, noInput); unprintable != nil {
+			p.Verdict, p.Detail = smt.Falsified, cmp.Or(text, noInput)
+			if unprintable != nil {
 				p.Detail = unshownInput
 			}
 		}
@@ -86,9 +87,7 @@ func (r *run) rerunWitness(ctx context.Context, p *Prop, inputs []o1.Term) error
 	if _, runtime := errors.AsType[eval.Error](err); err != nil && !runtime && !errors.Is(err, explore.ErrInputs) {
 		return err
 	}
-	if reaches && err == nil {
-		p.witnessed = true
-	} else {
+	if !reaches || err != nil {
 		p.BadEvidence = append(p.BadEvidence, "a stored witness does not satisfy its guard")
 	}
 	return nil
@@ -103,7 +102,7 @@ func (r *run) refute(ctx context.Context, p *Prop, w *smt.Witness) {
 	if w.Fault != nil {
 		p.Detail += fmt.Sprintf("  (runtime error: %v)", w.Fault)
 	} else {
-		p.Proof, p.bySpec = nil, false
+		p.Proof = nil
 	}
 }
 

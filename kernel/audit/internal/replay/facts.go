@@ -7,6 +7,7 @@ import (
 	"github.com/oath/oath/kernel/audit/internal/hazard"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // Facts are what a replay found. Whatever it did not find out is left zero, and
@@ -21,7 +22,7 @@ type Facts struct {
 	Journal  *journal.Report
 	Bindings []*Binding
 
-	// SolverVersions are those that answered, and Intermediaries whoever ran them.
+	// SolverVersions are those that were believed, and Intermediaries whoever ran them.
 	SolverVersions, Intermediaries []string
 	// Doubt is set if the replay as a whole was cut short.
 	Doubt *Doubt
@@ -110,26 +111,22 @@ type Prop struct {
 	Verdict smt.Verdict
 	// Detail is the counterexample, or else the cause of the verdict.
 	Detail string
-	// Doubt is set if the work on it was cut short.
+	// Doubt is set if its proof was looked for, and it is open or aborted.
 	Doubt *Doubt
 	// Proof is set if it was proven, be it only where evaluation returns.
-	Proof *smt.Certificate
+	Proof *theorem.Theorem
 	// BadEvidence says what of the stored evidence on it does not hold up.
 	BadEvidence []string
 
-	// Vacuous is set if nothing is known to satisfy its guard, and GuardDoubt if
-	// the search for something was cut short.
-	Vacuous    bool
-	GuardDoubt *Doubt
+	// Vacuous is set if it is proven because its guard can never hold, and
+	// Unwitnessed if nothing is known to satisfy that.
+	Vacuous, Unwitnessed bool
 	// Tautology is set if it holds whatever the functions in it do, and
 	// TautologyDoubt if that could not be asked.
 	Tautology      bool
 	TautologyDoubt *Doubt
 
-	needed    bool // its proof is worth the whole effort
-	bySpec    bool // Proof follows SPEC §7
-	unasked   bool // whether it can fault
-	witnessed bool // a stored witness gets past its guard
+	rejected []error // why its certificates could not be given to the prover
 }
 
 func (p *Prop) ref() o1.PropRef { return o1.PropRef{Def: p.Owner.Hash, Prop: p.Index} }
@@ -171,6 +168,17 @@ type Binding struct {
 	Journaled []o1.ID
 	// Signed is set if a key has published Hash under this name since it last moved.
 	Signed bool
+	// Breach is the entry that last moved it, if that had no right to and no entry
+	// that had has bound it since.
+	Breach *Breach
+
+	founding []journal.Entry // those of its entries that settle who owns it
+}
+
+// A Breach is a line of the journal, and why it had no right to bind a name.
+type Breach struct {
+	Line int64
+	Why  string
 }
 
 // Last returns the latest of the hashes that the journal may have left b at.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/authority"
 	"github.com/oath/oath/o1"
@@ -36,33 +37,64 @@ func (r *run) readJournal(ctx context.Context) error {
 	}
 	defer lines.Close()
 
-	report, monitor := new(journal.Report), authority.NewMonitor()
+	report, monitor, state := new(journal.Report), authority.NewMonitor(), authority.Replay(nil)
 	for record, err := range journal.Records(ctx, lines) {
 		if err != nil {
 			return err
 		}
 		monitor.Check(record)
 		report.Add(record)
-		if e := record.Entry; e != nil && (e.Binds() || mayBind(e)) {
-			r.fold(record, binding(e.Name))
+		e := record.Entry
+		if e == nil {
+			continue
 		}
+		if e.Binds() || mayBind(e) {
+			b := binding(e.Name)
+			r.fold(record, b, r.refusal(state, b, record))
+		}
+		state.Apply(e)
 	}
 	r.Journal = report
 	for _, name := range slices.Sorted(maps.Keys(bindings)) {
 		b := bindings[name]
-		if b.Member = cmp.Or(r.members[b.Hash], r.members[b.Last()]); b.Member != nil || len(r.Names) == 0 {
+		b.Member = cmp.Or(r.members[b.Hash], r.members[b.Last()])
+		if b.Member != nil || len(r.Names) == 0 {
 			r.Bindings = append(r.Bindings, b)
 		}
 	}
 	return nil
 }
 
-// fold takes in an entry that binds the name b, or may have.
-func (r *run) fold(record *journal.Record, b *Binding) {
+// refusal says why an entry had no right to bind b at its place in the journal, or is "".
+func (r *run) refusal(state *authority.State, b *Binding, record *journal.Record) string {
+	// An entry signature will do, as some kernels make no statement for a local put.
+	e := record.Entry
+	key := e.Pubkey
+	if p, ok := record.Statement.(*envelope.Publication); ok && p.Name == e.Name && p.Artifact == e.Hash {
+		key = p.Author
+	}
+	why := r.Rules.Judge(state.Control(b.Name, b.founding), b.founding, key)
+	if len(b.founding) == 0 || e.Publication() != nil && !slices.ContainsFunc(b.founding, published) {
+		b.founding = append(b.founding, *e)
+	}
+	return why
+}
+
+func published(e journal.Entry) bool { return e.Status == journal.Accepted && e.Publication() != nil }
+
+// fold takes in an entry that binds the name b, or may have. One that had no right
+// to, for the reason given, explains nothing.
+func (r *run) fold(record *journal.Record, b *Binding, refusal string) {
 	e := record.Entry
 	id, err := o1.ParseID(e.Hash)
-	if err != nil {
+	if err != nil || refusal != "" && mayBind(e) {
 		return
+	}
+	switch {
+	case refusal == "" && !mayBind(e):
+		b.Breach = nil
+	case refusal != "" && id != b.Last():
+		b.Breach = &Breach{Line: record.Line, Why: refusal}
 	}
 	m := r.members[id]
 	signed := m != nil && record.Statement != nil && len(record.Findings)+len(record.Warnings) == 0 && e.Publication() != nil

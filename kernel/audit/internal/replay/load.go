@@ -101,11 +101,11 @@ func (r *run) lemmasOf(m *Member) (lemmas []o1.PropRef) {
 	}
 	for i := range f.Props {
 		p := &Prop{Owner: m, Index: i}
-		certificates := p.certificates()
-		for _, c := range certificates {
-			lemmas = append(lemmas, where(c.Lemmas, r.exists)...)
+		stored := p.Stored()
+		if p.RecordedProven() {
+			lemmas = append(lemmas, where(stored.Lemmas(), r.exists)...)
 		}
-		if len(certificates) == 0 && (r.Profile >= Proven || p.RecordedProven()) {
+		if stored.Certificate == nil && stored.Extended == nil && (r.Profile >= Proven || p.RecordedProven()) {
 			lemmas = append(lemmas, where(m.Record.Hints[i], r.claimed)...)
 		}
 	}
@@ -127,7 +127,8 @@ func (r *run) claimed(ref o1.PropRef) bool {
 
 // RecordedProven reports whether the store records a proof of p, of either tier.
 func (p *Prop) RecordedProven() bool {
-	return slices.Contains(p.Owner.Record.ProvenProps, p.Index) || p.Stored().Extended != nil
+	stored := p.Stored()
+	return slices.Contains(p.Owner.Record.ProvenProps, p.Index) || stored.Extended != nil && !stored.Rejected
 }
 
 const unplaced = -1
@@ -148,14 +149,16 @@ func (r *run) place(m *Member) {
 	} else if m.Def == nil && len(m.deps) > 0 {
 		m.Doubt = &Doubt{Aborted, "an object that it mentions changed while it was being read"}
 	}
-	if r.Members = append(r.Members, m); m.Def == nil {
+	r.Members = append(r.Members, m)
+	if m.Def == nil {
 		return
 	}
 	meta := &o1.Meta{Aliases: m.Record.Clone().Aliases, Hints: m.Record.Hints, Guarantee: o1.Guarantee{Level: o1.Asserted}}
 	meta.Rename(m.Record.Name, m.Record.Naming(m.Record.Name))
 	r.spec.SetDef(m.Hash, m.Def)
 	r.spec.SetMeta(m.Hash, meta)
-	if m.Func, _ = m.Def.(*o1.Func); m.Func == nil {
+	m.Func, _ = m.Def.(*o1.Func)
+	if m.Func == nil {
 		return
 	}
 	names := o1.Meta{PropNames: m.Record.Naming(m.Name).Props}
@@ -168,8 +171,8 @@ func (r *run) place(m *Member) {
 	r.layers[m.layer] = append(r.layers[m.layer], m)
 }
 
-// bindNames lists the names of the members, and binds them as the store does:
-// solver scripts are then those that the certificates were made with.
+// bindNames binds the names of the members as the store does. A certificate of
+// format 1 does not have those that its scripts were made with.
 func (r *run) bindNames() error {
 	names, err := r.snap.Names()
 	for _, name := range names {

@@ -3,114 +3,123 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
-	"github.com/oath/oath/smt/tactic"
+	"github.com/oath/oath/smt/prover"
+	"github.com/oath/oath/smt/theorem"
 )
 
-// prove replays the recorded proofs, and searches for those that the profile needs
-// and that have no certificate.
-//
-// Work that runs side by side only reads the replayed store, and its outcomes
-// are taken in afterwards, in order. So no result depends on the workers.
+// prove replays the recorded proofs, and searches for those that have no certificate
+// or that the profile needs.
 func (r *run) prove(ctx context.Context) {
-	for _, m := range r.Members {
-		r.unranked = cmp.Or(r.unranked, m.Termination.Doubt)
-	}
-	r.markNeeded()
-	goals := where(r.props(), func(p *Prop) bool { return p.needed || p.RecordedProven() })
-	var pending []*certificate
-	for _, p := range where(goals, undecided) {
-		pending = append(pending, p.certificates()...)
-	}
-	pending, failed := r.replayReady(ctx, pending)
-	r.decide(ctx, where(goals, uncertified))
-	pending, failedLater := r.replayReady(ctx, pending)
-	r.decide(ctx, slices.DeleteFunc(slices.Clone(goals), uncertified))
-	if ctx.Err() == nil {
-		r.blameWaiting(pending)
-		r.blameFailed(slices.Concat(failed, failedLater))
-	} else {
-		for _, p := range where(where(goals, needed), undecided) {
-			r.doubtArguments(p.Owner, r.doubt(ctx.Err()))
+	goals := where(r.props(), r.needsProof)
+	results := r.ask(ctx, r.spec, r.ledger, prover.Request{Goals: refs(goals), Known: r.known, OnProgress: r.phase()})
+	for _, p := range r.props() {
+		if result, ok := results[p.ref()]; ok && !p.False() {
+			r.take(ctx, p, result)
 		}
 	}
-	each(ctx, r, where(goals, func(p *Prop) bool { return p.unasked }), func(p *Prop) { r.askFaults(ctx, p) })
+	for _, m := range r.Members {
+		m.Termination.Argued = m.Termination.Verdict == o1.Unknown && r.ledger.Total(r.spec, m.Hash)
+	}
 	r.proveAroundTrusted(ctx, goals)
 	r.spreadArguments(ctx)
 }
 
-// markNeeded marks the properties to prove. Short of Proven, a proof is needed only
-// for a termination argument that it may hold, or as a lemma of such a proof.
-func (r *run) markNeeded() {
-	seen := map[*Member]bool{}
-	var need func(*Member)
-	need = func(m *Member) {
-		if m == nil || seen[m] {
-			return
-		}
-		seen[m] = true
-		for _, p := range m.Props {
-			p.needed = true
-		}
-		for _, dep := range m.deps {
-			need(dep)
-		}
-		for _, lemma := range r.lemmasOf(m) {
-			need(r.members[lemma.Def])
-		}
+// needsProof reports whether p is claimed to be proven, or the profile asks for a
+// proof. Total does for the termination argument that one may hold.
+func (r *run) needsProof(p *Prop) bool {
+	termination := p.Owner.Termination
+	unknown := termination.Verdict == o1.Unknown && termination.Doubt == nil
+	return p.RecordedProven() || r.Profile >= Proven || r.Profile == Total && unknown
+}
+
+// ask puts a request to the prover, with the audit's solvers and effort. Whatever
+// cuts it short shows in the results.
+func (r *run) ask(ctx context.Context, env o1.Env, ledger *theorem.Ledger, req prover.Request) map[o1.PropRef]prover.Result {
+	req.Effort, req.Workers, req.Tested = r.Effort, r.Workers, true
+	var searcher smt.Solver = r.solver
+	if r.Checker != nil && r.Solver != nil {
+		searcher, req.Checker = r.Solver, r.solver
 	}
-	for _, m := range r.Members {
-		if r.Profile >= Proven || r.Profile == Total && m.Termination.Verdict == o1.Unknown && m.Termination.Doubt == nil {
-			need(m)
+	results, _ := prover.Prove(ctx, env, ledger, searcher, req)
+	return results
+}
+
+func refs(props []*Prop) (all []o1.PropRef) {
+	for _, p := range props {
+		all = append(all, p.ref())
+	}
+	return all
+}
+
+// prop returns the property of the cone that ref names.
+func (r *run) prop(ref o1.PropRef) *Prop { return r.members[ref.Def].Props[ref.Prop] }
+
+// known gives the prover what the store has on a property of the cone.
+func (r *run) known(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
+	p := r.prop(ref)
+	stored := p.Stored()
+	known := prover.Known{Inputs: p.Owner.Evidence.WitnessInputs(p.Index), False: p.False()}
+	if !p.RecordedProven() || stored.Rejected {
+		return known, nil
+	}
+	certificates, err := stored.Certificates(r.spec, r.ledger, ref)
+	if err != nil {
+		p.rejected = append(p.rejected, err)
+	}
+	if stored.Proof != nil && stored.Proof.Claim != key {
+		p.rejected = append(p.rejected, errors.New("it is about another claim"))
+	}
+	known.Certificates = certificates
+	return known, nil
+}
+
+// take notes what the prover found.
+func (r *run) take(ctx context.Context, p *Prop, result prover.Result) {
+	p.Proof, p.Vacuous, p.Unwitnessed = result.Theorem, result.Vacuous, result.Unwitnessed
+	r.refute(ctx, p, result.Witness)
+	if !p.Verdict.HasCounterexample() {
+		p.Verdict, p.Detail, p.Doubt = result.Verdict, result.Detail, r.doubtOf(ctx, result)
+	}
+	if p.Doubt != nil && p.Doubt.Reason != Open && r.needsProof(p) {
+		r.doubtArguments(p.Owner, p.Doubt)
+	}
+
+	// A budget that sufficed on one solver may not on another, and a certificate that
+	// failed is let be if its property was proven anew.
+	for _, err := range slices.Concat(p.rejected, result.Rejected) {
+		if p.Proof == nil && (!errors.Is(err, theorem.ErrNotUnsat) || r.sameSolver(p)) {
+			p.BadEvidence = append(p.BadEvidence, "its certificate does not replay: "+err.Error())
 		}
 	}
 }
 
-// An outcome is what came of one try at a property.
-type outcome struct {
-	tactic.Result
-	extended bool
-	unasked  bool // whether the property can fault
-	err      error
+// doubtOf returns why a result is no answer, or nil if it is one.
+func (r *run) doubtOf(ctx context.Context, result prover.Result) *Doubt {
+	switch {
+	case result.Err != nil:
+		return r.doubt(result.Err)
+	case result.Verdict == smt.Aborted:
+		return r.doubt(r.abortion(ctx, result.Detail))
+	case result.Verdict != smt.Open:
+		return nil
+	case ctx.Err() != nil:
+		return r.doubt(ctx.Err())
+	}
+	return &Doubt{Open, "no proof was found at " + r.Effort.String() + " effort"}
 }
 
-// take notes an outcome, and makes a proof a lemma for whatever comes after.
-func (r *run) take(ctx context.Context, p *Prop, o outcome) {
-	var doubt *Doubt
-	switch verdict := o.Verdict(); {
-	case r.unranked != nil && (verdict == smt.Open || verdict == smt.Unproven):
-		doubt = r.unranked
-	case o.err != nil:
-		doubt = r.doubt(o.err)
-	case verdict == smt.Aborted:
-		doubt = r.doubt(r.abortion(ctx, o.Detail))
-	}
-	if doubt != nil && o.extended && p.needed && p.Stored().Extended != nil {
-		r.doubtArguments(p.Owner, doubt)
-	}
-	if o.Certificate != nil && !p.False() {
-		p.Proof, p.bySpec, p.unasked = o.Certificate, p.bySpec || !o.extended, o.unasked && !o.Certificate.Safety.NoFault
-		for _, id := range o.Total {
-			if m := r.members[id]; m != nil && m.Termination.Verdict == o1.Unknown {
-				m.Termination.Argued = true
-			}
-		}
-	}
-	switch verdict := o.Verdict(); {
-	case o.Witness != nil:
-		r.refute(ctx, p, o.Witness)
-	case p.Verdict.HasCounterexample() || p.Verdict == smt.Proven:
-	case doubt != nil:
-		p.Verdict, p.Doubt = smt.Aborted, doubt
-	case o.extended && (verdict == smt.Open || verdict == smt.Unsupported):
-		// The extended tier's failure says less than that of §7.
-	case p.Verdict != smt.Aborted || verdict == smt.Proven || verdict == smt.RealWitness:
-		p.Verdict, p.Detail, p.Doubt = verdict, o.Detail, nil
-	}
-	r.publish(p.Owner)
+// sameSolver reports whether only the solver that p's record names has answered.
+func (r *run) sameSolver(p *Prop) bool {
+	stored := p.Stored()
+	report, _ := stored.Report(true)
+	named := cmp.Or(report, new(smt.Certificate)).Solver
+	versions, _ := r.solver.seen()
+	return !slices.ContainsFunc(versions, func(v string) bool { return v != named })
 }
 
 // doubtArguments notes that work on a proof about m was cut short, which might
@@ -122,31 +131,4 @@ func (r *run) doubtArguments(m *Member, doubt *Doubt) {
 			r.doubtArguments(dep, doubt)
 		}
 	}
-}
-
-func (r *run) publish(m *Member) {
-	changeMeta(r.spec, m, func(meta *o1.Meta) { meta.ProvenProps = indices(m.Props, func(p *Prop) bool { return p.bySpec }) })
-	changeMeta(r.extended, m, func(meta *o1.Meta) {
-		meta.ProvenProps = indices(m.Props, func(p *Prop) bool { return p.Proof != nil })
-	})
-}
-
-func indices(props []*Prop, test func(*Prop) bool) (found []int) {
-	for _, p := range where(props, test) {
-		found = append(found, p.Index)
-	}
-	return found
-}
-
-// askFaults asks of a proven property whether evaluating it can fault.
-func (r *run) askFaults(ctx context.Context, p *Prop) {
-	safety, w, err := smt.CheckFaults(ctx, r.spec, r.solver, p.ref())
-	if err == nil && w == nil && safety.Unasked {
-		err = r.abortion(ctx, "whether evaluation can fault is not known")
-	}
-	if err != nil && p.Verdict == smt.Proven {
-		p.Verdict, p.Doubt = smt.Aborted, r.doubt(err)
-	}
-	p.Proof = &smt.Certificate{Proof: p.Proof.Proof, Safety: safety}
-	r.refute(ctx, p, w)
 }

@@ -1,27 +1,29 @@
 // Package replay rebuilds a dependency cone in memory, and finds out about it
 // all that the rules of an audit ask. It judges nothing.
 //
-// From a store it takes objects, which their hashes vouch for, and the journal,
+// From a store it takes objects, which it checks against their hashes, and the journal,
 // which it verifies. The rest is advice on where to look: names for messages,
 // hints, and certificates and inputs to run again.
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/eval"
-	"github.com/oath/oath/internal/crew"
+	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/ownership"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/cache"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // A Profile says how much to find out. Each includes those before it.
@@ -42,11 +44,14 @@ type Request struct {
 	MinScore float64
 	Signed   bool
 	Allow    []o1.Op
+	// Rules say who may bind a name.
+	Rules *ownership.Rules
 
-	Effort     smt.Effort
-	Solver     smt.Solver // may be nil
-	Workers    int        // at least 1
-	OnProgress func(done, total int)
+	Effort smt.Effort
+	// Checker is the solver that is believed, or else Solver is. Either may be nil.
+	Solver, Checker smt.Solver
+	Workers         int // at least 1
+	OnProgress      func(done, total int)
 }
 
 type run struct {
@@ -57,15 +62,12 @@ type run struct {
 	layers [][]*Member
 
 	// spec is the empty store that the cone is replayed into. Its metadata has
-	// only what this run has found by the specification's rules. extended lies
-	// over it, and adds the proofs of the extended tier.
-	spec, extended *o1.Memory
-	compiler       *eval.Compiler
-	confiner       *analysis.Confiner
-	solver         *watchedSolver
-	// unranked is set if some termination verdict is in doubt. A proof may then
-	// lack an axiom, and its failure means nothing.
-	unranked *Doubt
+	// only the verdicts that this run has reached, and ledger has its proofs.
+	spec     *o1.Memory
+	ledger   *theorem.Ledger
+	compiler *eval.Compiler
+	confiner *analysis.Confiner
+	solver   *watchedSolver // the one that is believed
 
 	progress    sync.Mutex
 	done, total int
@@ -76,9 +78,9 @@ type run struct {
 func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error) {
 	r := &run{
 		Facts: Facts{Request: req}, snap: snap, members: map[o1.ID]*Member{},
-		spec: o1.NewMemory(nil), solver: &watchedSolver{solver: req.Solver},
+		spec: o1.NewMemory(nil), ledger: theorem.NewLedger(), solver: &watchedSolver{solver: cache.Bypass(cmp.Or(req.Checker, req.Solver))},
 	}
-	r.extended, r.compiler = o1.NewMemory(r.spec), eval.NewCompiler(r.spec)
+	r.compiler = eval.NewCompiler(r.spec)
 	r.confiner = analysis.NewConfiner(r.spec)
 	var err error
 	if r.Targets, err = (kernel.Selection{Names: req.Names, All: len(req.Names) == 0}).Resolve(snap); err != nil {
@@ -97,7 +99,6 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 	if req.Profile >= Strict {
 		r.findHazards(ctx)
 		r.findTautologies(ctx)
-		each(ctx, r, r.props(), func(p *Prop) { r.satisfyGuard(ctx, p) })
 	}
 	if ctx.Err() != nil {
 		r.Doubt = r.doubt(ctx.Err())
@@ -109,28 +110,29 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 // each runs work on items side by side, until ctx ends.
 func each[T any](ctx context.Context, r *run, items []T, work func(T)) {
 	r.advance(0, len(items))
-	var group errgroup.Group
-	var panics crew.Panics
-	group.SetLimit(r.Workers)
-	for _, item := range items {
-		group.Go(func() error {
-			defer panics.Catch()
-			if ctx.Err() == nil {
-				work(item)
-			}
-			r.advance(1, 0)
-			return nil
-		})
-	}
-	group.Wait()
-	panics.Raise()
+	// The only error is that of ctx, which the facts record once.
+	parallel.Each(ctx, r.Workers, len(items), func(_ context.Context, i int) error {
+		work(items[i])
+		r.advance(1, 0)
+		return nil
+	})
 }
 
 func (r *run) advance(done, total int) {
 	r.progress.Lock()
 	defer r.progress.Unlock()
-	if r.done, r.total = r.done+done, r.total+total; r.OnProgress != nil {
+	r.done, r.total = r.done+done, r.total+total
+	if r.OnProgress != nil {
 		r.OnProgress(r.done, r.total)
+	}
+}
+
+// phase returns what adds the progress of a part that counts its own steps.
+func (r *run) phase() func(done, total int) {
+	var lastDone, lastTotal int
+	return func(done, total int) {
+		r.advance(done-lastDone, total-lastTotal)
+		lastDone, lastTotal = done, total
 	}
 }
 

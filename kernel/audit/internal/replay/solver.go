@@ -9,8 +9,7 @@ import (
 	"github.com/oath/oath/smt"
 )
 
-// A watchedSolver notes who answered, and stops asking once it has learnt that
-// there is no solver.
+// A watchedSolver notes who answered, and whether there turned out to be no solver.
 type watchedSolver struct {
 	solver smt.Solver // may be nil
 
@@ -20,10 +19,8 @@ type watchedSolver struct {
 }
 
 func (s *watchedSolver) Solve(ctx context.Context, a smt.Attempt) (answer smt.Answer, err error) {
-	if err := s.missing(); err != nil {
-		return answer, err
-	}
-	if err = smt.ErrNoSolver; s.solver != nil {
+	err = smt.ErrNoSolver
+	if s.solver != nil {
 		answer, err = s.solver.Solve(ctx, a)
 	}
 	s.mu.Lock()

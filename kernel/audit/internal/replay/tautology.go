@@ -2,11 +2,13 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // findTautologies marks the properties that hold whatever the functions in them do:
@@ -15,15 +17,16 @@ func (r *run) findTautologies(ctx context.Context) {
 	env := o1.NewMemory(r.spec)
 	for _, m := range slices.Concat(r.layers...) {
 		env.SetDef(m.Hash, opaque(m.Hash, m.Func))
-		changeMeta(env, m, func(meta *o1.Meta) { meta.Termination, meta.ProvenProps = o1.Unknown, nil })
 	}
-	direct := &smt.Certificate{Proof: smt.Proof{Strategy: smt.Strategy{Kind: smt.Direct}, Rlimit: smt.Quick.Rlimit()}}
+	ledger := theorem.NewLedger() // the copies have other claims
 	each(ctx, r, where(r.props(), func(p *Prop) bool { return !p.False() }), func(p *Prop) {
-		result, err := smt.Replay(ctx, env, r.solver, p.ref(), direct)
-		if err == nil && result.Verdict() == smt.Aborted {
-			err = r.abortion(ctx, result.Detail)
+		direct := theorem.Proof{Strategy: smt.Strategy{Kind: smt.Direct}, Rlimit: smt.Quick.Rlimit()}
+		key, err := ledger.Key(env, p.ref())
+		if err == nil {
+			_, err = theorem.Check(ctx, env, ledger, r.solver, &theorem.Certificate{Format: theorem.Format, Claim: key, Proof: direct})
 		}
-		if p.Tautology = result.Certificate != nil; err != nil {
+		p.Tautology = err == nil
+		if err != nil && !errors.Is(err, theorem.ErrBadCertificate) {
 			p.TautologyDoubt = r.doubt(err)
 		}
 	})

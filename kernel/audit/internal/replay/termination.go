@@ -31,7 +31,8 @@ func (r *run) terminate(ctx context.Context, m *Member) error {
 	if err != nil {
 		doubt = r.doubt(err)
 	}
-	if m.Termination.Totality = totality; doubt != nil && (err != nil || totality.Verdict.Total()) {
+	m.Termination.Totality = totality
+	if doubt != nil && (err != nil || totality.Verdict.Total()) {
 		m.Termination = Termination{Totality: analysis.Totality{Verdict: o1.Unknown}, Doubt: doubt}
 	}
 	changeMeta(r.spec, m, func(meta *o1.Meta) { meta.Termination = m.Termination.Verdict })

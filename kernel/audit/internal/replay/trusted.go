@@ -4,8 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/prover"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // proveAroundTrusted tries again the goals that are unsupported, on a copy of the
@@ -20,23 +23,22 @@ func (r *run) proveAroundTrusted(ctx context.Context, goals []*Prop) {
 	if r.Profile < Strict || len(r.Allow) == 0 || len(goals) == 0 {
 		return
 	}
-	env := r.withoutTrusted()
-	each(ctx, r, goals, func(p *Prop) {
-		report, err := smt.Prove(ctx, env, r.solver, p.Owner.Hash, smt.Options{
-			Effort: r.Effort, Tested: true,
-			Standing: indices(p.Owner.Props, func(sibling *Prop) bool { return sibling.bySpec }),
-			Skip:     indices(p.Owner.Props, func(sibling *Prop) bool { return sibling != p }),
-		})
-		switch result := report.Results[p.Index]; {
-		case result.Certificate != nil:
-			p.Verdict, p.Detail = smt.Proven, ""
-		case err != nil:
-			p.Verdict, p.Doubt = smt.Aborted, r.doubt(err)
-		case result.Verdict() == smt.Aborted:
-			p.Verdict, p.Doubt = smt.Aborted, r.doubt(r.abortion(ctx, result.Detail))
+	results := r.ask(ctx, r.withoutTrusted(), theorem.NewLedger(), prover.Request{Goals: refs(goals), SpecOnly: true})
+	for _, p := range goals {
+		result := results[p.ref()]
+		doubt := r.doubtOf(ctx, result)
+		switch {
+		case result.Theorem != nil:
+			met, _ := explore.Satisfiable(ctx, r.spec, p.ref(), explore.Options{Cases: guardCases, First: p.Owner.Evidence.WitnessInputs(p.Index)})
+			p.Verdict, p.Detail, p.Unwitnessed = smt.Proven, "", !met
+		case doubt != nil && doubt.Reason != Open:
+			p.Verdict, p.Doubt = smt.Aborted, doubt
 		}
-	})
+	}
 }
+
+// guardCases is the length of the search for an input that satisfies a guard.
+const guardCases = 5000
 
 // withoutTrusted returns the copy. Wherever it returns, bytes-eq-ct is ==. Of
 // hmac-sha256 all that is assumed is that it is a function.

@@ -103,6 +103,8 @@ func claimedProof(facts *replay.Facts, p *replay.Prop, j *judge) {
 	case !p.RecordedProven():
 	case p.False() || unprovable:
 		j.refuse(prop(p), "it is recorded as proven, but is %s", p.Verdict)
+	case p.Doubt != nil:
+		j.doubt(prop(p), p.Doubt)
 	case p.Verdict == smt.Faults && noFault:
 		j.refuse(at, "its certificate says that no fault is possible, but it faults")
 	}

@@ -24,10 +24,10 @@ type Rule struct {
 // All returns the registry, in the order of reports.
 func All() []Rule {
 	return []Rule{
-		damagedObject, damagedJournal, unexplainedBinding, overclaim, counterexample, noProperties,
+		damagedObject, damagedJournal, unexplainedBinding, unauthorizedBinding, overclaim, counterexample, noProperties,
 		unknownTermination, escapingCapability,
-		unproven,
-		hiddenPanic, trustedPrimitive, unconstrained, vacuousGuard, unpinnedSolver,
+		unproven, vacuousGuard,
+		hiddenPanic, trustedPrimitive, unconstrained, unpinnedSolver,
 		lowScore, unsigned,
 	}
 }

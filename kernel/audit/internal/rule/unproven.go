@@ -18,8 +18,6 @@ var unproven = Rule{
 			j.doubt(prop(p), p.Doubt)
 		case facts.Doubt != nil && p.Verdict != smt.RealWitness: // some way to prove it may not have been tried
 			j.doubt(prop(p), facts.Doubt)
-		case p.Verdict == smt.Open:
-			j.doubt(prop(p), &replay.Doubt{Reason: replay.Open, Detail: "no proof was found at " + facts.Effort.String() + " effort"})
 		default:
 			j.refuse(prop(p), "%s", strings.TrimSuffix(p.Verdict.String()+": "+p.Detail, ": "))
 		}

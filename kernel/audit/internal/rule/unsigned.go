@@ -15,7 +15,7 @@ var unsigned = Rule{
 		if !facts.Signed || facts.Journal == nil {
 			return
 		}
-		// A dependency is used by its hash, so any name's publication vouches for it.
+		// A dependency is used by its hash, so any name's publication will do.
 		for _, m := range facts.Members {
 			if !m.Signed {
 				j.refuse(member(m), "no key has signed its publication")

@@ -1,0 +1,17 @@
+package rule
+
+import (
+	"github.com/oath/oath/kernel/audit/internal/replay"
+)
+
+var unauthorizedBinding = Rule{
+	ID:      "unauthorized-binding",
+	Refuses: "A name that was last bound by someone who had no right to it.",
+	check: func(facts *replay.Facts, j *judge) {
+		for _, b := range facts.Bindings {
+			if b.Breach != nil {
+				j.refuse(Place{Member: b.Member, File: "log.jsonl", Line: b.Breach.Line}, "%s was bound with no right to it: %s", b.Name, b.Breach.Why)
+			}
+		}
+	},
+}

@@ -1,0 +1,36 @@
+package smt
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oath/oath/smt/internal/trusted/smtlib"
+	"github.com/oath/oath/smt/internal/trusted/strategy"
+	"github.com/oath/oath/smt/theorem"
+)
+
+// TryBriefly is [Goal.Try] less the attempts that can take minutes and seldom
+// succeed: a goal with recursive nonlinear arithmetic is only tried lemma-free.
+func (g *Goal) TryBriefly(ctx context.Context, rlimit uint64, lemmas []*theorem.Theorem) (Result, error) {
+	found, err := g.attempt(ctx, smtlib.Sound, nil, g.cite(lemmas), func(p *strategy.Problem) []step {
+		return slices.DeleteFunc(uniform(rlimit)(p), func(s step) bool { return ceiling(p) < rlimit && s.Kind != LemmaFree })
+	})
+	if err != nil || found.proof == nil {
+		return found.Result, err
+	}
+	return g.conclude(ctx, found, lemmas)
+}
+
+// Size returns the length of the goal's lemma-free script, or 0 if it has none.
+func (g *Goal) Size(ctx context.Context) int {
+	p, err := g.problem(g.ledger.Program(ctx, g.solver, g.namer(nil, nil).Names, nil), smtlib.Sound, nil)
+	if err != nil {
+		return 0
+	}
+	p, obligations, err := p.Obligations(Strategy{Kind: LemmaFree})
+	if err != nil {
+		return 0
+	}
+	script, _ := p.Script(obligations[0])
+	return len(script)
+}
