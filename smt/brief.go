@@ -13,7 +13,7 @@ import (
 // succeed: a goal with recursive nonlinear arithmetic is only tried lemma-free.
 func (g *Goal) TryBriefly(ctx context.Context, rlimit uint64, lemmas []*theorem.Theorem) (Result, error) {
 	found, err := g.attempt(ctx, smtlib.Sound, nil, g.cite(lemmas), func(p *strategy.Problem) []step {
-		return slices.DeleteFunc(uniform(rlimit)(p), func(s step) bool { return ceiling(p) < rlimit && s.Kind != LemmaFree })
+		return slices.DeleteFunc(uniform(rlimit)(p), func(s step) bool { return ceiling(p) < reducedRlimit && s.Kind != LemmaFree })
 	})
 	if err != nil || found.proof == nil {
 		return found.Result, err

@@ -52,7 +52,8 @@ func TestThePublishedStore(t *testing.T) {
 	s := newShop(t)
 	s.ok(os.CopyFS(s.dir, os.DirFS(testenv.Suite(t, "store"))))
 	published := testenv.Published(t)
-	for _, found := range s.expect("fail counterexample", audit.Tested).Findings {
+	// A few of its proofs need more than quick effort.
+	for _, found := range s.expect("fail counterexample open", audit.Tested).Findings {
 		if meta, _ := published.Meta(found.Hash); meta.Guarantee.Level != o1.Falsified {
 			t.Errorf("it is not published as falsified: %+v", found)
 		}

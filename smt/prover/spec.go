@@ -8,6 +8,7 @@ import (
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/tactic"
 	"github.com/oath/oath/smt/theorem"
 )
 
@@ -88,9 +89,20 @@ func (r *run) tryStrategies(ctx context.Context, g *goal, rlimit uint64, withLem
 	case err != nil:
 		return smt.Result{}, err
 	case g.theorem != nil && rlimit > smt.Quick.Rlimit():
-		return bySpec.TryBriefly(ctx, rlimit, lemmas)
+		return bySpec.TryBriefly(ctx, min(rlimit, r.worthwhile(g)), lemmas)
 	}
 	return bySpec.Try(ctx, rlimit, lemmas)
+}
+
+// worthwhile returns the largest budget to spend on a proof by SPEC §7 of what
+// another tier has proven. If that had to invent a lemma, the strategies seldom do
+// without, and nearly all of the budget would go on attempts that fail.
+func (r *run) worthwhile(g *goal) uint64 {
+	const withoutLemma = 1_000_000
+	if found, _ := tactic.Discovered(r.env, r.ledger, g.theorem.Certificate()); len(found.Props) > 0 {
+		return withoutLemma
+	}
+	return smt.Normal.Rlimit()
 }
 
 func (r *run) takeSpec(ctx context.Context, g *goal, result smt.Result, err error) {
