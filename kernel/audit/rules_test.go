@@ -51,6 +51,7 @@ func minScore(share float64) func(*shop, *audit.Options) {
 func publishing(sources ...string) func(*shop, *audit.Options) {
 	return func(s *shop, o *audit.Options) {
 		o.Signed = true
+		s.setPolicy(noOwners)
 		for _, src := range sources {
 			by := kernel.Submitter{Key: journaltest.KeyOf("alice")}
 			if strings.HasPrefix(src, " ") {
@@ -280,7 +281,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"a float divisor", withBody("", "(x Float)", "(if (< (/ x x) x) 1 0)", "1.0f"), nil},
 			{"a bounded float", withBody("", "(x Float)", "(if (and (< 0.0f x) (< x 9.0f)) (floor x) 0)", "1.0f"), nil},
 			{"integers through a generic", same + withBody("", "(n Int)", "(if (same n 1) 1 0)", "1"), nil},
-			{"a constructor with no function", handler + withBody("", "(h Handler)", "(if (== h (Ignore)) 1 0)", "(Ignore)"), nil},
+			{"a constructor with no function", handler + withBody("", "", "(let (h Handler (Handle (fn [(x Int)] x))) (if (== h (Ignore)) 1 0))", ""), nil},
 		},
 	},
 	"trusted-primitive": {

@@ -75,6 +75,8 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 			all["name"], all["prop"] = "small", "always"
 		case "get":
 			all["source"] = true
+		case "prove":
+			delete(all, "prop")
 		}
 		for name, value := range reservation(t, strangerKey, "mine/*") {
 			all[name] = value

@@ -105,7 +105,7 @@ func TestAnExtendedProofIsNoWeakLink(t *testing.T) {
 		(defn user [] [(n Int)] Int (climb n) (prop top [] (== (user 100) 100)))`)
 	_, err := k.Prove(t.Context(), kernel.Named("climb"), kernel.ProveOptions{Effort: smt.Quick})
 	ok(t, err)
-	if dot := graph(t, k, "user"); !strings.Contains(dot, `climb\n◐ tested"`) || !strings.Contains(dot, `user\n◐ tested, weakest link`) {
+	if dot := graph(t, k, "user"); !strings.Contains(dot, `climb\n✓ proven"`) || !strings.Contains(dot, `user\n◐ tested, weakest link`) {
 		t.Error(dot)
 	}
 	if dot := graph(t, k, "climb"); strings.Contains(dot, "weakest") {

@@ -23,10 +23,7 @@ const (
 )
 
 // refute takes in a witness, which may be nil. That a property is false says more
-// than that it faults.
-//
-// Unless the run keeps to the specification, the witness is shrunk. That is short
-// work, and is done even after a timeout, so that it does not matter when that came.
+// than that it faults. Unless the run keeps to the specification, it is shrunk.
 func (r *run) refute(ctx context.Context, g *goal, w *smt.Witness, by theorem.Tier) {
 	if w == nil || g.witness != nil && (g.witness.Fault == nil || w.Fault != nil) {
 		return
@@ -35,7 +32,7 @@ func (r *run) refute(ctx context.Context, g *goal, w *smt.Witness, by theorem.Ti
 	if r.SpecOnly {
 		return
 	}
-	shrunk, _ := explore.Shrink(context.WithoutCancel(ctx), r.env, g.ref, w.Inputs, eval.DefaultFuel)
+	shrunk, _ := explore.Shrink(ctx, r.env, g.ref, w.Inputs, explore.DefaultWork)
 	if shrunk != nil && shrunk.Fault == w.Fault {
 		g.witness = &smt.Witness{Inputs: shrunk.Inputs, Fault: shrunk.Fault}
 	}

@@ -142,7 +142,8 @@ func TestProveOnAFarm(t *testing.T) {
 		t.Errorf("on the farm:\n%s\nlocally:\n%s", got, want)
 	}
 	client.says(server.URL, 0, "explain", "twice")
-	client.says(server.URL+" ran the solver", 0, "audit", "twice", "--profile", "strict")
+	client.says("? no-solver", 2, "audit", "twice", "--profile", "strict") // a farm may only search
+	newFarmUser(t, append(client.env, "OATH_Z3="+os.Getenv("OATH_Z3"))...).says("PASS", 0, "audit", "twice", "--profile", "strict")
 
 	careful := newFarmUser(t, onFarm)
 	careful.run(0, "prove", source)

@@ -43,7 +43,7 @@ func projection(d kernel.Projection) string {
 		p.line("  %s", prop)
 	}
 	p.line("hash: %s", d.Hash)
-	if d.Kind != "data" {
+	if d.Headline != d.Guarantee { // otherwise the guarantee says it
 		p.line("assurance: %s", assurance(d.Info))
 	}
 	p.line("guarantee: %s%s", d.Guarantee, d.Score.Suffix())

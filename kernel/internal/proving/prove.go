@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/internal/parallel"
@@ -96,6 +97,8 @@ func Prove(ctx context.Context, s *store.Store, snap *store.Snapshot, config exa
 	// Results are recorded while the prover goes on, as many at a time as have come.
 	queue := make(chan prover.Result, maxBatch)
 	req.OnResult = func(result prover.Result) { queue <- result }
+	showing, stop := withGrace(ctx)
+	defer stop()
 	var proverErr error
 	parallel.Each(context.WithoutCancel(ctx), 2, 2, func(_ context.Context, side int) error {
 		if side == 0 {
@@ -107,14 +110,14 @@ func Prove(ctx context.Context, s *store.Store, snap *store.Snapshot, config exa
 			for range queue { // after a panic, the prover must not be left waiting
 			}
 		}()
-		r.report(ctx)
+		r.report(showing)
 		for first := range queue {
 			results := []prover.Result{first}
 			for range len(queue) {
 				results = append(results, <-queue)
 			}
 			r.take(ctx, results)
-			r.report(ctx)
+			r.report(showing)
 		}
 		return nil
 	})
@@ -125,6 +128,14 @@ func Prove(ctx context.Context, s *store.Store, snap *store.Snapshot, config exa
 		return r.results, proverErr
 	}
 	return r.results, errors.Join(append(r.failures, proverErr)...)
+}
+
+// withGrace returns a context that ends a moment after ctx, so that a run which is
+// cut short can still show its counterexamples shrunk.
+func withGrace(ctx context.Context) (context.Context, func()) {
+	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(300*time.Millisecond, cancel) })
+	return graced, func() { stop(); cancel() }
 }
 
 // request picks the goals. A target that cannot be read fails alone.

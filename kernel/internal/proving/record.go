@@ -185,7 +185,7 @@ func (r *run) proving(ctx context.Context, rec *record, t target.Target) Proving
 		}
 		v := shown.Verdict(rec.meta, t.Name, i)
 		if !r.SpecOnly && v.Verdict.HasCounterexample() {
-			v.Shrunk = r.shrunk(context.WithoutCancel(ctx), o1.PropRef{Def: t.Hash, Prop: i}, rec)
+			v.Shrunk = r.shrunk(ctx, o1.PropRef{Def: t.Hash, Prop: i}, rec)
 		}
 		p.Props = append(p.Props, v)
 	}
@@ -203,6 +203,6 @@ func (r *run) shrunk(ctx context.Context, ref o1.PropRef, rec *record) *shrink.S
 	if c == nil {
 		return nil
 	}
-	failure, _ := explore.Shrink(ctx, r.snap, ref, evidence.DecodeInputs(c.Inputs), 0)
+	failure, _ := explore.Shrink(ctx, r.snap, ref, evidence.DecodeInputs(c.Inputs), explore.DefaultWork)
 	return r.shrinker.Show(ctx, ref, failure, binders())
 }
