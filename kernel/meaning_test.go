@@ -80,6 +80,7 @@ func TestAWordIsTakenOnlyFromWhatTheSubmitterCouldBind(t *testing.T) {
 		{"a function", "(data Zoo [] (rate) (Other Int))"},
 		{"a name under a reservation", "(data Zoo [] (alice/later) (Other Int))"},
 		{"a word of shorthand", "(defn > [] [(a Int) (b Int)] Bool (< a b))"},
+		{"the list of a pattern", "(data Zoo [] (list Int Int))"},
 		{"a hash", constantNamed("rate@"+old.Short(), 3)},
 	} {
 		t.Log(tt.what)
@@ -91,6 +92,8 @@ func TestAWordIsTakenOnlyFromWhatTheSubmitterCouldBind(t *testing.T) {
 
 	r.put(bob, "(data Verdict [] (Allow) (Deny) (Ask))", "accepted") // it sorts later
 	r.put(bob, "(data Zoo [] (Decision Int))", "accepted")           // a type is no value
+	r.put(bob, "(data Yard [] (n) (Fence Int))", "accepted")
+	r.evaluates("(match 7 (0 0) (n n))", "7 : Int")
 	r.put(alice, "(data Access [] (Allow Int))", "accepted")
 
 	// Within one put, a constructor that its holder gives up goes back to the next.

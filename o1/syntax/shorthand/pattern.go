@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/oath/oath/o1"
@@ -142,7 +143,13 @@ func (r *patternReader) name(f *syntax.Form) *pattern {
 		return &pattern{form: f}
 	}
 	if c := r.findCtor(f, f.Text); c != nil {
-		return r.refuse(f, "write "+blank(c), "a constructor in a pattern needs parentheses, even with no fields")
+		// Anyone who shares a store can make a constructor of x or rest.
+		if first, _ := utf8.DecodeRuneInString(f.Text); !unicode.IsLower(first) {
+			return r.refuse(f, "write "+blank(c), "a constructor in a pattern needs parentheses, even with no fields")
+		}
+		w := r.file.Errorf(f.Span, "%s is a variable here, and fits any value", f.Text)
+		w.Hint = "for the constructor of that name, write " + blank(c)
+		r.warnings = append(r.warnings, w)
 	}
 	if r.bound[f.Text] {
 		return r.refuse(f, "use another name, and compare the two in the body", "this pattern binds %s twice", f.Text)

@@ -32,7 +32,7 @@ func IsAlias(form *syntax.Form) bool { return form.Head() == "type" }
 
 // IsWord reports whether name is shorthand wherever nothing is called that. To
 // bind it changes the meaning of source that uses the shorthand.
-func IsWord(name string) bool { return name == "else" || isHeadWord(name) }
+func IsWord(name string) bool { return name == "else" || name == "list" || isHeadWord(name) }
 
 // Declare is called with each top-level form of a sequence in turn. It records
 // an alias, which the later forms then see. A datatype takes its name back from
