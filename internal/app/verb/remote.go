@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel/mcp/remote"
+	"github.com/oath/oath/o1/syntax"
 )
 
 type remoted struct {
@@ -34,6 +36,7 @@ type reader struct {
 	remoted
 	keyed
 	TokenFile string `arg:"command" value:"file" help:"the registry's bearer token (default: the token in $OATH_TOKEN, or else a key)"`
+	PlainHTTP bool   `arg:"command" help:"send the token over http:// even beyond loopback"`
 }
 
 var readerParams = paramsOf(reader{})
@@ -42,7 +45,7 @@ var readerParams = paramsOf(reader{})
 // beats a key. loaded is the verb's key if it has read that already, since a pipe
 // or a passphrase should be asked only once.
 func (r reader) client(c *Call, loaded crypto.Signer) (*remote.Client, error) {
-	opts := remote.Options{Token: os.Getenv("OATH_TOKEN")}
+	opts := remote.Options{Token: c.ambientToken(), PlainHTTP: r.PlainHTTP}
 	var err error
 	switch {
 	case r.TokenFile != "":
@@ -53,14 +56,31 @@ func (r reader) client(c *Call, loaded crypto.Signer) (*remote.Client, error) {
 	default:
 		opts.Key, err = r.requiredKey(c.Terminal)
 	}
-	if errors.Is(err, errNoKey) {
+	if errors.Is(err, errNoKey) && os.Getenv("OATH_TOKEN") != "" {
+		err = errors.New("OATH_TOKEN is for the registry in OATH_REGISTRY; for another, give --token-file or --key, or run `oath keygen`")
+	} else if errors.Is(err, errNoKey) {
 		err = errors.New("a registry needs a token or a key: set OATH_TOKEN, give --token-file or --key, or run `oath keygen`")
 	}
 	if err != nil {
 		return nil, err
 	}
 	opts.Token = strings.TrimSpace(opts.Token)
-	return remote.New(c.registryURL(), opts)
+	client, err := remote.New(c.registryURL(), opts)
+	if errors.Is(err, remote.ErrTokenInTheClear) {
+		err = fmt.Errorf("%w; use https:// or a key, or give --plain-http", err)
+	}
+	return client, err
+}
+
+// ambientToken returns OATH_TOKEN, unless OATH_REGISTRY shows that it is the secret
+// of another registry than the one in use.
+func (c *Call) ambientToken() string {
+	home, homeErr := remote.New(os.Getenv("OATH_REGISTRY"), remote.Options{})
+	used, usedErr := remote.New(c.registryURL(), remote.Options{})
+	if homeErr == nil && usedErr == nil && home.URL() != used.URL() {
+		return ""
+	}
+	return os.Getenv("OATH_TOKEN")
 }
 
 // ask has the registry run the verb's tool, which renders its answer with the code
@@ -101,6 +121,14 @@ func (c *Call) askWithSource(args Args) Result {
 	files, err := c.Terminal.sources(args["files"].([]string)...)
 	if err != nil {
 		return Fail(err)
+	}
+	// A file that was named by mistake, such as a key, must not leave the machine.
+	file, err := syntax.Parse(files[0].File, files[0].Text)
+	if err != nil {
+		return Fail(err)
+	}
+	if i := slices.IndexFunc(file.Forms, func(f *syntax.Form) bool { return f.Defines() == nil }); i >= 0 {
+		return Fail(&syntax.Error{Pos: file.Pos(file.Forms[i].Span), Message: "this is no definition, so the file was not sent"})
 	}
 	args["source"], err = text.Decode(files[0].Text)
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -48,9 +49,14 @@ type Options struct {
 	Key crypto.Signer
 	// Token is sent as a bearer token if there is no Key.
 	Token string
+	// PlainHTTP lets Token travel unencrypted to a host other than this one.
+	PlainHTTP bool
 	// Transport is [http.DefaultTransport] if it is nil.
 	Transport http.RoundTripper
 }
+
+// ErrTokenInTheClear refuses to send a token where anyone on the way could read it.
+var ErrTokenInTheClear = errors.New("a token is not sent over http:// beyond loopback")
 
 // A Client talks to one registry. It follows no redirect, so neither a token nor
 // a signed request reaches any other address. It is safe for concurrent use.
@@ -71,10 +77,16 @@ func New(registry string, opts Options) (*Client, error) {
 		return nil, errors.New("a registry's URL looks like https://host or http://127.0.0.1:8080")
 	case u.User != nil || u.RawQuery != "":
 		return nil, errors.New("a registry's URL takes no password or query; use a token or a key")
+	case u.Scheme == "http" && opts.Key == nil && opts.Token != "" && !opts.PlainHTTP && !isLoopback(u.Hostname()):
+		return nil, ErrTokenInTheClear
 	}
 	u.Path, u.RawPath, u.Fragment = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), wire.Path)+wire.Path, "", ""
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{url: u.String(), host: u.Hostname(), opts: opts, http: &http.Client{Transport: opts.Transport, CheckRedirect: stay, Timeout: timeout}}, nil
+}
+
+func isLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // URL returns where the client sends its requests.

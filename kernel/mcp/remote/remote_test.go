@@ -51,6 +51,20 @@ func TestURLs(t *testing.T) {
 	}
 }
 
+func TestATokenIsNotSentInTheClear(t *testing.T) {
+	for url, want := range map[string]error{
+		"http://registry.invalid": ErrTokenInTheClear, "http://localhost.invalid": ErrTokenInTheClear,
+		"https://registry.invalid": nil, "http://localhost:1": nil, "http://[::1]:1": nil,
+	} {
+		if _, err := New(url, Options{Token: "secret"}); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", url, err, want)
+		}
+		if _, err := New(url, Options{Token: "secret", PlainHTTP: true}); err != nil {
+			t.Errorf("%s with PlainHTTP: %v", url, err)
+		}
+	}
+}
+
 func TestNoRedirectIsFollowed(t *testing.T) {
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the request was sent on") }))
 	defer elsewhere.Close()
