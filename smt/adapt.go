@@ -65,17 +65,9 @@ func (g *Goal) adapt(old *theorem.Certificate, proof theorem.Proof) *theorem.Pro
 
 // successor returns the theorem that now has the name of a lemma, or else its key.
 func (g *Goal) successor(cited theorem.Citation) *theorem.Theorem {
-	// A function's name may have dots too.
-	for i := range len(cited.Name) {
-		id, err := o1.ID{}, o1.ErrNotFound
-		if cited.Name[i] == '.' {
-			id, err = g.env.Resolve(cited.Name[:i])
-		}
-		if meta, _ := g.env.Meta(id); err == nil && meta != nil {
-			ref := o1.PropRef{Def: id, Prop: slices.Index(meta.Naming(cited.Name[:i]).Props, cited.Name[i+1:])}
-			if key, err := g.ledger.Key(g.env, ref); err == nil && key != g.key {
-				return g.ledger.Lookup(key)
-			}
+	if ref, ok := propose.Prop(g.env, cited.Name); ok {
+		if key, err := g.ledger.Key(g.env, ref); err == nil && key != g.key {
+			return g.ledger.Lookup(key)
 		}
 	}
 	if t := g.ledger.Lookup(cited.Claim); t != nil {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/z3test"

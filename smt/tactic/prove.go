@@ -9,9 +9,11 @@ import (
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/internal/propose"
+	"github.com/oath/oath/smt/internal/rewrite"
 	"github.com/oath/oath/smt/internal/search"
 	"github.com/oath/oath/smt/internal/trial"
 	"github.com/oath/oath/smt/internal/trusted/check"
+	"github.com/oath/oath/smt/internal/trusted/claim"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 	"github.com/oath/oath/smt/internal/trusted/solver"
 	"github.com/oath/oath/smt/internal/work"
@@ -52,7 +54,6 @@ type run struct {
 	claim   logic.Claim
 	meter   *work.Meter
 	machine *trial.Machine
-	prover  *search.Prover
 	spec    *smt.Goal
 
 	realWitness string
@@ -99,19 +100,24 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	if r.spec, err = smt.NewGoal(env, l, r.solver, goal); err != nil {
 		return Result{}, err
 	}
-	known := search.Relevant(r.w, l.Claims(), r.claim.Body, r.keys(opts.Hints), r.keys(opts.Lemmas))
-	r.prover = search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool {
-		return r.ask(ctx, script).Finding == smt.Unsat
-	})
+	// Lemmas about other functions can lead a search astray, so they get one of their own.
+	hints, lemmas := r.keys(opts.Hints), r.keys(opts.Lemmas)
+	near, all := search.Near(r.w, l.Claims(), r.claim.Body, hints, lemmas), search.Relevant(r.w, l.Claims(), r.claim.Body, hints, lemmas)
+	main, wider := r.newProver(ctx, near), (*search.Prover)(nil)
+	if len(all) > len(near) {
+		wider = r.newProver(ctx, all)
+	}
 
 	// Cheap tries of each kind come before the long ones.
 	for _, stage := range []func(context.Context) (Result, error){
 		r.byTesting(r.budget.refutation / 30),
 		r.byRelaxation,
-		r.bySearch(r.budget.proof * 2 / 5),
+		r.bySearch(wider, r.budget.proof/10),
+		r.bySearch(main, r.budget.proof*2/5),
 		r.byUnrolling,
 		r.byTesting(r.budget.refutation),
-		r.bySearch(r.budget.proof * 3 / 5),
+		r.bySearch(main, r.budget.proof*3/5),
+		r.bySearch(wider, r.budget.proof/5),
 	} {
 		result, err := guard(ctx, stage)
 		if err = errors.Join(err, r.err); err != nil || result.Verdict() != smt.Open {
@@ -130,6 +136,21 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	}
 	result.Stopped = r.stopped
 	return result, nil
+}
+
+func (r *run) newProver(ctx context.Context, known []search.Known) *search.Prover {
+	p := search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool { return r.ask(ctx, script).Finding == smt.Unsat })
+	p.Guide(search.Guidance{Recursion: r.recursion})
+	return p
+}
+
+// recursion returns the argument for f, if one of the lemmas says that it ends.
+func (r *run) recursion(f *logic.Func) (*rewrite.Recursion, bool) {
+	key := claim.Terminates(f.ID)
+	if i := slices.IndexFunc(r.lemmas, func(t *theorem.Theorem) bool { return t.Key() == key }); i >= 0 {
+		return search.Cited(r.w, f, r.lemmas[i].Certificate().Tree), true
+	}
+	return nil, false
 }
 
 // keys returns those of some theorems, but for the goal's own.
@@ -154,9 +175,12 @@ func guard(ctx context.Context, stage func(context.Context) (Result, error)) (re
 }
 
 // bySearch returns the stage that searches on for a number of steps.
-func (r *run) bySearch(steps int64) func(context.Context) (Result, error) {
+func (r *run) bySearch(prover *search.Prover, steps int64) func(context.Context) (Result, error) {
 	return func(ctx context.Context) (Result, error) {
-		proof := r.prover.Prove(steps)
+		if prover == nil {
+			return Result{}, nil
+		}
+		proof := prover.Prove(steps)
 		if proof == nil || ctx.Err() != nil {
 			return Result{}, nil
 		}

@@ -125,11 +125,36 @@ func Names(env o1.Env, id o1.ID) []string {
 
 // PropName reads like "reverse.twice".
 func PropName(env o1.Env, ref o1.PropRef) string {
-	label, naming := o1.Label(env, ref.Def), o1.Meta{}
+	function := o1.Label(env, ref.Def)
+	return function + "." + PropLabel(env, function, ref)
+}
+
+// PropLabel returns what a property is called under one name of its function.
+func PropLabel(env o1.Env, function string, ref o1.PropRef) string {
+	var naming o1.Meta
 	if meta, err := env.Meta(ref.Def); err == nil {
-		naming.PropNames = meta.Naming(label).Props
+		naming.PropNames = meta.Naming(function).Props
 	}
-	return label + "." + naming.PropName(ref.Prop)
+	return naming.PropName(ref.Prop)
+}
+
+// Prop undoes PropName. Either part of a name may have dots of its own.
+func Prop(env o1.Env, name string) (ref o1.PropRef, ok bool) {
+	for i := range len(name) {
+		if name[i] != '.' {
+			continue
+		}
+		id, err := env.Resolve(name[:i])
+		if err != nil {
+			continue
+		}
+		if meta, err := env.Meta(id); err == nil {
+			if n := slices.Index(meta.Naming(name[:i]).Props, name[i+1:]); n >= 0 {
+				return o1.PropRef{Def: id, Prop: n}, true
+			}
+		}
+	}
+	return ref, false
 }
 
 // Env returns env with the bare definitions of a ledger in it, under the given

@@ -18,6 +18,7 @@ type Rewriter struct {
 	injective  map[*logic.Sort]*check.Step
 	ranks      map[*logic.Func]int
 	inlined    map[*logic.Func]bool
+	hidden     func(*logic.Func) bool
 
 	assumed []Literal
 	ignored int // the one of assumed that is being simplified, or -1

@@ -20,9 +20,12 @@ func (r *Rewriter) Admit(rec *Recursion) { r.recursions[rec.Step.Terminates] = r
 // Recursion returns what was admitted for f, or nil.
 func (r *Rewriter) Recursion(f *logic.Func) *Recursion { return r.recursions[f] }
 
+// Hide keeps the functions that hidden picks from being unfolded. It may be nil.
+func (r *Rewriter) Hide(hidden func(*logic.Func) bool) { r.hidden = hidden }
+
 // HasEquation reports whether calls of f can ever be unfolded.
 func (r *Rewriter) HasEquation(f *logic.Func) bool {
-	return f.Body != nil && (f.Evident() || r.recursions[f] != nil)
+	return f.Body != nil && (f.Evident() || r.recursions[f] != nil) && (r.hidden == nil || !r.hidden(f))
 }
 
 // Inlined reports whether every call of f is unfolded. A function with many

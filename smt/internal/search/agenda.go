@@ -37,6 +37,7 @@ type agenda struct {
 	explorer    *discover.Explorer
 	root        *task
 	conjectures map[*logic.Term]*task
+	order       []*task // the conjectures but for the root, as they came
 	ideas       map[ideaKey]*task
 	visits      int
 }
@@ -152,6 +153,7 @@ func (g *agenda) retryCost(t *task) int {
 func (g *agenda) conjecture(formula *logic.Term) *task {
 	if g.conjectures[formula] == nil {
 		g.conjectures[formula] = &task{formula: formula, closed: g.proven[formula] != nil}
+		g.order = append(g.order, g.conjectures[formula])
 	}
 	return g.conjectures[formula]
 }

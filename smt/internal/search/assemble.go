@@ -23,7 +23,7 @@ func (p *Prover) assemble(last *check.Step) []*check.Step {
 			return
 		}
 		done[s] = true
-		s.Facts = p.tidy(s.Facts)
+		s.Facts = p.tidy(s.Facts, p.resolve)
 		for _, fact := range s.Facts {
 			switch fact.Rule {
 			case check.Lemma:
@@ -46,7 +46,7 @@ func (p *Prover) assemble(last *check.Step) []*check.Step {
 // tidy restates facts without the variables that cases introduced, so that the
 // checker needs no rule for cases. It drops repeats, and joins the identities
 // between polynomials into one.
-func (p *Prover) tidy(facts []*check.Fact) []*check.Fact {
+func (p *Prover) tidy(facts []*check.Fact, resolve func(*logic.Term) *logic.Term) []*check.Fact {
 	var tidied []*check.Fact
 	var identities []*logic.Term
 	seen := map[string]bool{}
@@ -54,11 +54,11 @@ func (p *Prover) tidy(facts []*check.Fact) []*check.Fact {
 		f := *raw
 		f.Args = slices.Clone(f.Args)
 		if f.Term != nil {
-			f.Term = p.resolve(f.Term)
+			f.Term = resolve(f.Term)
 		}
 		key := fmt.Sprintf("%s %p %p %v %v", f.Rule, f.Term, f.Step, f.Claim, f.Types)
 		for i, a := range f.Args {
-			f.Args[i] = p.resolve(a)
+			f.Args[i] = resolve(a)
 			key += fmt.Sprint(" ", f.Args[i].ID)
 		}
 		switch {

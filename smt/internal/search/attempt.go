@@ -112,7 +112,7 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		return why, true
 	}
 	b.literals, b.settled = literals, len(literals)
-	if more := a.fresh(&b, a.divisions(b)); len(more) > 0 {
+	if more := a.fresh(&b, a.divisions(b.open())); len(more) > 0 {
 		return a.refute(b.with(more...))
 	}
 	if point := splitPoint(b); point != nil {
@@ -166,8 +166,20 @@ func (a *attempt) lastTry(b branch, calls []*logic.Term) (why *rewrite.Why, ok b
 		a.cutShort = a.cutShort || !ok && len(a.stuck) == 0 && (a.nodes < 0 || a.meter.Spent())
 	})
 	a.nodes = outer
+	if !ok && a.guidance.Fuel > 0 && a.scheme.measure == nil && len(a.stuck) == 0 {
+		why, ok = a.bySolver(b)
+	}
 	if !ok {
 		a.stuck = append(a.stuck, b.literals)
+	}
+	return why, ok
+}
+
+// bySolver gives a stuck branch to byExpansion.
+func (a *attempt) bySolver(b branch) (*rewrite.Why, bool) {
+	why, ok := a.byExpansion(a.w.Not(a.w.And(b.open()...)), a.guidance.Fuel)
+	for _, l := range b.literals {
+		why = rewrite.Join(why, l.Why)
 	}
 	return why, ok
 }

@@ -35,11 +35,11 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	return nil, false
 }
 
-func (a *attempt) lemmaInstances(calls []*logic.Term) []rewrite.Literal {
+func (p *Prover) lemmaInstances(calls []*logic.Term) []rewrite.Literal {
 	var literals []rewrite.Literal
-	for _, l := range slices.Backward(a.lemmas) {
-		for _, args := range a.instances(l, calls) {
-			t := a.w.Subst(l.step.Formula, l.vars, args)
+	for _, l := range slices.Backward(p.lemmas) {
+		for _, args := range p.instances(l, calls) {
+			t := p.w.Subst(l.step.Formula, l.vars, args)
 			literals = append(literals, rewrite.Literal{Term: t, Why: cite(l.step, args), Source: rewrite.FromLemma})
 		}
 	}
@@ -50,11 +50,11 @@ func isDivision(t *logic.Term) bool {
 	return (t.Op == logic.Div || t.Op == logic.Rem) && t.Sort.Kind == logic.IntSort
 }
 
-// divisions returns what bounds each integer quotient and remainder in b.
-func (a *attempt) divisions(b branch) []rewrite.Literal {
+// divisions returns what bounds each integer quotient and remainder in terms.
+func (p *Prover) divisions(terms []*logic.Term) []rewrite.Literal {
 	var literals []rewrite.Literal
-	for _, t := range logic.Collect(isDivision, b.open()...) {
-		fact := check.Fact{Rule: check.Arithmetic, Term: rewrite.Division(a.w, t)}
+	for _, t := range logic.Collect(isDivision, terms...) {
+		fact := check.Fact{Rule: check.Arithmetic, Term: rewrite.Division(p.w, t)}
 		literals = append(literals, rewrite.Literal{Term: fact.Term, Why: rewrite.Because(fact), Source: rewrite.FromLemma})
 	}
 	return literals

@@ -64,13 +64,22 @@ func matchTypes(patterns []o1.Type, sorts, found []*logic.Sort) bool {
 // Relevant returns the instances of hints, and of those lemmas that can bear on a
 // goal. A lemma about functions that the goal lacks may still connect two that it
 // has, so a few of those are kept, with what is known of the functions between.
-func Relevant(w *logic.World, claims *claim.Index, goal *logic.Term, hints, lemmas []claim.Key) (known []Known) {
-	const maxForeign, rounds = 24, 2
+func Relevant(w *logic.World, claims *claim.Index, goal *logic.Term, hints, lemmas []claim.Key) []Known {
+	return relevant(w, claims, goal, hints, lemmas, 32)
+}
+
+// Near is [Relevant] with no lemma about a function that the goal lacks.
+func Near(w *logic.World, claims *claim.Index, goal *logic.Term, hints, lemmas []claim.Key) []Known {
+	return relevant(w, claims, goal, hints, lemmas, 0)
+}
+
+func relevant(w *logic.World, claims *claim.Index, goal *logic.Term, hints, lemmas []claim.Key, maxForeign int) (known []Known) {
+	const rounds = 2
 	own, reached, foreign := logic.Funcs(goal), logic.Funcs(goal), 0
 	taken := map[*logic.Term]bool{}
 	take := func(key claim.Key, funcs []*logic.Func, hinted bool) {
 		for _, k := range Instances(w, claims, key, funcs) {
-			strangers := slices.DeleteFunc(logic.Funcs(k.Formula), func(f *logic.Func) bool { return len(f.Sites) == 0 || slices.Contains(own, f) })
+			strangers := slices.DeleteFunc(logic.Funcs(k.Formula), func(f *logic.Func) bool { return f.Kind != logic.Defined || slices.Contains(own, f) })
 			if taken[k.Formula] || len(strangers) > 0 && !hinted && foreign == maxForeign {
 				continue
 			}

@@ -28,8 +28,9 @@ type Prover struct {
 	unsat   func(script string) bool
 	answers map[*logic.Term]check.Rule // by skeleton; empty if it failed
 
-	assumed []Known
-	foreign map[*logic.Func]bool // the recursive functions that only lemmas mention
+	guidance Guidance
+	assumed  []Known
+	foreign  map[*logic.Func]bool // the recursive functions that only lemmas mention
 	knowledge
 }
 
@@ -39,6 +40,7 @@ type knowledge struct {
 	machine *trial.Machine
 	// provisional says that a termination argument was given up for lack of work.
 	provisional bool
+	prepared    bool
 
 	known   []Known // those that are not yet in use
 	lemmas  []*lemma
@@ -70,6 +72,7 @@ func (p *Prover) reset() {
 		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
 	}
 	p.known = slices.Clone(p.assumed)
+	p.rules.Hide(p.guidance.Hidden)
 }
 
 // Prove searches for about the given amount of work, and returns the steps of a
@@ -80,20 +83,37 @@ func (p *Prover) Prove(amount int64) []*check.Step {
 		p.reset()
 	}
 	until := p.meter.Used() + amount
-	funcs := logic.Funcs(p.goal)
-	p.learnKnown(p.rules.HasEquation)
-	p.learnInjectivity(funcs)
-	for _, f := range funcs {
-		if f.Body != nil && !p.rules.HasEquation(f) && p.agendas[p.goal] == nil {
-			p.terminate(f, p.share(until))
-			p.learnKnown(p.rules.HasEquation)
-		}
-	}
-	p.learnKnown(func(*logic.Func) bool { return true })
+	p.prepare(until)
 	if last := p.solve(p.goal, until); last != nil {
 		return p.assemble(last)
 	}
 	return nil
+}
+
+// prepare gives the goal's functions their equations, and learns the known theorems.
+func (p *Prover) prepare(until int64) {
+	if p.prepared {
+		return
+	}
+	p.prepared = true
+	funcs := logic.Funcs(p.goal)
+	open := slices.DeleteFunc(slices.Clone(funcs), func(f *logic.Func) bool {
+		if f.Evident() || p.guidance.Recursion == nil {
+			return f.Evident()
+		}
+		rec, settled := p.guidance.Recursion(f)
+		if rec != nil {
+			p.rules.Admit(rec)
+		}
+		return settled
+	})
+	p.learnKnown(p.rules.HasEquation)
+	p.learnInjectivity(funcs)
+	for _, f := range open {
+		p.terminate(f, p.share(until))
+		p.learnKnown(p.rules.HasEquation)
+	}
+	p.learnKnown(func(*logic.Func) bool { return true })
 }
 
 // share returns the meter's reading after most of the work that is left before until.

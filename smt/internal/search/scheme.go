@@ -187,7 +187,7 @@ func (a *attempt) recursiveCalls() (seeds []binding, descents map[*logic.Term]*r
 				}
 			}
 			seeds = addBinding(seeds, b)
-			if rec != nil {
+			if rec != nil && rec.Descents != nil {
 				next := a.w.SubstAll(a.w.SubstAll(rec.Step.Measure, f.Params, site.Args), f.Params, call.Args)
 				key, same := a.identify(next)
 				descent := rec.Descents[i]

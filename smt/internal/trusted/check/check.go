@@ -65,6 +65,12 @@ func (c *checker) step(ctx context.Context, s *Step) error {
 		if goal, err = c.termination(s); err != nil {
 			return err
 		}
+		// A theorem that a function ends is about all of its instances.
+		if key := claim.Terminates(s.Terminates.ID); len(s.Facts) == 1 && s.Facts[0].Rule == Known && s.Facts[0].Claim == key {
+			c.assume(key)
+			c.domains[s.Terminates] = c.True
+			return nil
+		}
 	}
 	assertions := []*logic.Term{c.Not(goal)}
 	for _, f := range s.Facts {
@@ -164,10 +170,14 @@ func (c *checker) instance(s *Step, args []*logic.Term) (*logic.Term, error) {
 
 func (c *checker) known(f *Fact) (*logic.Term, error) {
 	instance, err := Instantiate(c.World, c.claims, f.Claim, f.Types)
-	if err == nil && !slices.Contains(c.Assumed, f.Claim) {
-		c.Assumed = append(c.Assumed, f.Claim)
-	}
+	c.assume(f.Claim)
 	return instance.Body, err
+}
+
+func (c *checker) assume(key claim.Key) {
+	if !slices.Contains(c.Assumed, key) {
+		c.Assumed = append(c.Assumed, key)
+	}
 }
 
 // Instantiate translates a claim at the given types. A generic claim is proven at

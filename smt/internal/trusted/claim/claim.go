@@ -83,21 +83,15 @@ func (x *Index) Strip(defs o1.Defs, id o1.ID) (o1.ID, error) {
 }
 
 func (x *Index) add(defs o1.Defs, d o1.Def) (o1.ID, error) {
-	mentioned, bare := o1.RefSet{}, map[o1.ID]o1.ID{}
+	mentioned := o1.RefSet{}
 	mentioned.AddBody(d)
 	for _, id := range mentioned.Sorted() {
-		var err error
-		if bare[id], err = x.Strip(defs, id); err != nil {
+		if _, err := x.Strip(defs, id); err != nil {
 			return o1.ID{}, err
 		}
 	}
 	if f, ok := d.(*o1.Func); ok {
-		d = &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: replace(f.Body, func(t o1.Term) o1.Term {
-			if ref, ok := t.(*o1.Ref); ok {
-				return &o1.Ref{ID: bare[ref.ID], TypeArgs: ref.TypeArgs}
-			}
-			return nil
-		})}
+		d = &o1.Func{TypeVars: f.TypeVars, Type: f.Type, Body: x.Bare(f.Body)}
 	}
 	id, err := o1.Hash(d)
 	if err == nil {
@@ -105,6 +99,17 @@ func (x *Index) add(defs o1.Defs, d o1.Def) (o1.ID, error) {
 		x.bare.Store(id, id)
 	}
 	return id, err
+}
+
+// Bare returns t as it stands in a bare form. All that it calls must have been stripped.
+func (x *Index) Bare(t o1.Term) o1.Term {
+	return replace(t, func(t o1.Term) o1.Term {
+		if ref, ok := t.(*o1.Ref); ok {
+			bare, _ := x.bare.Load(ref.ID)
+			return &o1.Ref{ID: bare.(o1.ID), TypeArgs: ref.TypeArgs}
+		}
+		return nil
+	})
 }
 
 // replace rebuilds t with change(u) in place of each subterm u for which that is not nil.
