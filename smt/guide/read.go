@@ -121,6 +121,16 @@ func Read(program Program, sources ...Source) *Guide {
 	return g
 }
 
+// Subjects returns the properties that sound proof and tested forms name.
+func (g *Guide) Subjects() (refs []o1.PropRef) {
+	for _, it := range g.items {
+		if it.kind == Proof || it.kind == Tested {
+			refs = append(refs, it.ref)
+		}
+	}
+	return refs
+}
+
 // failed records an error, and reports whether there was one.
 func (g *Guide) failed(err error) bool {
 	if err == nil {
