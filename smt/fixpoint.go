@@ -92,7 +92,7 @@ func (s *search) derive(ctx context.Context, g *Goal) (Result, error) {
 		return found.Result, err
 	}
 	// The first proof is the one whose lemmas do not rest on it.
-	if t := s.Ledger.Lookup(g.key); t != nil && t.Tier() == theorem.Spec && t.Certificate().Format != 0 {
+	if t := s.Ledger.Lookup(g.key); t != nil && t.Tier() == theorem.Spec {
 		return g.AskFaults(ctx, t, nil)
 	}
 	return g.conclude(ctx, found, nil)

@@ -1,6 +1,7 @@
 package smt_test
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/oath/oath/internal/dev/testenv/soundness"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/theorem"
 )
 
 func must[T any](v T, err error) T {
@@ -34,10 +36,19 @@ func load(t testing.TB, solver smt.Solver, src string) *o1.Memory {
 	return env
 }
 
+var ledgers sync.Map
+
+// ledgerOf returns the one that prove uses for env.
+func ledgerOf(env *o1.Memory) *theorem.Ledger {
+	l, _ := ledgers.LoadOrStore(env, theorem.NewLedger())
+	return l.(*theorem.Ledger)
+}
+
 // prove proves one function and records the outcome, as a kernel would.
 func prove(t testing.TB, env *o1.Memory, solver smt.Solver, name string, opts smt.Options) smt.Report {
 	t.Helper()
 	id := must(env.Resolve(name))
+	opts.Ledger = cmp.Or(opts.Ledger, ledgerOf(env))
 	report, err := smt.Prove(t.Context(), env, solver, id, opts)
 	if err != nil {
 		t.Fatalf("%s: %v", name, err)

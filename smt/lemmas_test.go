@@ -2,6 +2,7 @@ package smt_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,7 +66,8 @@ func TestNoCycleProvesAnything(t *testing.T) {
 	hint(env, c, a, c)
 	changeMeta(env, a.Def, func(m *o1.Meta) { m.ProvenProps = []int{0, 1} })
 	for _, name := range []string{"f", "g"} {
-		if report := prove(t, env, solver, name, quick); len(report.Proven) > 0 {
+		opts := smt.Options{Effort: smt.Quick, Standing: []int{0, 1}}
+		if report := must(smt.Prove(t.Context(), env, solver, must(env.Resolve(name)), opts)); len(report.Proven) > 0 {
 			t.Errorf("%s: %s", name, verdicts(report))
 		}
 	}
@@ -101,5 +103,17 @@ func TestReplayDoesNotBelieveSafety(t *testing.T) {
 	c.Safety = smt.Safety{NoFault: true, Proof: &c.Proof}
 	if r := must(smt.Replay(t.Context(), env, solver, propRef(env, "f", "0"), &c)); r.Verdict() != smt.Faults {
 		t.Errorf("got %s", r.Verdict())
+	}
+}
+
+func TestWithNoLedgerRecordedLemmasAreProvenAgain(t *testing.T) {
+	solver := z3test.Pinned(t)
+	env := load(t, solver, needsAHint)
+	goal, law := propRef(env, "user", "0"), propRef(env, "laws", "0")
+	changeMeta(env, law.Def, func(m *o1.Meta) { m.ProvenProps = []int{0} })
+	hint(env, goal, law)
+	c := must(smt.Prove(t.Context(), env, solver, goal.Def, quick)).Results[0].Certificate
+	if c == nil || !slices.Contains(c.Lemmas, law) {
+		t.Errorf("certificate %+v", c)
 	}
 }

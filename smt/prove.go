@@ -13,11 +13,11 @@ import (
 // property at Normal effort.
 type Options struct {
 	Effort Effort
-	// Ledger has the lemmas, and gets the new theorems. Only Full effort attempts
-	// a property that it has already.
+	// Ledger has the lemmas, and gets the new theorems. Only Full effort searches
+	// again for a proof that it has already.
 	Ledger *theorem.Ledger
 	// Standing is for a caller with no Ledger. It lists the function's own
-	// properties that were proven before.
+	// properties that were proven before, which are proven again to serve as lemmas.
 	Standing []int
 	// Withdrawn, if set, picks theorems of the Ledger that are not to be lemmas, as
 	// Full effort has failed to derive them again.
@@ -146,7 +146,7 @@ func (s *search) rise(ctx context.Context, goals []*Goal) error {
 }
 
 func (s *search) visit(ctx context.Context, g *Goal, rlimit uint64) (Result, error) {
-	if t := s.Ledger.Lookup(g.key); t != nil && t.Tier() == theorem.Spec && t.Certificate().Format != 0 {
+	if t := s.Ledger.Lookup(g.key); t != nil && t.Tier() == theorem.Spec {
 		return g.AskFaults(ctx, t, nil)
 	}
 	if rlimit == 0 {

@@ -50,7 +50,7 @@ func TestStrategies(t *testing.T) {
 			}
 			watch := &spy{Solver: solver}
 			again := must(smt.Replay(t.Context(), env, watch, propRef(env, "f", "0"), c))
-			// The bounded attempts are those for a measure.
+			// The bounded attempts are those for a measure and for the lemma.
 			watch.attempts = slices.DeleteFunc(watch.attempts, func(a smt.Attempt) bool { return a.Allowance > 0 })
 			if diff := cmp.Diff(c, again.Certificate); diff != "" || len(watch.attempts) != len(c.Scripts) {
 				t.Errorf("%d attempts replayed %d scripts (-proved +replayed):\n%s", len(watch.attempts), len(c.Scripts), diff)
@@ -98,7 +98,7 @@ func TestFalsifiedCostsNoSolverTime(t *testing.T) {
 func TestSolverGetsTheCanonicalScript(t *testing.T) {
 	watch := &spy{Solver: solveFunc(exhausted)}
 	env := load(t, watch, reverse)
-	changeMeta(env, must(env.Resolve("cat")), func(m *o1.Meta) { m.ProvenProps = []int{0, 1} })
+	prove(t, env, prints("unsat\n"), "cat", quick)
 	want := must(smt.Script(env, propRef(env, "rev", "0")))
 	prove(t, env, watch, "rev", quick)
 	if got := watch.attempts[1].Script; got != want {
@@ -144,7 +144,8 @@ func TestAttemptValidity(t *testing.T) {
 				t.Errorf("at normal effort: %s, want %s", got, tt.normal)
 			}
 			// A standing proof outlives an abort, and not a valid failure.
-			report := prove(t, env, tt.solver, "f", smt.Options{Effort: smt.Full, Standing: []int{0}})
+			prove(t, env, prints("unsat\n"), "f", quick)
+			report := prove(t, env, tt.solver, "f", smt.Options{Effort: smt.Full})
 			if got := report.Results[0].Verdict(); got != tt.full || (len(report.Proven) == 0) != (got == smt.Unproven) {
 				t.Errorf("at full effort: %s with %v proven, want %s", got, report.Proven, tt.full)
 			}
@@ -156,7 +157,7 @@ func TestFullEffortWalksTheNormativePath(t *testing.T) {
 	watch := &spy{Solver: solveFunc(exhausted)}
 	env := load(t, watch, lists+`(defn f [] [(x (List Int)) (y (List Int))] Bool true
 		(prop p [(x (List Int)) (k Int) (y (List Int))] (== (len (cat x y)) (len (cat y x)))))`)
-	changeMeta(env, must(env.Resolve("len")), func(m *o1.Meta) { m.ProvenProps = []int{0} })
+	prove(t, env, prints("unsat\n"), "len", quick)
 	prove(t, env, watch, "f", smt.Options{Effort: smt.Full})
 	var got []uint64
 	for _, a := range watch.attempts[:7] {

@@ -3,6 +3,8 @@ package smt
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/internal/trusted/smtlib"
@@ -10,11 +12,37 @@ import (
 	"github.com/oath/oath/smt/theorem"
 )
 
-// recordedLedger returns theorems for what env records as proven among the
-// dependencies and hints of a function, and for the given properties of its own.
+// recordedLedger proves again what env records as proven among the dependencies and
+// hints of a function, and then the given properties of its own.
 func recordedLedger(ctx context.Context, env o1.Env, s Solver, id o1.ID, own []int, effort Effort) (*theorem.Ledger, error) {
-	l := theorem.NewLedger()
-	return l, l.AssumeRecorded(env, id, own)
+	roots := []o1.ID{id}
+	if meta, err := env.Meta(id); err == nil {
+		for _, i := range slices.Sorted(maps.Keys(meta.Hints)) {
+			for _, hint := range meta.Hints[i] {
+				if _, err := env.Def(hint.Def); err == nil {
+					roots = append(roots, hint.Def)
+				}
+			}
+		}
+	}
+	cone, err := o1.Cone(env, roots...)
+	l, recorded := theorem.NewLedger(), recordedIn(env)
+	for _, member := range append(without(cone, id), id) {
+		f, notFunc := o1.LookupFunc(env, member)
+		if err != nil || notFunc != nil {
+			continue
+		}
+		opts := Options{Effort: effort, Ledger: l}
+		for i := range f.Props {
+			if member == id && !slices.Contains(own, i) || member != id && !recorded(o1.PropRef{Def: member, Prop: i}) {
+				opts.Skip = append(opts.Skip, i)
+			}
+		}
+		if len(opts.Skip) < len(f.Props) {
+			_, err = Prove(ctx, env, s, member, opts)
+		}
+	}
+	return l, err
 }
 
 // recordedGoal is NewGoal for a caller with no ledger.

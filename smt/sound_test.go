@@ -15,8 +15,7 @@ import (
 func TestGeneratedProofsSurviveEvaluation(t *testing.T) {
 	solver := z3test.Solver(t)
 	soundness.Check(t, solver, func(ctx context.Context, env *o1.Memory, id o1.ID) (map[int]smt.Result, error) {
-		report, err := smt.Prove(ctx, env, solver, id, quick)
-		changeMeta(env, id, func(m *o1.Meta) { m.ProvenProps = report.Proven })
+		report, err := smt.Prove(ctx, env, solver, id, smt.Options{Effort: smt.Quick, Ledger: ledgerOf(env)})
 		return report.Results, err
 	})
 }

@@ -53,17 +53,33 @@ func recorded(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRe
 	if err != nil {
 		return nil, opts, err
 	}
-	meta, _ := env.Meta(goal.Def)
-	if err := l.AssumeRecorded(env, goal.Def, slices.DeleteFunc(slices.Clone(meta.ProvenProps), func(i int) bool { return i == goal.Prop })); err != nil {
-		return nil, opts, err
+	for before := -1; before != len(refs); {
+		before = len(refs)
+		refs = slices.DeleteFunc(refs, func(ref o1.PropRef) bool {
+			var found smt.Result
+			if err == nil {
+				found, err = again(ctx, env, solver, l, ref, opts)
+			}
+			if l.Add(found.Theorem); found.Theorem != nil {
+				opts.Hints = append(opts.Hints, found.Theorem)
+			}
+			return found.Theorem != nil
+		})
 	}
-	for _, ref := range refs {
-		key, _ := l.Key(env, ref)
-		if t := l.Lookup(key); t != nil {
-			opts.Hints = append(opts.Hints, t)
-		}
+	return l, opts, err
+}
+
+// again proves a property by either tier.
+func again(ctx context.Context, env o1.Env, solver smt.Solver, l *theorem.Ledger, ref o1.PropRef, opts Options) (smt.Result, error) {
+	g, err := smt.NewGoal(env, l, solver, ref)
+	if err != nil {
+		return smt.Result{}, err
 	}
-	return l, opts, nil
+	if r, err := g.Try(ctx, smt.Quick.Rlimit(), opts.Hints); err != nil || r.Theorem != nil {
+		return r, err
+	}
+	r, err := Search(ctx, env, solver, l, ref, Options{Effort: opts.Effort, Lemmas: opts.Hints})
+	return r.Result, err
 }
 
 func (r Result) withTree(env o1.Env, goal o1.PropRef) Result {
