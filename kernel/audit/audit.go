@@ -47,7 +47,8 @@ func Run(ctx context.Context, dir string, opts Options) (*Result, error) {
 	facts, err := replay.Run(ctx, snap, replay.Request{
 		Names: opts.Names, Profile: replay.Profile(opts.Profile), MinScore: opts.MinScore, Signed: opts.Signed, Rules: rules,
 		Allow:  slices.Compact(slices.Sorted(slices.Values(opts.Allow))),
-		Effort: opts.Effort, Solver: opts.Solver, Checker: opts.Checker, Workers: opts.Workers, OnProgress: opts.OnProgress,
+		Effort: opts.Effort, Solver: opts.Solver, Checker: opts.Checker, SecondSolver: opts.SecondSolver,
+		Workers: opts.Workers, OnProgress: opts.OnProgress,
 	})
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func judge(facts *replay.Facts) *Result {
 	r := &Result{
 		Outcome: Pass, Profile: Profile(facts.Profile), Names: append([]kernel.Target{}, facts.Targets...),
 		MinScore: facts.MinScore, Signed: facts.Signed,
-		Findings: []Finding{}, Gaps: []Gap{}, Replayed: count(facts), Assumptions: assumptions(facts),
+		Findings: []Finding{}, Gaps: []Gap{}, Replayed: count(facts), SecondSolver: facts.Second, Assumptions: assumptions(facts),
 	}
 	if d := facts.Doubt; d != nil {
 		r.Gaps = append(r.Gaps, Gap{Reason: Reason(d.Reason), Message: d.Detail})
@@ -98,6 +99,9 @@ func unbelieved(facts *replay.Facts) (gaps []Gap) {
 	}
 	for _, party := range facts.Intermediaries {
 		gaps = append(gaps, Gap{Reason: NoSolver, Message: party + " answered, and only a solver on this machine is believed"})
+	}
+	if facts.SecondMissing != nil {
+		gaps = append(gaps, Gap{Reason: NoSolver, Message: facts.SecondMissing.Error()})
 	}
 	return gaps
 }

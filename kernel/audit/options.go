@@ -65,6 +65,8 @@ type Options struct {
 	// audit believes Checker, so it must be the pinned Z3 on this machine and keep no
 	// answers from earlier runs. Either does for both if the other is nil.
 	Solver, Checker smt.Solver
+	// SecondSolver has cvc5 check every obligation too. See package smt/cvc5.
+	SecondSolver bool
 	// Workers bounds the work done at once, and never changes a result. The
 	// default is one per CPU.
 	Workers int

@@ -4,6 +4,7 @@ import (
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit/internal/replay"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/cvc5"
 )
 
 // An Outcome is how an audit ended.
@@ -28,6 +29,8 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Gaps     []Gap     `json:"incomplete"`
 	Replayed Counts    `json:"replayed"`
+	// SecondSolver is what cvc5 said of the obligations, if it was asked.
+	SecondSolver *cvc5.Tally `json:"second_solver,omitempty"`
 	// Assumptions are all that a pass would rest on.
 	Assumptions []Assumption `json:"assumptions"`
 }

@@ -319,6 +319,16 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			s.editEvidence("f", func(ev *kernel.Evidence) { ev.Prop(0).Certificate.Solver = "4.8.12" })
 		})}},
 	},
+	"solvers-disagree": {
+		refuse: []ruleCase{{"a Z3 that proves everything", never900, func(s *shop, opts *audit.Options) {
+			testenv.Program(s.t, "cvc5")
+			s.solver, opts.Profile, opts.SecondSolver = credulous{}, audit.Proven, true
+		}}},
+		admit: []ruleCase{{"an honest proof", f, func(s *shop, opts *audit.Options) {
+			testenv.Program(s.t, "cvc5")
+			opts.Profile, opts.SecondSolver = audit.Proven, true
+		}}},
+	},
 	"low-score": {
 		refuse: []ruleCase{
 			{"survivors", weakSquare, minScore(1)},

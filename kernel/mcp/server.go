@@ -157,6 +157,7 @@ func (s *Server) call(ctx context.Context, v *verb.Verb, from caller, req *sdk.C
 		Context: ctx, Kernel: s.kernel, Store: s.kernel.Dir(), As: from.as, Local: from.local, Refusal: from.refusal(),
 		Progress:    func(string) (func(done, total int), func()) { return progress(ctx, from, req), func() {} },
 		AuditSolver: func() (smt.Solver, smt.Solver, error) { return s.auditSolver, nil, nil },
+		Checker:     func() smt.Solver { return s.auditSolver },
 	}
 	if v.Project {
 		c.Project = s.project

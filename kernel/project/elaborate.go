@@ -178,7 +178,7 @@ func (l *linker) publish(n *node) {
 		l.Warnings = append(l.Warnings, n.definition.Warnings...)
 		return
 	case n.needs != name && !isAlias:
-		l.Skipped = append(l.Skipped, Skipped{Name: name, Needs: n.needs})
+		l.Skipped = append(l.Skipped, Skipped{Name: name, Needs: n.needs, Pos: n.file.Pos(n.form.Span)})
 	}
 	if l.draft || n.id.IsZero() {
 		return

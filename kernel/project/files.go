@@ -25,6 +25,7 @@ const (
 // inputs are the files of a project.
 type inputs struct {
 	dir                      string
+	whole                    bool // they are all of dir
 	sources, proofs, bundles []Source
 	errors, warnings         []*syntax.Error
 }
@@ -69,6 +70,7 @@ func findInputs(paths []string, overlay map[string][]byte) (inputs, error) {
 		switch _, overlaid := f.overlay[absolute(path)]; {
 		case err == nil && info.IsDir():
 			f.dir = cmp.Or(f.dir, path)
+			f.whole = f.whole || len(paths) == 1
 			f.folder(path)
 		case err == nil || overlaid:
 			f.dir = cmp.Or(f.dir, filepath.Dir(path))

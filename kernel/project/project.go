@@ -6,6 +6,8 @@
 // once, and costs only the definitions that need what it is in. A [Loader] does
 // the same again after an edit, and keeps the work that still holds.
 //
+// [Project.Test] tests and proves it, and keeps the proofs in the folder certs/.
+//
 // # Two views
 //
 // Two datatypes of one shape have one hash, but in a project they are two types.
@@ -18,10 +20,12 @@ package project
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/shorthand"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // A Project is source that has been loaded. Nothing changes it afterwards, so it
@@ -44,8 +48,10 @@ type Project struct {
 	// and deps/.
 	Real, Nominal *shorthand.Env
 
-	byID  map[o1.ID]*Definition // by nominal identity
-	forms []*Form
+	byID    map[o1.ID]*Definition  // by nominal identity
+	whole   bool                   // it is all of the folder Dir
+	bundled []*theorem.Certificate // those that deps/ carries
+	forms   []*Form
 }
 
 // A Source is the bytes of one file.
@@ -89,6 +95,7 @@ type Alias struct {
 type Skipped struct {
 	Name  string `json:"name"`
 	Needs string `json:"needs"` // the definition whose mistake is in the way
+	syntax.Pos
 }
 
 // A Form is a top-level form of the project, sound or not.
@@ -103,6 +110,12 @@ type Form struct {
 // for a path that is not there or holds no source; whatever else is wrong is in
 // [Project.Errors].
 func Load(paths ...string) (*Project, error) { return new(Loader).Load(paths...) }
+
+// Sources returns the files that [Load] would read.
+func Sources(paths ...string) ([]Source, error) {
+	in, err := findInputs(paths, nil)
+	return slices.Concat(in.sources, in.proofs, in.bundles), err
+}
 
 // LoadSources is [Load] for files in memory. The extension of a path says
 // whether it is a proof file, a bundle or source.

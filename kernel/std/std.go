@@ -7,7 +7,8 @@
 package std
 
 import (
-	_ "embed"
+	"embed"
+	"io/fs"
 	"strings"
 )
 
@@ -22,7 +23,16 @@ var (
 	strs string
 	//go:embed map.oath
 	maps string
+	//go:embed certs
+	certs embed.FS
 )
 
 // Source returns the library as one file, each definition after those it uses.
 func Source() string { return strings.Join([]string{types, ints, lists, strs, maps}, "\n") }
+
+// Certificates returns the proofs of the library's properties, as the folder certs/
+// of a project holds them.
+func Certificates() fs.FS {
+	folder, _ := fs.Sub(certs, "certs") // the path is valid
+	return folder
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/smt"
 )
 
 // An app is one run of the command.
@@ -41,7 +42,7 @@ func (a *app) call(ctx context.Context) verb.Call {
 	a.StoreGiven, a.Recheck = a.storeDir != "", a.solving.farm.recheck
 	return verb.Call{
 		Context: ctx, Store: a.store(), As: kernel.Submitter{Author: os.Getenv("OATH_AUTHOR")}, Local: true,
-		Progress: a.progress, AuditSolver: a.auditSolver, Terminal: &a.Terminal,
+		Progress: a.progress, AuditSolver: a.auditSolver, Checker: func() smt.Solver { return a.localPool() }, Terminal: &a.Terminal,
 	}
 }
 

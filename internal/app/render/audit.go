@@ -20,6 +20,9 @@ func Audit(r *audit.Result) string {
 	n := r.Replayed
 	p.line("replayed: %s, %s (%d proven here), %s", counted(n.Definitions, "definition", "definitions"),
 		counted(n.Properties, "property", "properties"), n.Proven, counted(int(n.JournalEntries), "journal entry", "journal entries"))
+	if r.SecondSolver != nil {
+		p.line("second:   %s", r.SecondSolver)
+	}
 	for _, f := range r.Findings {
 		p.line("")
 		p.culprit("✗ "+f.Rule, f.Culprit)

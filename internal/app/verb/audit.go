@@ -54,6 +54,7 @@ type auditArgs struct {
 	filter
 	effort
 	timed
+	secondSolver
 	Profile  audit.Profile `value:"rules" enum:"tested total proven strict" help:"the rules to apply, of which each includes those before it"`
 	MinScore float64       `value:"share" help:"demand that properties kill this share of mutants, from 0 to 1"`
 	Signed   bool          `help:"demand a signed publication of every definition"`
@@ -62,7 +63,7 @@ type auditArgs struct {
 }
 
 func auditClaim(c *Call, in auditArgs) Result {
-	opts := audit.Options{Names: in.selected().Names, Profile: in.Profile, MinScore: in.MinScore, Signed: in.Signed, Effort: in.Effort}
+	opts := audit.Options{Names: in.selected().Names, Profile: in.Profile, MinScore: in.MinScore, Signed: in.Signed, Effort: in.Effort, SecondSolver: in.SecondSolver}
 	for _, op := range in.Allow {
 		opts.Allow = append(opts.Allow, o1.Op(op))
 	}

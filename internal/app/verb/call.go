@@ -31,6 +31,8 @@ type Call struct {
 	// AuditSolver returns a solver that keeps no answers, or nil if there is none. If
 	// it is not on this machine, checker is.
 	AuditSolver func() (solver, checker smt.Solver, err error)
+	// Checker returns this machine's solver, which keeps no answers. It may be nil.
+	Checker func() smt.Solver
 	// Terminal is nil for a tool, which so can read no file and load no key.
 	Terminal *Terminal
 

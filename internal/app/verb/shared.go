@@ -112,3 +112,7 @@ func (t timed) within(c *Call, search func(context.Context) Result) Result {
 type forced struct {
 	Force bool `arg:"command" help:"replace a file even if it is not an earlier output of this verb"`
 }
+
+type secondSolver struct {
+	SecondSolver bool `help:"have cvc5 check every obligation too"`
+}

@@ -88,16 +88,17 @@ type Group string
 
 // The groups.
 const (
-	Write   Group = "Write definitions"
-	Read    Group = "Read a store"
-	Check   Group = "Test and prove"
-	Publish Group = "Sign and publish"
-	Share   Group = "Share and run"
-	Upkeep  Group = "Look after a store and a solver"
+	Projects Group = "Work on a project"
+	Write    Group = "Write definitions"
+	Read     Group = "Read a store"
+	Check    Group = "Test and prove"
+	Publish  Group = "Sign and publish"
+	Share    Group = "Share and run"
+	Upkeep   Group = "Look after a store and a solver"
 )
 
 // Groups returns the groups in the order of the help.
-func Groups() []Group { return []Group{Write, Read, Check, Publish, Share, Upkeep} }
+func Groups() []Group { return []Group{Projects, Write, Read, Check, Publish, Share, Upkeep} }
 
 var table []*Verb
 

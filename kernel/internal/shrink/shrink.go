@@ -73,9 +73,18 @@ func shrinkable(r gen.Result) bool { return r.Failed && (r.Fault == nil || eval.
 
 // Test returns the shrunk form of a failed test case, or nil.
 func (s Shrinker) Test(ctx context.Context, ref o1.PropRef, r gen.Result, binders func() []string) *Shrunk {
+	failure := Case(ctx, s.Compiler, ref, r)
+	if failure == nil {
+		return nil
+	}
+	return s.Show(ctx, ref, failure, binders())
+}
+
+// Case shrinks a failed test case. It returns nil if that is not worth doing.
+func Case(ctx context.Context, compiler *eval.Compiler, ref o1.PropRef, r gen.Result) *explore.Failure {
 	if !shrinkable(r) {
 		return nil
 	}
-	failure, _ := explore.ShrinkCase(ctx, s.Compiler, ref, r.Inputs, Work)
-	return s.Show(ctx, ref, failure, binders())
+	failure, _ := explore.ShrinkCase(ctx, compiler, ref, r.Inputs, Work)
+	return failure
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/oath/oath/kernel/audit/internal/hazard"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/cvc5"
 	"github.com/oath/oath/smt/theorem"
 )
 
@@ -24,6 +25,9 @@ type Facts struct {
 
 	// SolverVersions are those that were believed, and Intermediaries whoever ran them.
 	SolverVersions, Intermediaries []string
+	// Second is what cvc5 said, if it was asked, and SecondMissing why it could not be.
+	Second        *cvc5.Tally
+	SecondMissing error
 	// Doubt is set if the replay as a whole was cut short.
 	Doubt *Doubt
 }

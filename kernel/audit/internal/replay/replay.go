@@ -23,6 +23,7 @@ import (
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/cache"
+	"github.com/oath/oath/smt/cvc5"
 	"github.com/oath/oath/smt/theorem"
 )
 
@@ -50,6 +51,7 @@ type Request struct {
 	Effort smt.Effort
 	// Checker is the solver that is believed, or else Solver is. Either may be nil.
 	Solver, Checker smt.Solver
+	SecondSolver    bool
 	Workers         int // at least 1
 	OnProgress      func(done, total int)
 }
@@ -88,6 +90,14 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 	}
 	if err := r.load(); err != nil {
 		return nil, err
+	}
+	var second *cvc5.SecondOpinion
+	if req.SecondSolver && r.solver.solver != nil {
+		second, r.SecondMissing = cvc5.New(ctx, r.solver.solver)
+	}
+	if second != nil {
+		r.solver.solver = second
+		defer func() { r.Second = new(second.Tally()) }()
 	}
 	if err := r.readJournal(ctx); err != nil {
 		r.Doubt = r.doubt(err)

@@ -28,7 +28,7 @@ func All() []Rule {
 		unknownTermination, escapingCapability,
 		unproven, vacuousGuard,
 		hiddenPanic, trustedPrimitive, unconstrained, unpinnedSolver,
-		lowScore, unsigned,
+		lowScore, unsigned, solversDisagree,
 	}
 }
 

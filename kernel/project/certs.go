@@ -1,0 +1,156 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/oath/oath/internal/output"
+	"github.com/oath/oath/internal/parallel"
+	"github.com/oath/oath/kernel/std"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
+)
+
+const certsDir = "certs"
+
+// A certFolder is what was in certs/ when it was read.
+type certFolder struct {
+	dir     string
+	files   map[string]*certFile // by name
+	byClaim map[theorem.Key][]*certFile
+	byName  map[string][]*certFile // by the name of what they prove
+	// damaged are named as certificates are, and are none.
+	damaged  []string
+	warnings []*syntax.Error
+}
+
+// readCerts reads the folder dir, which fsys stands for and which need not exist.
+func readCerts(fsys fs.FS, dir string) *certFolder {
+	c := &certFolder{dir: dir, files: map[string]*certFile{}, byClaim: map[theorem.Key][]*certFile{}, byName: map[string][]*certFile{}}
+	entries, err := fs.ReadDir(fsys, ".")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		c.warnings = append(c.warnings, fileError(dir, err))
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isIgnored(e.Name()) })
+	files, errs := make([]*certFile, len(entries)), make([]error, len(entries))
+	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(entries), func(_ context.Context, i int) error {
+		files[i], errs[i] = readCertFile(fsys, entries[i])
+		return nil
+	})
+	for i, e := range entries {
+		switch err := errs[i]; {
+		case err == nil:
+			c.add(files[i])
+		case errors.Is(err, fs.ErrNotExist): // another run has just removed it
+		case errors.Is(err, errNoCertificate):
+			c.warn(e.Name(), "proves nothing: it is not a certificate")
+		default:
+			c.warn(e.Name(), "proves nothing: "+fileError("", err).Message)
+			c.damaged = append(c.damaged, e.Name())
+		}
+	}
+	return c
+}
+
+func readCertFile(fsys fs.FS, e fs.DirEntry) (*certFile, error) {
+	if !e.Type().IsRegular() || !certName.MatchString(e.Name()) {
+		return nil, errNoCertificate
+	}
+	file, err := fsys.Open(e.Name())
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, syntax.MaxSourceBytes))
+	if err != nil {
+		return nil, err
+	}
+	return parseCertFile(e.Name(), content)
+}
+
+func (c *certFolder) add(f *certFile) {
+	c.files[f.name] = f
+	c.byClaim[f.Claim] = append(c.byClaim[f.Claim], f)
+	c.byName[f.Name] = append(c.byName[f.Name], f)
+}
+
+func (c *certFolder) warn(name, message string) {
+	c.warnings = append(c.warnings, &syntax.Error{Pos: syntax.Pos{File: filepath.Join(c.dir, name)}, Message: message})
+}
+
+// write adds f to the folder, all at once or not at all.
+func (c *certFolder) write(f *certFile) error {
+	if err := os.MkdirAll(c.dir, 0o777); err != nil {
+		return err
+	}
+	// Whatever has its name is the same certificate, or was until it was damaged.
+	const replace = true
+	return output.Kind{Noun: "a certificate"}.Write(filepath.Join(c.dir, f.name), replace, func(w io.Writer) error {
+		_, err := w.Write(f.content())
+		return err
+	})
+}
+
+// remove reports whether it was this run that removed the file.
+func (c *certFolder) remove(name string) (bool, error) {
+	err := os.Remove(filepath.Join(c.dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+var standardCerts = sync.OnceValue(func() *certFolder { return readCerts(std.Certificates(), certsDir) })
+
+func (p *Project) readCerts() *certFolder {
+	if p.Dir == "" {
+		return readCerts(noFiles{}, "")
+	}
+	dir := filepath.Join(p.Dir, certsDir)
+	return readCerts(os.DirFS(dir), dir)
+}
+
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
+
+// libraryCerts returns those that come with the standard library and deps/.
+func (p *Project) libraryCerts() map[theorem.Key][]*theorem.Certificate {
+	all := map[theorem.Key][]*theorem.Certificate{}
+	for key, files := range standardCerts().byClaim {
+		all[key] = certificatesIn(files)
+	}
+	for _, c := range p.bundled {
+		all[c.Claim] = append(all[c.Claim], c)
+	}
+	return all
+}
+
+func certificatesIn(files []*certFile) []*theorem.Certificate {
+	certificates := make([]*theorem.Certificate, len(files))
+	for i, f := range files {
+		certificates[i] = f.Certificate
+	}
+	return certificates
+}
+
+// Certificates reads certs/, and returns what is there with what comes with the
+// standard library and deps/. None has been checked. The warnings name the files
+// that are no certificates.
+func (p *Project) Certificates() (all []*theorem.Certificate, warnings []*syntax.Error) {
+	own := p.readCerts()
+	for _, folder := range []*certFolder{own, standardCerts()} {
+		for _, name := range slices.Sorted(maps.Keys(folder.files)) {
+			all = append(all, folder.files[name].Certificate)
+		}
+	}
+	return append(all, p.bundled...), own.warnings
+}
