@@ -26,3 +26,20 @@ func (k *Kernel) Find(sel Selection) ([]Search, error) {
 func (k *Kernel) FindSpec(src Source) ([]Search, error) {
 	return view(k, func(snap *store.Snapshot) ([]Search, error) { return law.FindSpec(snap, src) })
 }
+
+// A Hit is a definition that a search by type or by words has found: its Text, and
+// Why it fits.
+type Hit = law.Hit
+
+// FindType returns the functions that can be used at a type such as
+// "(-> (List a) Int)", with their arguments in any order and generic ones at any
+// instance. The closest come first.
+func (k *Kernel) FindType(query string) ([]Hit, error) {
+	return view(k, func(snap *store.Snapshot) ([]Hit, error) { return law.FindType(snap, query) })
+}
+
+// FindWords returns the definitions that have some of a query's words in their names,
+// or in those of their laws, parameters and types. The closest come first.
+func (k *Kernel) FindWords(query string) ([]Hit, error) {
+	return view(k, func(snap *store.Snapshot) ([]Hit, error) { return law.FindWords(snap, query) })
+}

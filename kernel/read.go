@@ -63,6 +63,12 @@ func (k *Kernel) Context(sel Selection, budget int) (*Slice, error) {
 	return view(k, func(snap *store.Snapshot) (*Slice, error) { return describe.Context(snap, sel, budget) })
 }
 
+// ContextJSON is [Kernel.Context] for a reader of the slice's JSON, which the budget
+// then holds for as a whole.
+func (k *Kernel) ContextJSON(sel Selection, budget int) (*Slice, error) {
+	return view(k, func(snap *store.Snapshot) (*Slice, error) { return describe.ContextJSON(snap, sel, budget) })
+}
+
 // Dependents finds what refers directly to each selected definition.
 func (k *Kernel) Dependents(sel Selection) ([]Dependents, error) {
 	return each(k, sel, describe.DependentsOf)

@@ -110,7 +110,7 @@ func isObject(value json.RawMessage) bool { return len(value) > 0 && value[0] ==
 // codes.
 func refuse(req *jsonrpc.Request) *jsonrpc.Response {
 	switch req.Method {
-	case methodInitialize, "server/discover", "ping", "tools/list":
+	case methodInitialize, "server/discover", "ping", "tools/list", "resources/list", "resources/templates/list", "resources/read":
 		return nil
 	case methodCall:
 		if isObject(req.Params) && json.Unmarshal(req.Params, new(struct{ Name string })) == nil {

@@ -6,14 +6,14 @@
 // whoever an [Access] admits, and only its writers can change the store.
 //
 // A tool's first text block is what the command line prints for the same verb,
-// a second holds any warnings, and its structured result is the verb's JSON. No
-// tool reads a path or fetches a URL for a caller. Package remote is a client.
+// a second holds any warnings, and its structured result is the verb's JSON with
+// those warnings. No tool fetches a URL, or reads a path outside [Options.Project].
+// Package remote is a client.
 package mcp
 
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -27,11 +27,6 @@ import (
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
 )
-
-// guide is the server's instructions: the language on one page.
-//
-//go:embed guide.md
-var guide string
 
 // Options configure a [Server]. The zero value works.
 type Options struct {
@@ -85,7 +80,8 @@ func New(k *kernel.Kernel, opts Options) *Server {
 }
 
 func (s *Server) newProtocol() *sdk.Server {
-	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: guide, Capabilities: capabilities(), SupportedProtocolVersions: protocols})
+	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities(), SupportedProtocolVersions: protocols})
+	addGuides(server)
 	server.AddReceivingMiddleware(s.intercept)
 	return server
 }
@@ -95,7 +91,7 @@ func implementation() *sdk.Implementation {
 }
 
 func capabilities() *sdk.ServerCapabilities {
-	return &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}
+	return &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}}
 }
 
 // add offers v as a tool, if it is one that this server can have.

@@ -52,13 +52,18 @@ func toolResult(r verb.Result) *sdk.CallToolResult {
 	if err != nil {
 		r, value = verb.Fail(err), nil
 	}
-	text, object := r.Text, any(value)
+	text := r.Text
 	if r.Err != nil {
 		f := wire.Failure{Error: render.Error(r.Err), Text: r.Text, Partial: value}
 		errors.As(r.Err, &f.Diagnostic)
-		text, object = strings.TrimSuffix(f.Error+r.Text, "\n"), f
+		text = strings.TrimSuffix(f.Error+r.Text, "\n")
+		value, _ = json.Marshal(f) // all that could fail is in Partial
 	}
-	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: object, IsError: r.Err != nil}
+	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: r.Err != nil}
+	value = wire.WithAdvice(value, r.Advice)
+	if value != nil {
+		result.StructuredContent = value
+	}
 	if r.Advice != "" {
 		result.Content = append(result.Content, &sdk.TextContent{Text: r.Advice})
 	}

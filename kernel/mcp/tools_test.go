@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
@@ -119,6 +121,10 @@ func TestEveryTool(t *testing.T) {
 		{"license", args{"name": "double"}, "UNSTATED", `"members"`},
 		{"export", args{"name": "quad"}, "ok: exported quad (2 objects", `"bundle":"`},
 		{"log", args{"name": "double", "last": 1}, "alice ", `"author":"alice"`},
+		{"guide", args{"topic": "../README"}, "failed: error: there is no guide", `"error"`},
+		{"get", args{"name": "absent", "colour": 1}, "failed: ", `"advice":"warning: get takes no argument`},
+		{"find_type", args{"type": "(-> Int Bool)"}, "(defn small ", `"name":"small"`},
+		{"find_words", args{"words": "twice"}, "(defn double ", `"name":"double"`},
 		{"init", nil, "ok: ", `"name":"List"`},
 	}
 	overBoth(t, z3test.Solver(t), nil, func(t *testing.T, _ fixture, session *sdk.ClientSession) {
@@ -143,20 +149,43 @@ func TestEveryTool(t *testing.T) {
 	})
 }
 
-func TestTheGuidesExamplesPass(t *testing.T) {
-	overBoth(t, nil, nil, func(t *testing.T, _ fixture, session *sdk.ClientSession) {
-		examples := regexp.MustCompile("(?s)```oath\n(.*?)```").FindAllStringSubmatch(session.InitializeResult().Instructions, -1)
-		if len(examples) != 2 {
-			t.Fatalf("the instructions have %d examples, want one with no library and one with it", len(examples))
+func TestTheInstructionsAreShortAndRight(t *testing.T) {
+	overBoth(t, nil, nil, func(t *testing.T, f fixture, session *sdk.ClientSession) {
+		text := session.InitializeResult().Instructions
+		if len(text) > 2048 {
+			t.Errorf("clients cut instructions of %d bytes", len(text))
 		}
-		for _, example := range examples {
-			shown, _ := use(t, session, "put", args{"source": example[1]})
-			forms := strings.Count(example[1], "(defn ") + strings.Count(example[1], "(data ")
-			if !strings.HasPrefix(shown, "ok: ") || strings.Count(shown, "✓") != forms || strings.Contains(shown, "warning") {
-				t.Errorf("want %d definitions accepted with no warning:\n%s", forms, shown)
+		example := regexp.MustCompile("(?s)```oath\n(.*?)```").FindStringSubmatch(text)[1]
+		shown, _ := use(t, session, "put", args{"source": example})
+		forms := strings.Count(example, "(defn ") + strings.Count(example, "(data ")
+		if !strings.HasPrefix(shown, "ok: ") || strings.Count(shown, "✓") != forms || strings.Contains(shown, "warning") {
+			t.Errorf("want %d definitions accepted with no warning:\n%s", forms, shown)
+		}
+		advice, _, _ := strings.Cut(text[strings.Index(text, "Work in this order"):], "\n\n")
+		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(advice, -1) {
+			if f.tools[name[1]] == nil {
+				t.Errorf("there is no tool %s", name[1])
 			}
-			use(t, session, "init", nil)
 		}
+	})
+}
+
+func TestEachGuideIsAToolsResultAndAResource(t *testing.T) {
+	overBoth(t, nil, nil, func(t *testing.T, _ fixture, session *sdk.ClientSession) {
+		listed, err := session.ListResources(t.Context(), nil)
+		must(t, err)
+		var topics string
+		for _, resource := range listed.Resources {
+			read, err := session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: resource.URI})
+			must(t, err)
+			shown, _ := use(t, session, "guide", args{"topic": resource.Name})
+			page := string(testenv.ReadFile(t, filepath.Join(testenv.Root(t), "docs", resource.Name+".md")))
+			if shown != "ok: "+page || read.Contents[0].Text != page {
+				t.Errorf("%s is not the manual's page", resource.Name)
+			}
+			topics += " " + resource.Name
+		}
+		contains(t, "resources", topics, " language", " proofs")
 	})
 }
 

@@ -47,7 +47,7 @@ func (s *Server) intercept(next sdk.MethodHandler) sdk.MethodHandler {
 		switch params := req.GetParams().(type) {
 		case *sdk.InitializeParams:
 			return &sdk.InitializeResult{
-				ProtocolVersion: negotiate(params.ProtocolVersion), Capabilities: capabilities(), ServerInfo: implementation(), Instructions: guide,
+				ProtocolVersion: negotiate(params.ProtocolVersion), Capabilities: capabilities(), ServerInfo: implementation(), Instructions: instructions,
 			}, nil
 		case *sdk.CallToolParamsRaw:
 			version, _ := params.Meta[sdk.MetaKeyProtocolVersion].(string)

@@ -168,6 +168,10 @@ func TestAToolAnswersAsItsCommandDoes(t *testing.T) {
 			t.Errorf("%v (-command +tool):\n%s%s", words, diff, blocks[0].Text)
 		}
 		want, members := decode(object), decode(string(result.StructuredContent)).(map[string]any)
+		if said, _ := members["advice"].(string); said != blocks[1].Text {
+			t.Errorf("%v: the structured result advises %q, and the text %q", words, said, blocks[1].Text)
+		}
+		delete(members, "advice")
 		var got any = members
 		if _, isList := want.([]any); isList {
 			got = members["results"]

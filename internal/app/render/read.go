@@ -97,6 +97,9 @@ func Context(s *kernel.Slice) string {
 	if len(s.Omitted) > 0 {
 		omitted = "; OMITTED (over budget): " + strings.Join(s.Omitted, ", ")
 	}
+	if s.More > 0 {
+		omitted += fmt.Sprintf(" and %d more", s.More)
+	}
 	p.line("-- context: %d definitions, ~%d tokens%s", len(s.Sections), s.Tokens, omitted)
 	p.line("-- context-hash: %s", s.Hash)
 	return p.String()

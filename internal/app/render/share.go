@@ -43,6 +43,21 @@ func search(s kernel.Search) string {
 	return p.String()
 }
 
+// Hits returns what a search by type or by words has found, as source.
+func Hits(hits []kernel.Hit) string {
+	if len(hits) == 0 {
+		return "nothing matches\n"
+	}
+	return Each(hits, "\n", func(h kernel.Hit) string {
+		var p page
+		p.WriteString(h.Text)
+		if h.Why != "" {
+			p.line("; %s", h.Why)
+		}
+		return p.String()
+	})
+}
+
 // findMark has the reference kernel's two marks, in which a falsified property
 // is tested, and a caveat so that one does not look clean.
 func findMark(level o1.Level) (mark o1.Level, caveat string) {

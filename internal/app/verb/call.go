@@ -96,7 +96,8 @@ func (c *Call) FirstGiven(group any) string {
 
 func (c *Call) readOnly() bool { return c.Refusal != nil }
 
-// streams reports whether results can be shown one by one, as they come.
+// streams reports whether results go to a terminal as text, and so can be shown one
+// by one as they come.
 func (c *Call) streams() bool { return c.Terminal != nil && !c.Terminal.JSON }
 
 // inFlight returns how many attempts to keep under way, or 0 for the kernel's choice.

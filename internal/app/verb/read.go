@@ -30,10 +30,19 @@ the same hashes in an empty store.`,
 			return r
 		},
 	}, &Verb{
-		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli",
 		Summary: "Show specifications, with no bodies, and those that they depend on",
+		Doc: `Context prints source that can be pasted, with ... for each body. A function's
+assurance comes first, and then its laws: those proven, those tested, examples, and
+last any that are false. The budget is for what is printed, as text or as JSON.`,
 		Example: "oath context sort --budget 500",
-		Tool:    "Show the specifications (types, properties, guarantees; no bodies) of definitions and all that they depend on, within a token budget. Read this before building on them, and pass the final context-hash to put.",
+		Tool:    "Show the specifications of definitions and all that they depend on, as source with no bodies, within a token budget: assurance first, then the most useful laws. Read this before building on them, and pass the context-hash to put.",
+		Remote: func(c *Call, args Args) Result {
+			if c.Given("budget") && !c.Terminal.JSON {
+				args["text_only"] = true
+			}
+			return c.ask(args)
+		},
 		Run:     Runs(specifications),
 	}, &Verb{
 		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
@@ -79,12 +88,22 @@ func specifications(c *Call, in struct {
 	Names  []string `arg:"operand,required" help:"the definitions that you mean to use"`
 	All    bool     `help:"take every bound name"`
 	Budget int      `value:"tokens" help:"leave out what would pass this many tokens; 0 is no limit"`
+
+	TextOnly bool `arg:"tool" help:"leave the sections out of the structured result, so that more of them fit"`
 }) Result {
 	if len(in.Names) == 0 && !in.All {
 		return Fail(errors.New("context needs at least one name"))
 	}
-	slice, err := c.Kernel.Context(kernel.Selection{Names: in.Names, All: in.All}, in.Budget)
-	return One(slice, err, render.Context)
+	within := c.Kernel.ContextJSON
+	if c.streams() || in.TextOnly {
+		within = c.Kernel.Context
+	}
+	slice, err := within(kernel.Selection{Names: in.Names, All: in.All}, in.Budget)
+	r := One(slice, err, render.Context)
+	if in.TextOnly && err == nil {
+		r.Structured = map[string]string{"context_hash": slice.Hash}
+	}
+	return r
 }
 
 func dependents(c *Call, in selection) Result {

@@ -3,9 +3,11 @@
 package wire
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/oath/oath/kernel"
@@ -75,4 +77,28 @@ type Failure struct {
 	// Text and Partial are the result of the part that did not fail.
 	Text    string          `json:"text,omitempty"`
 	Partial json.RawMessage `json:"partial,omitempty"`
+}
+
+// WithAdvice returns a structured result with a last member "advice", which has the
+// warnings for a client that shows its model no text block.
+func WithAdvice(object json.RawMessage, advice string) json.RawMessage {
+	if advice == "" {
+		return object
+	}
+	member, _ := json.Marshal(map[string]string{"advice": advice})
+	if len(object) <= len("{}") {
+		return member
+	}
+	return slices.Concat(object[:len(object)-1], []byte(","), member[1:])
+}
+
+// WithoutAdvice undoes [WithAdvice], and keeps the other members in their order.
+func WithoutAdvice(object json.RawMessage) json.RawMessage {
+	var members struct{ Advice json.RawMessage }
+	_ = json.Unmarshal(object, &members) // what is no object has no advice
+	rest, found := bytes.CutSuffix(object, slices.Concat([]byte(`,"advice":`), members.Advice, []byte("}")))
+	if !found {
+		return object
+	}
+	return slices.Concat(rest, []byte("}"))
 }

@@ -1,5 +1,6 @@
 // Package law searches a store by what its functions promise: it finds those that state
-// a property, whatever they call it and whichever basic types it is stated over.
+// a property, whatever they call it and whichever basic types it is stated over. It also
+// searches by type and by words.
 package law
 
 import (

@@ -275,7 +275,7 @@ func parseReply(body []byte) (Reply, error) {
 	case err != nil || len(result.Content) == 0:
 		return Reply{}, errors.New("the reply is not that of an Oath registry")
 	}
-	reply := Reply{Text: result.Content[0].Text, JSON: result.StructuredContent}
+	reply := Reply{Text: result.Content[0].Text, JSON: wire.WithoutAdvice(result.StructuredContent)}
 	for _, block := range result.Content[1:] {
 		reply.Advice += block.Text
 	}

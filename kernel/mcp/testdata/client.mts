@@ -53,7 +53,10 @@ async function exercise(label: string, transport: Transport): Promise<void> {
     assert.equal(failed.isError, true);
     assert.match(textOf(failed), /^error: /);
   }
-  await assert.rejects(client.listResources(), { code: -32601 });
+  for (const { uri } of (await client.listResources()).resources) {
+    assert.match((await client.readResource({ uri })).contents.map((page): string => ("text" in page ? page.text : "")).join(""), /^# /);
+  }
+  await assert.rejects(client.listPrompts(), { code: -32601 });
   await client.close();
   console.log(`ok ${label}: ${tools.length} tools`);
 }

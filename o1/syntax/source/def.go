@@ -72,6 +72,16 @@ func (w *writer) heading(keyword string, typeVars int, naming o1.Naming) {
 }
 
 func (w *writer) function(f *o1.Func, naming o1.Naming) {
+	body := w.signature(f, naming)
+	w.arg(body, checked)
+	for i := range f.Props {
+		w.prop(i, naming)
+	}
+}
+
+// signature writes the parameters and the result type, and returns what is left of
+// the body.
+func (w *writer) signature(f *o1.Func, naming o1.Naming) o1.Term {
 	w.self, w.natural, w.literals = f, map[o1.Term]bool{}, map[o1.Term]literal{}
 	w.newScope()
 	var params []o1.Type
@@ -87,22 +97,22 @@ func (w *writer) function(f *o1.Func, naming o1.Naming) {
 	}
 	w.binders(params, names)
 	w.write(" ", w.typ(result))
-	w.arg(body, checked)
+	return body
+}
 
-	for i, prop := range f.Props {
-		w.newScope()
-		w.write(" (prop ", symbolAt(naming.Props, i, "prop"))
-		names = nil
-		if w.binderNames != nil {
-			given := w.binderNames(i)
-			for k := range given {
-				names = append(names, symbolAt(given, k, "x"))
-			}
+func (w *writer) prop(i int, naming o1.Naming) {
+	w.newScope()
+	w.write(" (prop ", symbolAt(naming.Props, i, "prop"))
+	var names []string
+	if w.binderNames != nil {
+		given := w.binderNames(i)
+		for k := range given {
+			names = append(names, symbolAt(given, k, "x"))
 		}
-		w.binders(prop.Binders, names)
-		w.arg(prop.Body, checked)
-		w.write(")")
 	}
+	w.binders(w.self.Props[i].Binders, names)
+	w.arg(w.self.Props[i].Body, checked)
+	w.write(")")
 }
 
 // binders writes [(name Type) ...]. Those past the end of names get theirs

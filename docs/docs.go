@@ -1,0 +1,10 @@
+// Package docs holds the pages of the manual that oath itself serves, to people
+// and to agents.
+package docs
+
+import "embed"
+
+// Guides has the pages on writing and proving programs.
+//
+//go:embed language.md proof*.md
+var Guides embed.FS

@@ -1,0 +1,51 @@
+package verb
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/oath/oath/docs"
+)
+
+func init() {
+	var topics []string
+	for _, g := range Guides() {
+		topics = append(topics, g.Topic)
+	}
+	choice := strings.Join(topics, " | ")
+	add(&Verb{
+		Name: "guide", Usage: choice, Group: Write, Page: "language", Store: NoStore,
+		Summary: "Print a page of the manual",
+		Example: "oath guide language",
+		Tool:    "Read a page of the manual: " + choice + ". Read language before you write much, and proofs when a proof stays open. Its commands are tools of the same name.",
+		Run: Runs(func(_ *Call, in struct {
+			Topic string `arg:"operand,required" help:"the page to read"`
+		}) Result {
+			i := slices.Index(topics, strings.TrimSuffix(in.Topic, ".md")) // as a link spells it
+			if i < 0 {
+				return Fail(fmt.Errorf("there is no guide %.100q; choose from %s", in.Topic, choice))
+			}
+			return One(Guides()[i], nil, func(g Guide) string { return g.Text })
+		}),
+	})
+}
+
+// A Guide is a page of the manual, in Markdown.
+type Guide struct {
+	Topic string `json:"topic"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
+}
+
+// Guides returns the pages that the verb guide serves.
+func Guides() (guides []Guide) {
+	files, _ := fs.Glob(docs.Guides, "*.md") // they are built in, so nothing can fail
+	for _, file := range files {
+		page, _ := docs.Guides.ReadFile(file)
+		title, _, _ := strings.Cut(strings.TrimPrefix(string(page), "# "), "\n")
+		guides = append(guides, Guide{strings.TrimSuffix(file, ".md"), strings.TrimSpace(title), string(page)})
+	}
+	return guides
+}
