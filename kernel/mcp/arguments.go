@@ -21,7 +21,8 @@ import (
 // must not store.
 func arguments(v *verb.Verb, raw json.RawMessage) (args verb.Args, warnings string, _ error) {
 	var given map[string]json.RawMessage
-	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
+	notObject := json.Unmarshal(raw, &given)
+	if len(raw) > 0 && notObject != nil {
 		return nil, "", errors.New("they must be a JSON object")
 	}
 	params, args := v.ToolParams(), verb.Args{}
@@ -71,7 +72,8 @@ func isText(value []byte) bool {
 			continue
 		}
 		if unit := escaped(i); utf16.IsSurrogate(unit) {
-			if i += 6; utf16.DecodeRune(unit, escaped(i)) == unicode.ReplacementChar {
+			i += 6
+			if utf16.DecodeRune(unit, escaped(i)) == unicode.ReplacementChar {
 				return false
 			}
 		}

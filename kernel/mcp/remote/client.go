@@ -287,7 +287,8 @@ func parseReply(body []byte) (Reply, error) {
 		err = &ToolError{strings.TrimSuffix(strings.TrimPrefix(failure.Error, "error: "), "\n"), failure.Diagnostic}
 	}
 	var members map[string]json.RawMessage
-	if json.Unmarshal(reply.JSON, &members) == nil && len(members) == 1 && members["results"] != nil {
+	_ = json.Unmarshal(reply.JSON, &members) // what is no object has none
+	if len(members) == 1 && members["results"] != nil {
 		reply.JSON = members["results"] // a wire.List
 	}
 	return reply, err

@@ -29,7 +29,8 @@ func fetch[T any](ctx context.Context, c *Client, tool string, arguments map[str
 
 func decode[T any](tool string, reply Reply) (*T, error) {
 	var result T
-	if err := json.Unmarshal(reply.JSON, &result); err != nil {
+	err := json.Unmarshal(reply.JSON, &result)
+	if err != nil {
 		return nil, fmt.Errorf("the registry's answer to %s cannot be read: %w", tool, err)
 	}
 	return &result, nil
