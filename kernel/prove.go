@@ -63,7 +63,7 @@ func (k *Kernel) Prove(ctx context.Context, sel Selection, opts ProveOptions) ([
 }
 
 // FindImplies tries to prove the properties of the functions in a source file for
-// every named function of the same type. Nothing is stored.
+// every named function that can be given their type. Nothing is stored.
 func (k *Kernel) FindImplies(ctx context.Context, src Source, effort smt.Effort) ([]Search, error) {
 	return view(k, func(snap *store.Snapshot) ([]Search, error) {
 		return proving.FindImplies(ctx, snap, k.config, src, effort)

@@ -65,6 +65,9 @@ func TestAToolTakesWhatItsCommandDoes(t *testing.T) {
 		for _, p := range v.Params() {
 			argument, onTool := schema[p.Name]
 			line := regexp.MustCompile(`(?m)^ +(-\w, )?--` + p.Flag + ` .*`).FindString(help)
+			if v.Name == command+" --"+p.Flag { // that flag chooses the verb
+				line = ""
+			}
 			switch {
 			case onTool != p.OnTool, (line != "") != (p.OnCommand && !p.Operand):
 				t.Errorf("%s %s: on the tool: %v; on the command: %q", v.Name, p.Name, onTool, line)

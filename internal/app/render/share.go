@@ -17,7 +17,7 @@ func search(s kernel.Search) string {
 	case kernel.BySpec:
 		p.line("definitions that swear the properties of the query %s, matched by shape up to basic types:", s.Query)
 	case kernel.ByProof:
-		p.line("functions of the same type for which the properties of the query %s were proved:", s.Query)
+		p.line("functions for which the properties of the query %s were proved:", s.Query)
 		none = "(no definition provably satisfies this)"
 	}
 	for _, prop := range s.Props {

@@ -23,7 +23,7 @@ type trial struct {
 }
 
 // FindImplies tries to prove the properties of the functions in src for every named
-// function of the same type.
+// function that has their type, or is generic and can be given it.
 func FindImplies(ctx context.Context, snap *store.Snapshot, config examine.Config, src examine.Source, effort smt.Effort) ([]law.Search, error) {
 	env := o1.NewMemory(snap)
 	queries, err := law.Queries(env, src)
@@ -47,10 +47,11 @@ func FindImplies(ctx context.Context, snap *store.Snapshot, config examine.Confi
 		}
 		for _, v := range named {
 			f := v.Def.(*o1.Func)
-			if f.TypeVars != spec.TypeVars || !o1.EqualTypes(f.Type, spec.Type) {
+			props, fits := law.Restate(spec, f)
+			if !fits {
 				continue
 			}
-			id, err := graft(env, v, spec.Props)
+			id, err := graft(env, v, props)
 			if err != nil {
 				return nil, err
 			}

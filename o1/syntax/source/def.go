@@ -120,7 +120,10 @@ func (w *writer) prop(i int, naming o1.Naming) {
 func (w *writer) binders(ts []o1.Type, names []string) {
 	w.write(" [")
 	for i, t := range ts {
-		w.write(" (")
+		if i > 0 {
+			w.write(" ")
+		}
+		w.write("(")
 		w.locals = append(w.locals, w.binder(t))
 		if i < len(names) && names[i] != w.unused {
 			w.locals[len(w.locals)-1].stem = names[i]

@@ -51,8 +51,11 @@ func (w *writer) term(t o1.Term, m mode) {
 		w.call(t, m)
 	case *o1.Record:
 		w.write("{")
-		for _, f := range t.Fields {
-			w.write(" ", w.field(f.Name))
+		for i, f := range t.Fields {
+			if i > 0 {
+				w.write(" ")
+			}
+			w.write(w.field(f.Name))
 			w.arg(f.Value, synthesized)
 		}
 		w.write("}")
