@@ -51,6 +51,9 @@ func TestContext(t *testing.T) {
 		snap, err := r.Snapshot()
 		r.ok(err)
 		for _, section := range everything.Sections {
+			if regexp.MustCompile(`[[({] `).MatchString(section.Text) {
+				t.Errorf("a bracket has a space after it:\n%s", section.Text)
+			}
 			stored, err := snap.Def(section.Hash)
 			r.ok(err)
 			_, err = syntax.Load(o1.NewMemory(snap), section.Text)

@@ -30,8 +30,7 @@ func Main() int {
 
 	a := newApp()
 	defer a.close()
-	root := a.root()
-	root.SetArgs(protectDashes(root, os.Args[1:]))
+	root := a.root(os.Args[1:])
 	a.Show(verb.Fail(root.ExecuteContext(ctx)))
 	return int(a.Exit)
 }
@@ -50,7 +49,7 @@ func (a *app) verbs() []*verb.Verb {
 	return slices.Concat(verb.All(), a.solverVerbs(), []*verb.Verb{a.serveVerb()})
 }
 
-func (a *app) root() *cobra.Command {
+func (a *app) root(line []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:                        "oath",
 		Short:                      "Typecheck, test, prove and journal definitions that are named by their hash",
@@ -78,9 +77,10 @@ func (a *app) root() *cobra.Command {
 	for _, group := range verb.Groups() {
 		root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
 	}
-	commands := a.addCommands(root, a.verbs())
+	commands := a.addCommands(root, a.verbs(), line)
 	a.withFarmServer(commands["solver status"].Command)
 	a.withFarmServer(commands["solver serve"].Command)
+	root.SetArgs(protectDashes(root, line))
 	return root
 }
 

@@ -24,18 +24,20 @@ type command struct {
 }
 
 // addCommands gives root a command for each verb that has one, and returns them by
-// name. A subcommand or a mode stands after its parent in verbs.
-func (a *app) addCommands(root *cobra.Command, verbs []*verb.Verb) map[string]*command {
+// name. A subcommand or a mode stands after its parent in verbs. To start quickly,
+// it gives flags only to those that a word of the command line names.
+func (a *app) addCommands(root *cobra.Command, verbs []*verb.Verb, line []string) map[string]*command {
 	commands := map[string]*command{}
 	for _, v := range verbs {
 		first, second, _ := strings.Cut(v.Name, " ")
 		switch flag, isMode := strings.CutPrefix(second, "--"); {
 		case v.Group == "":
+			continue
 		case isMode:
 			c := commands[first]
 			c.modes[flag] = v
 			c.addFlag(verb.Param{Flag: flag, Value: v.Usage, Help: strings.ToLower(v.Summary[:1]) + v.Summary[1:]}, false, false)
-			c.addFlags(v)
+			commands[v.Name] = c
 		case second != "":
 			commands[v.Name] = a.newCommand(second, v)
 			commands[first].AddCommand(commands[v.Name].Command)
@@ -43,6 +45,9 @@ func (a *app) addCommands(root *cobra.Command, verbs []*verb.Verb) map[string]*c
 			commands[v.Name] = a.newCommand(first, v)
 			commands[v.Name].GroupID = string(v.Group)
 			root.AddCommand(commands[v.Name].Command)
+		}
+		if slices.Contains(line, first) {
+			commands[v.Name].addFlags(v)
 		}
 	}
 	return commands
@@ -55,7 +60,6 @@ func (a *app) newCommand(word string, v *verb.Verb) *command {
 		Args: cobra.ArbitraryArgs, Annotations: map[string]string{},
 		RunE: func(_ *cobra.Command, operands []string) error { return a.run(c, operands) },
 	}
-	c.addFlags(v)
 	if !v.TextOnly {
 		c.Flags().BoolVar(&a.JSON, "json", false, "print the result as JSON")
 	}

@@ -10,11 +10,7 @@ import (
 )
 
 func init() {
-	var topics []string
-	for _, g := range Guides() {
-		topics = append(topics, g.Topic)
-	}
-	choice := strings.Join(topics, " | ")
+	choice := strings.Join(topics(), " | ")
 	add(&Verb{
 		Name: "guide", Usage: choice, Group: Write, Page: "language", Store: NoStore,
 		Summary: "Print a page of the manual",
@@ -23,7 +19,7 @@ func init() {
 		Run: Runs(func(_ *Call, in struct {
 			Topic string `arg:"operand,required" help:"the page to read"`
 		}) Result {
-			i := slices.Index(topics, strings.TrimSuffix(in.Topic, ".md")) // as a link spells it
+			i := slices.Index(topics(), strings.TrimSuffix(in.Topic, ".md")) // as a link spells it
 			if i < 0 {
 				return Fail(fmt.Errorf("there is no guide %.100q; choose from %s", in.Topic, choice))
 			}
@@ -39,13 +35,20 @@ type Guide struct {
 	Text  string `json:"text"`
 }
 
+func topics() []string {
+	files, _ := fs.Glob(docs.Guides, "*.md") // they are built in, so nothing can fail
+	for i := range files {
+		files[i] = strings.TrimSuffix(files[i], ".md")
+	}
+	return files
+}
+
 // Guides returns the pages that the verb guide serves.
 func Guides() (guides []Guide) {
-	files, _ := fs.Glob(docs.Guides, "*.md") // they are built in, so nothing can fail
-	for _, file := range files {
-		page, _ := docs.Guides.ReadFile(file)
+	for _, topic := range topics() {
+		page, _ := docs.Guides.ReadFile(topic + ".md")
 		title, _, _ := strings.Cut(strings.TrimPrefix(string(page), "# "), "\n")
-		guides = append(guides, Guide{strings.TrimSuffix(file, ".md"), strings.TrimSpace(title), string(page)})
+		guides = append(guides, Guide{topic, strings.TrimSpace(title), string(page)})
 	}
 	return guides
 }

@@ -43,7 +43,7 @@ last any that are false. The budget is for what is printed, as text or as JSON.`
 			}
 			return c.ask(args)
 		},
-		Run:     Runs(specifications),
+		Run: Runs(specifications),
 	}, &Verb{
 		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
 		Summary: "List the definitions that refer directly to one",

@@ -87,7 +87,7 @@ func (c *Call) ambientToken() string {
 // that the command would have used.
 func (c *Call) ask(args Args) Result {
 	arguments := Args{}
-	for _, p := range c.verb.Run.params {
+	for _, p := range c.verb.Run.params() {
 		switch value, given := args[p.Name]; {
 		case !given || p.Name == "all" && !p.OnTool: // a filter's says nothing
 		case !p.OnTool:

@@ -24,6 +24,7 @@ package verb
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Verb is one thing that oath can do.
@@ -116,19 +117,19 @@ func (v *Verb) ToolName() string {
 // Params returns what v takes, on either surface.
 func (v *Verb) Params() []Param {
 	if v.Remote == nil {
-		return v.Run.params
+		return v.Run.params()
 	}
-	return slices.Concat(v.Run.params, readerParams)
+	return slices.Concat(v.Run.params(), readerParams)
 }
 
 // ToolParams returns what v's tool takes.
 func (v *Verb) ToolParams() []Param {
-	return slices.DeleteFunc(slices.Clone(v.Run.params), func(p Param) bool { return !p.OnTool })
+	return slices.DeleteFunc(slices.Clone(v.Run.params()), func(p Param) bool { return !p.OnTool })
 }
 
 // A Runner is a verb's work, with the arguments that it takes.
 type Runner struct {
-	params []Param
+	params func() []Param // worked out on demand, since a command needs those of one verb
 	run    func(*Call) Result
 }
 
@@ -137,6 +138,6 @@ func Runs[In any](work func(*Call, In) Result) Runner { return RunsWith(*new(In)
 
 // RunsWith is [Runs] for a verb whose arguments have defaults.
 func RunsWith[In any](defaults In, work func(*Call, In) Result) Runner {
-	params := paramsOf(defaults)
-	return Runner{params, func(c *Call) Result { return work(c, bind(defaults, params, c.args)) }}
+	params := sync.OnceValue(func() []Param { return paramsOf(defaults) })
+	return Runner{params, func(c *Call) Result { return work(c, bind(defaults, params(), c.args)) }}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/o1"
@@ -94,11 +95,13 @@ func akin(a, b string) bool {
 	return a == b || len(a) >= minStem && strings.HasPrefix(b, a)
 }
 
-var wordPattern = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\p{Lm}\pM\pN]+|\p{Lu}+`)
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\p{Lm}\pM\pN]+|\p{Lu}+`)
+})
 
 // wordsOf splits text at punctuation and before capitals, and gives it in lower case.
 func wordsOf(text string) []string {
-	words := wordPattern.FindAllString(text, -1)
+	words := wordPattern().FindAllString(text, -1)
 	for i := range words {
 		words[i] = strings.ToLower(words[i])
 	}

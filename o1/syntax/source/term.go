@@ -139,8 +139,11 @@ func (w *writer) ctor(t *o1.Ctor, m mode) {
 
 func (w *writer) typeArgs(ts []o1.Type) {
 	w.write(" [")
-	for _, t := range ts {
-		w.write(" ", w.typ(t))
+	for i, t := range ts {
+		if i > 0 {
+			w.write(" ")
+		}
+		w.write(w.typ(t))
 	}
 	w.write("]")
 }
