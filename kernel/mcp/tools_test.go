@@ -90,7 +90,7 @@ func TestEveryTool(t *testing.T) {
 		{"get", args{"name": "double"}, "ok: double : (-> Int Int)\n", `"signature"`},
 		{"get", args{"name": "quad", "source": true}, "(defn double ", `"source"`},
 		{"get", args{"names": []string{"double", "absent"}}, `failed: error: no definition named "absent"`, `"error"`},
-		{"context", args{"names": []string{"quad"}, "budget": 40}, "OMITTED (over budget): double", `"context_hash"`},
+		{"context", args{"names": []string{"quad"}, "budget": 125}, "OMITTED (over budget): double", `"context_hash"`},
 		{"dependents", args{"name": "double"}, "ok: quad\n", `"name":"quad"`},
 		{"eval", args{"expr": "(quad 2)"}, "ok: 8 : Int", `{"type":"Int","value":"8"}`},
 		{"verify", args{"name": "double"}, "ok: ✓ prop twice                    passed 200 cases\n", `"passed":200`},

@@ -77,7 +77,7 @@ func TestTheStatelessVersion(t *testing.T) {
 		{statelessProtocol, "tools/call", args{"name": "nope"}, 400, `"code":-32602`},
 		{statelessProtocol, "tools/call", args{"name": 7}, 400, `"code":-32602`},
 		{statelessProtocol, "frobnicate", args{}, 404, `"code":-32601`},
-		{statelessProtocol, "resources/list", args{}, 404, `"code":-32601`},
+		{statelessProtocol, "prompts/list", args{}, 404, `"code":-32601`},
 		{statelessProtocol, "ping", args{}, 404, `"code":-32601`},
 		{statelessProtocol, "initialize", args{}, 404, `"code":-32601`},
 		{"2099-01-01", "tools/list", args{}, 400, `"code":-32022`},

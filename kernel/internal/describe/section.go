@@ -27,13 +27,13 @@ type Section struct {
 
 // A Specifier writes the sections of one snapshot.
 type Specifier struct {
-	snap     *store.Snapshot
-	outliner source.Outliner
+	snap *store.Snapshot
+	env  withBinders
 }
 
 // NewSpecifier returns a Specifier on snap.
 func NewSpecifier(snap *store.Snapshot) *Specifier {
-	return &Specifier{snap, source.Outliner{Env: withBinders{snap, binder.NewIndex(snap)}}}
+	return &Specifier{snap, withBinders{snap, binder.NewIndex(snap)}}
 }
 
 // Section returns that of t, with its laws or without.
@@ -42,7 +42,7 @@ func (s *Specifier) Section(t target.Target, withLaws bool) (Section, error) {
 	if err != nil {
 		return Section{}, err
 	}
-	outline, err := s.outliner.Outline(t.Name, t.Hash)
+	outline, err := source.OutlineOf(s.env, t.Name, t.Hash)
 	if err != nil {
 		return Section{}, err
 	}

@@ -23,11 +23,19 @@ type Excerpter struct {
 // NewExcerpter returns an Excerpter for f, which is called name and has the
 // given vocabulary. env must hold all that f depends on.
 func NewExcerpter(env o1.Env, name string, f *o1.Func, naming o1.Naming) (*Excerpter, error) {
+	v := vocabulary{defs: map[o1.ID]string{}, ctors: map[ctorID]string{}, used: map[string]bool{}}
 	mentioned := o1.RefSet{}
 	mentioned.AddBody(f)
-	v, err := labelled(env, mentioned.Sorted())
-	if err != nil {
-		return nil, err
+	for id := range mentioned {
+		o, err := loadObject(env, id)
+		if err != nil {
+			return nil, err
+		}
+		label := o1.Label(env, id)
+		v.defs[id], v.used[label] = label, true
+		for i, ctor := range o.meta.Naming(label).Ctors {
+			v.ctors[ctorID{id, i}], v.used[ctor] = ctor, true
+		}
 	}
 	return &Excerpter{env, name, f, naming, v}, nil
 }

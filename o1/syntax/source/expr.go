@@ -92,15 +92,15 @@ func ReadValues(env o1.Env, objects func() ([]o1.ID, error), text string, types 
 	return terms, nil
 }
 
-// newExprWriter returns a writer for the parts of f, in a store that is as env is.
-func newExprWriter(env o1.Env, f *o1.Func) *writer {
+// newExprWriter returns a writer for the parts of d, in a store that is as env is.
+func newExprWriter(env o1.Env, d o1.Def) *writer {
 	v := vocabulary{defs: map[o1.ID]string{}, ctors: map[ctorID]string{}, used: map[string]bool{}}
 	finder := &o1.CtorFinder{Env: env}
-	for _, id := range o1.Deps(f) {
+	for _, id := range o1.Deps(d) {
 		v.defs[id] = nameIn(finder, id)
 		v.used[v.defs[id]] = true
 	}
-	for _, c := range ctorsUsed(f) {
+	for _, c := range ctorsUsed(d) {
 		v.ctors[c] = ctorNameIn(finder, c)
 		v.used[v.ctors[c]] = true
 	}
