@@ -44,6 +44,17 @@ lint-python:
 lint-script:
 	npx --yes --package typescript@5.9.3 tsc --project kernel/report/assets
 
+# The VS Code extension, checked and packaged as dist/oath.vsix. It needs Node.js and npm.
+.PHONY: vscode lint-lua
+vscode:
+	mkdir -p bin/vscode dist
+	cp editors/vscode/* LICENSE.txt bin/vscode/
+	cd bin/vscode && npm install --no-package-lock --no-audit --no-fund --ignore-scripts
+	cd bin/vscode && npx tsc && node --test grammar.test.js && npx vsce package --out ../../dist/oath.vsix
+
+lint-lua: bin/neovim
+	VIMRUNTIME="$(CURDIR)/bin/neovim/share/nvim/runtime" bin/neovim/bin/lua-language-server --check editors/neovim --logpath bin/neovim/log
+
 # MUTANTS holds flags, such as "-run ENV-" or "-shares 12 -turn 3".
 mutants: solver
 	go run ./internal/dev/mutants $(MUTANTS)
@@ -89,6 +100,11 @@ clean:
 
 bin/staticcheck:
 	$(INSTALL) honnef.co/go/tools/cmd/staticcheck@v0.8.2
+
+# Debian's Neovim is too old for vim.lsp.config.
+bin/neovim:
+	micromamba create -y -q -p "$(CURDIR)/$@" -c conda-forge nvim=0.12.2 lua-language-server=3.17.1
+	ln -sf neovim/bin/nvim bin/nvim
 
 bin/nats-server:
 	$(INSTALL) github.com/nats-io/nats-server/v2@v2.15.3

@@ -57,10 +57,7 @@ type finder struct {
 }
 
 func findInputs(paths []string, overlay map[string][]byte) (inputs, error) {
-	f := finder{overlay: map[string][]byte{}, seen: map[string]bool{}}
-	for path, text := range overlay {
-		f.overlay[absolute(path)] = text
-	}
+	f := finder{overlay: byAbsolutePath(overlay), seen: map[string]bool{}}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -84,6 +81,14 @@ func findInputs(paths []string, overlay map[string][]byte) (inputs, error) {
 	}
 	f.deps(filepath.Join(f.dir, depsDir))
 	return f.inputs, nil
+}
+
+func byAbsolutePath(overlay map[string][]byte) map[string][]byte {
+	texts := make(map[string][]byte, len(overlay))
+	for path, text := range overlay {
+		texts[absolute(path)] = text
+	}
+	return texts
 }
 
 func absolute(path string) string {

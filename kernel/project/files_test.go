@@ -133,3 +133,21 @@ func TestBundles(t *testing.T) {
 		})
 	}
 }
+
+func TestRoot(t *testing.T) {
+	inFolder(t, map[string]string{
+		"certs/server.cert": "", "plain/a.oath": "", "plain/sub/b.oath": "", "plain/gap/deep/c.oath": "", "plain/testdata/d.oath": "",
+		"tested/certs/f.p.0123abcd.cert": "", "tested/src/a.oath": "", "using/deps/a.oathpkg": "", "using/gap/deep/a.oath": "",
+	})
+	for file, want := range map[string]string{
+		"plain/a.oath": "plain", "plain/sub/b.oath": "plain", "plain/sub/new.proof": "plain", "plain/gap/deep/c.oath": "plain/gap/deep",
+		"plain/testdata/d.oath": "plain/testdata", "plain/.a.oath": "plain/.a.oath", "tested/src/a.oath": "tested", "using/gap/deep/a.oath": "using",
+	} {
+		if got := filepath.ToSlash(project.Root(filepath.FromSlash(file))); got != want {
+			t.Errorf("the root of %s is %s, want %s", file, got, want)
+		}
+	}
+	if sub := filepath.Join("plain", "sub"); project.Root(filepath.Join(sub, "b.oath"), sub) != sub {
+		t.Error("the search went above its ceiling")
+	}
+}

@@ -27,6 +27,7 @@ type Loader struct {
 	// are nominal, and nothing in it is fit to be run. Set it before the first load.
 	Draft bool
 
+	inputs  inputs
 	library *library
 	files   map[string]*file // by path
 }
@@ -48,12 +49,28 @@ func (l *Loader) Load(paths ...string) (*Project, error) {
 	return l.load(in), nil
 }
 
+// Reload is the last load again, with the present overlay of the files that it
+// found. It does not look at the disk.
+func (l *Loader) Reload() *Project {
+	overlay := byAbsolutePath(l.Overlay)
+	overlaid := func(src Source) Source {
+		if text, ok := overlay[absolute(src.Path)]; ok {
+			src.Text = text
+		}
+		return src
+	}
+	in := l.inputs
+	in.sources, in.proofs = each(in.sources, overlaid), each(in.proofs, overlaid)
+	return l.load(in)
+}
+
 func (l *Loader) load(in inputs) *Project {
+	l.inputs = in
 	same := func(a, b Source) bool { return a.Path == b.Path && bytes.Equal(a.Text, b.Text) }
 	if l.library == nil || !slices.EqualFunc(l.library.bundles, in.bundles, same) {
 		l.library, l.files = newLibrary(in.bundles), nil
 	}
-	p := &Project{Dir: in.dir, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: in.warnings}
+	p := &Project{Dir: in.dir, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings)}
 	var entries []*entry
 	for _, f := range l.parse(in.sources) {
 		if f.err != nil {

@@ -37,9 +37,28 @@ type Error struct {
 	Got     string `json:"actual,omitempty"`   // the type that was found
 	Unknown string `json:"unknown,omitempty"`  // the name that is not defined
 	Err     error  `json:"-"`                  // the cause, such as a *types.Error or *o1.LimitError
+	Fix     *Fix   `json:"-"`                  // the hint as an edit, if it can be one
 
 	span     Span // in the file
 	from, to int  // the bytes of Source that are at fault
+}
+
+// A Fix puts Text in the place of a span of the file, which may be empty.
+type Fix struct {
+	Title string
+	Span  Span
+	Text  string
+}
+
+// AddArms returns the fix that ends a match with an arm for each pattern.
+func (f *File) AddArms(match *Form, patterns []string) *Fix {
+	last := match.Items[len(match.Items)-1]
+	_, lineStart := f.line(last.Start)
+	space := " "
+	if indent := f.Text[lineStart:last.Start]; strings.TrimSpace(indent) == "" {
+		space = "\n" + indent
+	}
+	return &Fix{Title: "Add the missing arms", Span: Span{last.End, last.End}, Text: space + "(" + strings.Join(patterns, " ...)"+space+"(") + " ...)"}
 }
 
 // Error reads like "sort.oath:12:3: match on List has no arm for Nil".

@@ -22,6 +22,9 @@ func (e *elaborator) gateError(cause error) *Error {
 		}
 		err = e.errorf(g.at, "%s", g.message())
 		err.Hint, err.Want, err.Got = g.hint(), g.show(refusal.Want), g.show(refusal.Got)
+		if refusal.Code == types.Ambiguous {
+			err.Fix = g.addTypeArguments()
+		}
 	}
 	err.Stage, err.Name = Gate, e.form.Name()
 	err = e.blameCharacter(err)
@@ -127,20 +130,40 @@ func (g gateReport) hint() string {
 	return ""
 }
 
-func (g gateReport) ambiguousHint() string {
-	group := "Type ..."
-	if g.TypeArgs != nil {
-		shown := make([]string, len(g.TypeArgs))
-		for i, t := range g.TypeArgs {
-			shown[i] = g.show(t)
-		}
-		group = strings.Join(shown, " ")
+// typeArguments returns those that would fit, or a pattern for them.
+func (g gateReport) typeArguments() string {
+	if g.TypeArgs == nil {
+		return "Type ..."
 	}
+	shown := make([]string, len(g.TypeArgs))
+	for i, t := range g.TypeArgs {
+		shown[i] = g.show(t)
+	}
+	return strings.Join(shown, " ")
+}
+
+func (g gateReport) addTypeArguments() *Fix {
+	group := " [" + strings.TrimSuffix(g.typeArguments(), " ...") + "]"
+	fix := &Fix{Title: "Add the type arguments" + group, Text: group}
+	switch {
+	case g.at.Kind == Atom && g.isCalled():
+		fix.Span = Span{g.at.End, g.at.End}
+	case g.at.Kind == Atom || len(g.at.Items) == 1:
+		fix.Span, fix.Text = g.at.Span, "("+g.subject()+group+")"
+	case g.subject() == g.at.Head() && g.subject() != "":
+		fix.Span = Span{g.at.Items[0].End, g.at.Items[0].End}
+	default:
+		return nil
+	}
+	return fix
+}
+
+func (g gateReport) ambiguousHint() string {
 	rest := ""
 	if ctor, ok := g.Term.(*o1.Ctor); ok && len(ctor.Args) > 0 || g.isCalled() {
 		rest = " ..."
 	}
-	return fmt.Sprintf("write (%s [%s]%s)", g.subject(), group, rest)
+	return fmt.Sprintf("write (%s [%s]%s)", g.subject(), g.typeArguments(), rest)
 }
 
 func (g gateReport) isCalled() bool {

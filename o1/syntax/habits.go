@@ -45,6 +45,8 @@ func (e *elaborator) valueHabit(f *Form, name string) string {
 		return "there are no loops; write a function that calls itself"
 	case "assoc", "update", "set":
 		return "a record with other values is (with record field value ...)"
+	case "...":
+		return "write an expression in its place"
 	case "self", "recur":
 		return "a function calls itself by its own name"
 	case "forall":

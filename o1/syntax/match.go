@@ -73,24 +73,34 @@ func (e *elaborator) strayArm(pattern *Form, c *ctorRef, data o1.ID) *Error {
 }
 
 func (e *elaborator) missingArms(f *Form, t *o1.Match) *Error {
-	names, arms := e.armsFor(t.Data, func(i int) bool { return t.Arms[i] == nil })
-	return e.errorf(f, "match on %s has no arm for %s", o1.Label(e.env, t.Data), names).hint("add %s", arms)
+	missing := func(i int) bool { return t.Arms[i] == nil }
+	names, arms := e.armsFor(t.Data, missing)
+	err := e.errorf(f, "match on %s has no arm for %s", o1.Label(e.env, t.Data), names).hint("add %s", arms)
+	_, patterns := e.patternsFor(t.Data, missing)
+	err.Fix = e.file.AddArms(f, patterns)
+	return err
 }
 
 // armsFor lists some constructors of a datatype, by name and as empty arms.
 func (e *elaborator) armsFor(id o1.ID, wanted func(index int) bool) (names, arms string) {
-	data, err := o1.LookupData(e.env, id)
-	if err != nil {
+	ctors, patterns := e.patternsFor(id, wanted)
+	if len(ctors) == 0 {
 		return "", ""
 	}
-	var nameList, armList []string
+	return shorten(strings.Join(ctors, ", "), maxQuoted), shorten("("+strings.Join(patterns, " ...) (")+" ...)", maxQuoted)
+}
+
+func (e *elaborator) patternsFor(id o1.ID, wanted func(index int) bool) (ctors, patterns []string) {
+	data, err := o1.LookupData(e.env, id)
+	if err != nil {
+		return nil, nil
+	}
 	for i, name := range e.ctorNames(id, len(data.Ctors)) {
 		if wanted(i) {
-			nameList = append(nameList, name)
-			armList = append(armList, "("+patternText(name, len(data.Ctors[i]))+" ...)")
+			ctors, patterns = append(ctors, name), append(patterns, patternText(name, len(data.Ctors[i])))
 		}
 	}
-	return shorten(strings.Join(nameList, ", "), maxQuoted), shorten(strings.Join(armList, " "), maxQuoted)
+	return ctors, patterns
 }
 
 // ctorNames returns the constructors of a datatype as this file calls them.

@@ -52,9 +52,10 @@ type Failure struct {
 }
 
 // String returns the whole report, which ends in a line feed.
-func (f *Failure) String() string { return f.Error.Error() + "\n" + f.Detail() + f.formulas("  ") }
+func (f *Failure) String() string { return f.Error.Error() + "\n" + f.Detail() + f.Formulas("  ") }
 
-func (f *Failure) formulas(indent string) string {
+// Formulas returns what is known and what is left, as whole lines after an indent.
+func (f *Failure) Formulas(indent string) string {
 	var b strings.Builder
 	section := func(label string, lines ...string) {
 		for _, line := range lines {

@@ -43,7 +43,7 @@ func (g *Guide) Suggest(ctx context.Context, ledger *theorem.Ledger, s smt.Solve
 
 func commentOn(failures []*Failure) (text string) {
 	for _, f := range failures {
-		for line := range strings.Lines(printable(f.Message) + "\n" + f.formulas("  ")) {
+		for line := range strings.Lines(printable(f.Message) + "\n" + f.Formulas("  ")) {
 			text += "; " + line
 		}
 	}

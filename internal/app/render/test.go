@@ -95,6 +95,12 @@ func propertyItem(function string, p project.Property) item {
 	return it
 }
 
+// Verdict returns what a test says of one property: a line, and then any counterexample.
+func Verdict(p project.Property) string {
+	it := propertyItem("", p)
+	return strings.TrimSpace(cmp.Or(it.summary, string(it.standing)) + strings.ReplaceAll("\n"+it.detail, "\n    ", "\n"))
+}
+
 func guidanceItem(o *guide.Outcome) item {
 	it := item{Pos: o.Pos, name: string(o.Kind) + " " + o.Name, standing: standingOf(o.Verdict)}
 	if o.Kind == guide.Proof {

@@ -177,11 +177,13 @@ func (t *tree) report(arms []*arm) {
 	if t.failed {
 		return
 	}
-	switch {
-	case slices.Equal(t.missing, []string{"_"}):
-		t.fail(t.match, "add (_ ...)", "match has no arm for the values that it does not list")
-	case len(t.missing) > 0:
-		t.fail(t.match, "add ("+strings.Join(t.missing, " ...) (")+" ...), or end with (_ ...)", "match has no arm for %s", strings.Join(t.missing, ", "))
+	if len(t.missing) > 0 {
+		err := t.errorf(t.match, "match has no arm for %s", strings.Join(t.missing, ", "))
+		err.Hint, err.Fix = "add ("+strings.Join(t.missing, " ...) (")+" ...), or end with (_ ...)", t.file.AddArms(t.match, t.missing)
+		if t.missing[0] == "_" {
+			err.Message, err.Hint = "match has no arm for the values that it does not list", "add (_ ...)"
+		}
+		t.note(err)
 	}
 	for _, a := range arms {
 		if !a.reached {
