@@ -8,6 +8,7 @@ import (
 	"github.com/oath/oath/kernel/internal/gate"
 	"github.com/oath/oath/kernel/internal/hint"
 	"github.com/oath/oath/kernel/internal/proving"
+	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/smt"
 )
 
@@ -78,7 +79,10 @@ func (k *Kernel) Hint(ctx context.Context, req HintRequest) (*Hints, error) {
 
 // Explain shows the evidence on the selected definitions. It proves nothing.
 func (k *Kernel) Explain(sel Selection) ([]Explanation, error) {
-	return each(k, sel, explain.Definition)
+	return view(k, func(snap *store.Snapshot) ([]Explanation, error) {
+		x := explain.New(snap)
+		return target.Each(snap, sel, func(_ *store.Snapshot, t Target) (Explanation, error) { return x.Explain(t) })
+	})
 }
 
 // WorkQueue is one pass of the verification worker (SPEC §8.5). It proves each

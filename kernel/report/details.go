@@ -9,42 +9,24 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/describe"
+	"github.com/oath/oath/kernel/internal/explain"
 	"github.com/oath/oath/license"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax/source"
-	"github.com/oath/oath/smt"
 )
 
 // details are what the page's panel shows of a definition.
 type details struct {
-	Guarantee   string         `json:"guarantee"`
-	Termination o1.Termination `json:"termination,omitempty"`
-	Confinement string         `json:"confinement,omitempty"`
-	Source      string         `json:"source"`
-	Props       []property     `json:"props,omitempty"`
-	Mutation    *mutation      `json:"mutation,omitempty"`
-	License     string         `json:"license,omitempty"`
-	Publisher   string         `json:"publisher,omitempty"`
-	History     []event        `json:"history,omitempty"`
-}
-
-type property struct {
-	Name           string       `json:"name"`
-	Statement      string       `json:"statement"`
-	Verdict        string       `json:"verdict"`
-	Counterexample string       `json:"counterexample,omitempty"`
-	Detail         string       `json:"detail,omitempty"`
-	Certificate    *certificate `json:"certificate,omitempty"`
-}
-
-type certificate struct {
-	Method      string      `json:"method"`
-	Tier        kernel.Tier `json:"tier"`
-	Obligations int         `json:"obligations"`
-	Rlimit      uint64      `json:"rlimit"`
-	Safety      string      `json:"safety"`
-	Lemmas      []string    `json:"lemmas,omitempty"`
-	Trusts      []string    `json:"trusts,omitempty"`
+	Headline    string     `json:"headline"`
+	Termination string     `json:"termination,omitempty"`
+	Confinement string     `json:"confinement,omitempty"`
+	Source      string     `json:"source"`
+	Props       []property `json:"props,omitempty"`
+	Mutation    *mutation  `json:"mutation,omitempty"`
+	License     string     `json:"license,omitempty"`
+	Publisher   string     `json:"publisher,omitempty"`
+	History     []event    `json:"history,omitempty"`
 }
 
 type mutation struct {
@@ -84,55 +66,42 @@ func selection(snap *store.Snapshot, nodes []*node) (sel kernel.Selection) {
 	return sel
 }
 
-// readProjections reads each node's assurance, and the text that `oath get` shows.
-func (r *Report) readProjections(k *kernel.Kernel, snap *store.Snapshot) error {
-	projections, err := k.Get(selection(snap, r.nodes))
-	if err != nil {
-		return err
-	}
-	for _, p := range projections {
-		n := r.byHash[p.Hash]
-		if n == nil {
-			return store.ErrStale
-		}
-		n.Level = level(p.Assurance)
-		if p.Kind == "data" {
-			n.Level = datatype
-		}
-		n.details = details{
-			Guarantee: p.Headline, Termination: p.Termination, Confinement: p.Confinement,
-			Source: strings.TrimSpace(p.Signature + "\n" + p.Body),
-		}
-		for _, statement := range p.Props {
-			n.Props = append(n.Props, property{Statement: statement})
-		}
-	}
-	return nil
-}
-
-func (r *Report) readDetails(ctx context.Context, k *kernel.Kernel, snap *store.Snapshot) error {
+func (r *Report) readDetails(ctx context.Context, k *kernel.Kernel, snap *store.Snapshot, x *explain.Explainer) error {
 	ids := make([]o1.ID, len(r.nodes))
 	for i, n := range r.nodes {
 		ids[i] = n.Hash
 	}
 	// Where some object has no source text, the projections stand in.
-	forms, err := source.Forms(snap, ids...)
+	forms, err := describe.Forms(snap, ids...)
 	if err != nil && !errors.As(err, new(*source.UnspellableError)) {
 		return err
 	}
-	for _, n := range r.nodes {
-		if form := forms[n.Hash]; form != "" {
-			n.setSource(strings.TrimSpace(form))
-		}
-		meta, err := snap.Meta(n.Hash)
+	grounds := make([]kernel.Explanation, len(r.nodes))
+	for i, n := range r.nodes {
+		grounds[i], err = x.Grounds(n.target())
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(n.readVerdicts(ctx, k, snap, meta), n.readHistory(snap, meta)); err != nil {
+		n.setGrounds(grounds[i])
+		if err := errors.Join(n.readSource(snap, forms[n.Hash]), n.readHistory(snap), n.readCounterexamples(ctx, k, snap)); err != nil {
 			return err
 		}
 	}
+	for i, n := range r.nodes {
+		r.linkLemmas(snap, n, grounds[i])
+	}
 	return errors.Join(r.readMutants(ctx, k, snap), r.readLicenses(k, snap))
+}
+
+func (n *node) readSource(snap *store.Snapshot, form string) error {
+	if form != "" {
+		n.setSource(strings.TrimSpace(form))
+		return nil
+	}
+	const withBody = true
+	p, err := describe.Project(snap, n.target(), withBody)
+	n.Source = strings.TrimSpace(p.Signature + "\n" + p.Body)
+	return err
 }
 
 // setSource shows the node, and each of its properties, as source. The canonical
@@ -148,65 +117,15 @@ func (n *node) setSource(form string) {
 	}
 }
 
-func (n *node) readVerdicts(ctx context.Context, k *kernel.Kernel, snap *store.Snapshot, meta *o1.Meta) error {
-	if len(n.Props) == 0 {
-		return nil
-	}
-	verdicts, err := kernel.Verdicts(snap, kernel.Target{Name: n.Name, Hash: n.Hash})
-	if err != nil {
-		return err
-	}
-	ev, err := kernel.ReadEvidence(snap, n.Hash)
-	if err != nil {
-		return err
-	}
-	for i, v := range verdicts {
-		p, stored := &n.Props[i], ev.Prop(i)
-		p.Name, p.Verdict, p.Counterexample, p.Detail = v.Name, v.Verdict.String(), v.Counterexample, v.Detail
-		switch proof, tier := stored.Report(slices.Contains(meta.ProvenProps, i)); {
-		case proof != nil:
-			p.Certificate = describe(snap, proof, tier)
-		case v.Standing:
-			p.Verdict, p.Detail = "recorded", "recorded as proven, with no certificate here"
-		case v.Verdict == smt.Open && stored.Attempt == nil:
-			p.Verdict, p.Detail = "tested", "passes its tests; no proof was attempted"
-		}
-	}
-	if meta.Guarantee.Level != o1.Falsified {
-		return nil
-	}
-	// The store keeps which tests failed, and not on what.
-	tests, err := k.Verify(ctx, selection(snap, []*node{n}), kernel.VerifyOptions{ReadOnly: true})
-	if err != nil {
-		return err
-	} else if tests[0].Hash != n.Hash {
-		return store.ErrStale
-	}
-	for i, t := range tests[0].Props {
-		if p := &n.Props[i]; !t.OK() {
-			p.Verdict, p.Counterexample, p.Detail = smt.Falsified.String(), t.Counterexample, t.Error
-		}
-	}
-	return nil
-}
-
-func describe(env o1.Env, c *smt.Certificate, tier kernel.Tier) *certificate {
-	d := &certificate{Method: c.Method, Tier: tier, Obligations: len(c.Scripts), Rlimit: c.Rlimit, Safety: c.Safety.String(), Trusts: c.Trusts}
-	for _, ref := range c.Lemmas {
-		meta, err := env.Meta(ref.Def)
-		if err != nil {
-			meta = new(o1.Meta)
-		}
-		d.Lemmas = append(d.Lemmas, o1.Label(env, ref.Def)+"."+meta.PropName(ref.Prop))
-	}
-	return d
-}
-
 // maxHistory is how many of a name's latest entries the page holds.
 const maxHistory = 50
 
 // readHistory reads the entries of the node's name, and which others it has now.
-func (n *node) readHistory(snap *store.Snapshot, meta *o1.Meta) error {
+func (n *node) readHistory(snap *store.Snapshot) error {
+	meta, err := snap.Meta(n.Hash)
+	if err != nil {
+		return err
+	}
 	name := meta.Name
 	for _, other := range meta.AllNames() {
 		if id, err := snap.Resolve(other); other == n.Name {

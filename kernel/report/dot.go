@@ -23,6 +23,9 @@ func (r *Report) WriteDOT(w io.Writer) error {
 		if n.WeakestLink {
 			note, border = ", weakest link", 3
 		}
+		if n.Undermined {
+			note += ", uses what is falsified"
+		}
 		fmt.Fprintf(out, `  n%d [label="%s\n%s %s%s", fillcolor="%s", penwidth=%d];`+"\n",
 			n.index, quote.Replace(text.Safe(n.Name)), n.Level.Mark(), n.Level, note, fills[n.Level.strength()], border)
 		for _, dep := range n.Deps {

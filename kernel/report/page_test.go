@@ -55,7 +55,7 @@ func inView(element string) string {
 
 // link is the link to a definition, in #graph or in #panel.
 func link(within, name string) string {
-	return `[...` + query(within) + `.querySelectorAll("a")].find((a) => a.children[1].textContent === ` + strconv.Quote(name) + `)`
+	return `[...` + query(within) + `.querySelectorAll("a")].find((a) => a.children[1]?.textContent === ` + strconv.Quote(name) + `)`
 }
 
 // search presses / and types. chromedp enters the / itself too, where a browser would not.
@@ -102,12 +102,12 @@ func TestPage(t *testing.T) {
 		v := visitPage(t, writePage(t, k, "close-out"))
 		const all = "List Request apply close-out fee length max settle"
 		v.expect(shown, all)
-		v.expect(query("#graph em")+".previousSibling.textContent", "settle")
+		v.expect(query("#graph em:not(.falsified)")+".previousSibling.textContent", "settle")
 		v.expect(link("#graph", "close-out")+".offsetTop < "+link("#graph", "settle")+".offsetTop", "true")
 		v.expect(query("#edges")+`.getAttribute("d").match(/M/g).length`, "5")
 
 		v.Click(link("#graph", "close-out"))
-		v.expectInPanel("(defn close-out", "tested(prop costs [", "Weakest link✗settle", "none asserted")
+		v.expectInPanel("(defn close-out", "open(prop costs [", "not attempted", "Weakest link✗settle", "none asserted")
 		v.Click(link("#panel", "settle"))
 		v.expectInPanel("any-order", "falsified", "Counterexample", "Certificate: induction", "Z3 4.16.0", "MIT", "bank · signed", "(this version)")
 		v.Click(link("#panel", "apply"))
@@ -189,6 +189,57 @@ func TestPage(t *testing.T) {
 		v.expect(opened, "undefined")
 		v.photograph("phone")
 	})
+}
+
+const quicksort = `
+(defn below [] [(p Int) (xs (List Int))] (List Int)
+  (match xs ((Nil) xs) ((Cons x rest) (if (< x p) (Cons x (below p rest)) (below p rest)))))
+(defn above [] [(p Int) (xs (List Int))] (List Int)
+  (match xs ((Nil) xs) ((Cons x rest) (if (< x p) (above p rest) (Cons x (above p rest)))))
+  (prop splits [(p Int) (xs (List Int))] (== (+ (length (below p xs)) (length (above p xs))) (length xs))))
+(defn qsort [] [(xs (List Int))] (List Int)
+  (match xs ((Nil) xs) ((Cons p rest) (append (qsort (below p rest)) (Cons p (qsort (above p rest))))))
+  (prop keeps-length [(xs (List Int))] (== (length (qsort xs)) (length xs))))`
+
+func TestWhyThisIsTrustedAndThatIsNot(t *testing.T) {
+	k := open(t, kernel.Options{Solver: z3test.Pinned(t)})
+	_, err := k.Init(t.Context(), kernel.Submitter{})
+	ok(t, err)
+	put(t, k, kernel.Submitter{}, quicksort+`
+		(defn net [] [(price Int) (discount Int) (fee Int)] Int (+ (- price discount) fee)
+		  (prop covers [(price Int) (discount Int) (fee Int)] (<= price (net price discount fee)))
+		  (prop rare [(price Int)] (not (== (net price 0 0) 123456789))))
+		(defn list-price [] [(price Int)] Int (net price 0 0) (prop same [(price Int)] (== (list-price price) price)))
+		(defn cubes [] [(xs (List Int))] Int (match xs ((Nil) 0) ((Cons x rest) (+ (* x x x) (cubes rest))))
+		  (prop never [(xs (List Int))] (implies (== (length xs) 3) (!= (cubes xs) 33))))`)
+	_, err = k.Prove(t.Context(), kernel.Named("qsort"), kernel.ProveOptions{})
+	ok(t, err)
+	_, err = k.Prove(t.Context(), kernel.Named("net", "list-price", "cubes"), kernel.ProveOptions{Effort: smt.Quick})
+	ok(t, err)
+	explained, err := k.Explain(kernel.Named("list-price", "cubes"))
+	ok(t, err)
+
+	v := visitPage(t, writePage(t, k, "list-price", "qsort", "cubes"))
+	v.expect(query(".lede a")+".textContent", explained[0].Cone.Weakest.Name)
+	v.expect(link("#graph", "list-price")+".textContent", "✓list-price⚠ uses ✗")
+	v.Click(link("#graph", "list-price"))
+	v.expectInPanel("It depends on ✗net", "which is falsified")
+	v.Click(link("#panel", "net"))
+	v.expectInPanel("(prop covers [(price Int) (discount Int) (fee Int)]", "price = 0, discount = ", "price = 123456789")
+
+	v.Click(link("#graph", "cubes"))
+	stuck := explained[1].Props[0].Stuck
+	if stuck == nil {
+		t.Fatalf("explain has no stuck goal: %+v", explained[1].Props[0])
+	}
+	v.expectInPanel("open", "Stuck at "+stuck.Case, stuck.Goal)
+
+	v.Click(link("#graph", "qsort"))
+	v.Click(query("#panel summary"))
+	v.expectInPanel("Terminationtotal (by an argument", "Lemma above.splits(prop splits [(p Int)")
+	v.photograph("lemmas")
+	v.Click(`[...document.querySelectorAll(".lemma a")].find((a) => a.textContent === "above.splits")`)
+	v.expect(opened, "above")
 }
 
 func TestHostileTextStaysText(t *testing.T) {

@@ -11,7 +11,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/describe"
+	"github.com/oath/oath/kernel/internal/explain"
 	"github.com/oath/oath/o1"
 )
 
@@ -24,8 +27,7 @@ type Report struct {
 	graphOnly bool
 }
 
-// A level is a guarantee level as the report shows it: a counterexample of any
-// kind counts as falsified, and a datatype has a level of its own.
+// A level is a function's assurance, or says that the definition is a datatype.
 type level string
 
 const datatype level = "type"
@@ -47,16 +49,20 @@ type node struct {
 	Hash    o1.ID    `json:"hash"`
 	Level   level    `json:"level"`
 	// Deps and Weakest are places in the report's nodes. Weakest is the function
-	// at the lowest level in the cone: the definition itself, in a tie.
+	// that explain names as the weakest in the cone.
 	Deps    []int `json:"deps"`
 	Weakest int   `json:"weakest"`
 	details
 
 	// WeakestLink is set on the one weakest function of the whole report.
 	WeakestLink bool `json:"-"`
-	index       int
-	users       []*node
+	// Undermined is set if it is not falsified itself, and uses what is.
+	Undermined bool `json:"undermined,omitempty"`
+	index      int
+	users      []*node
 }
+
+func (n *node) target() kernel.Target { return kernel.Target{Name: n.Name, Hash: n.Hash} }
 
 // ErrEmpty reports a selection with nothing in it.
 var ErrEmpty = errors.New("the store has no names, so there is nothing to report")
@@ -90,14 +96,14 @@ func Build(ctx context.Context, k *kernel.Kernel, sel kernel.Selection, opts Opt
 	if err := r.readGraph(snap, targets); err != nil {
 		return nil, err
 	}
-	if err := r.readProjections(k, snap); err != nil {
+	x := explain.New(snap)
+	if err := r.readAssurances(snap, x, targets); err != nil {
 		return nil, err
 	}
-	r.findWeakest()
 	if opts.GraphOnly {
 		return r, nil
 	}
-	if err := r.readDetails(ctx, k, snap); err != nil {
+	if err := r.readDetails(ctx, k, snap, x); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -132,21 +138,30 @@ func (r *Report) readGraph(env o1.Env, targets []kernel.Target) error {
 	return nil
 }
 
-// findWeakest gives each node its weakest link, and marks that of the report: of
-// the functions at the lowest level, the one that most others use. Where every
-// function is proven, by either tier, there is none.
-func (r *Report) findWeakest() {
-	weakest := r.nodes[0]
+// readAssurances gives each node its level and its weakest link, and marks the weakest
+// of those of the targets. Where every function is proven there is none.
+func (r *Report) readAssurances(snap *store.Snapshot, x *explain.Explainer, targets []kernel.Target) error {
 	for _, n := range r.nodes {
-		n.Weakest = n.index
-		for _, dep := range n.Deps {
-			if below := r.nodes[r.nodes[dep].Weakest]; below.Level.strength() < r.nodes[n.Weakest].Level.strength() {
-				n.Weakest = below.index
-			}
+		info, err := describe.Summary(snap, n.target())
+		if err != nil {
+			return err
 		}
-		if n.Level.strength() < weakest.Level.strength() || n.Level.strength() == weakest.Level.strength() && len(n.users) > len(weakest.users) {
+		cone, err := x.Cone(n.target())
+		if err != nil {
+			return err
+		}
+		n.Level, n.Weakest = level(info.Assurance), r.byHash[cone.Weakest.Hash].index
+		n.Undermined = cone.Assurance == kernel.Falsified && info.Assurance != kernel.Falsified
+		if info.Kind == "data" {
+			n.Level = datatype
+		}
+	}
+	var weakest *node
+	for _, t := range targets {
+		if n := r.nodes[r.byHash[t.Hash].Weakest]; weakest == nil || n.Level.strength() < weakest.Level.strength() {
 			weakest = n
 		}
 	}
-	weakest.WeakestLink = weakest.Level.strength() < level(o1.Proven).strength()
+	weakest.WeakestLink = weakest.Level.strength() < level(kernel.Proven).strength()
+	return nil
 }

@@ -93,7 +93,7 @@ func explanation(e kernel.Explanation) string {
 	}
 	p.line("assurance: %s", assurance(e.Info))
 	p.line("guarantee: %s%s", e.Guarantee, e.Score.Suffix())
-	p.line("termination: %s", Termination(e.Termination))
+	p.line("termination: %s", e.Ends())
 	if e.Confinement != "" {
 		p.line("capabilities: %s", e.Confinement)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/o1"
 )
 
 // heading stands above one definition's part of a report on several.
@@ -51,7 +50,7 @@ func projection(d kernel.Projection) string {
 		p.line("%s", f)
 	}
 	if d.Termination != "" {
-		p.line("termination: %s", Termination(d.Termination))
+		p.line("termination: %s", d.Ends())
 	}
 	if d.Confinement != "" {
 		p.line("capabilities: %s", d.Confinement)
@@ -72,19 +71,6 @@ func assurance(info kernel.Info) string {
 		beyond = fmt.Sprintf("; the guarantee leaves out %d by the extended prover", info.BeyondSpec)
 	}
 	return fmt.Sprintf("%s (%d of %d properties proven%s)", info.Assurance, info.Proven, info.Properties, beyond)
-}
-
-// Termination spells out a termination verdict.
-func Termination(t o1.Termination) string {
-	switch t {
-	case o1.Nonrecursive:
-		return "total (non-recursive, all callees total)"
-	case o1.Structural:
-		return "total (structural recursion)"
-	case o1.Measure:
-		return "total (integer ranking function, Z3-verified)"
-	}
-	return "not proven total (fuel-bounded at runtime)"
 }
 
 // Context returns the sections of a slice and its footer.

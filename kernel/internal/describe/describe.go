@@ -32,6 +32,19 @@ type Info struct {
 	Findings []evidence.Finding `json:"counterexamples,omitempty"`
 }
 
+// Ends says in words whether the function is known to end on every input.
+func (i Info) Ends() string {
+	switch i.Termination {
+	case o1.Nonrecursive:
+		return "total (non-recursive, all callees total)"
+	case o1.Structural:
+		return "total (structural recursion)"
+	case o1.Measure:
+		return "total (integer ranking function, Z3-verified)"
+	}
+	return "not proven total (fuel-bounded at runtime)"
+}
+
 // A Projection is a definition as it is shown for reading. It is not source.
 type Projection struct {
 	Info

@@ -43,6 +43,11 @@ func Source(snap *store.Snapshot, sel target.Selection) (*Listing, error) {
 	return &Listing{Definitions: append([]target.Target{}, targets...), Source: text}, nil
 }
 
+// Forms returns the source text of each of ids, with its author's names for binders.
+func Forms(snap *store.Snapshot, ids ...o1.ID) (map[o1.ID]string, error) {
+	return source.Forms(withBinders{snap, binder.NewIndex(snap)}, ids...)
+}
+
 // withBinders is an environment that is also a [source.BinderNamer].
 type withBinders struct {
 	o1.Env

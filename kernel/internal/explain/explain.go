@@ -21,8 +21,19 @@ import (
 // rests on. It is a reading of the record: `oath audit` is the check.
 type Explanation struct {
 	describe.Info
-	Props []PropExplanation `json:"props"`
-	Cone  ConeLevel         `json:"cone"`
+	// Argued says that a proof on record shows the function to end, which Termination,
+	// the verdict of SPEC §6.1, does not.
+	Argued bool              `json:"termination_argued,omitempty"`
+	Props  []PropExplanation `json:"props"`
+	Cone   ConeLevel         `json:"cone"`
+}
+
+// Ends says in words whether the function is known to end on every input.
+func (e Explanation) Ends() string {
+	if e.Argued {
+		return "total (by an argument in one of its proofs)"
+	}
+	return e.Info.Ends()
 }
 
 // A PropExplanation is one property's verdict with its grounds.
@@ -47,21 +58,44 @@ type PropExplanation struct {
 	Suggestions []string `json:"suggested_hints,omitempty"`
 }
 
-// A ConeLevel is the assurance of a definition with all that it depends on: that of
-// the weakest function among them.
-type ConeLevel struct {
-	Assurance evidence.Assurance `json:"assurance"`
-	// Level is the weakest of their levels. A counterexample counts as falsified.
-	Level     o1.Level      `json:"level"`
-	Weakest   target.Target `json:"weakest"`
-	Functions int           `json:"functions"`
+// An Explainer explains the definitions of one snapshot. It is not safe for
+// concurrent use.
+type Explainer struct {
+	snap   *store.Snapshot
+	ledger *theorem.Ledger // for its keys
+	cones  map[o1.ID]ConeLevel
 }
 
-// Definition explains t.
-func Definition(snap *store.Snapshot, t target.Target) (e Explanation, err error) {
+// New returns an Explainer of snap.
+func New(snap *store.Snapshot) *Explainer {
+	return &Explainer{snap: snap, ledger: theorem.NewLedger(), cones: map[o1.ID]ConeLevel{}}
+}
+
+// Explain is [Explainer.Grounds] with what takes a walk of t's dependencies or of
+// the store: their count, and the hints that might help.
+func (x *Explainer) Explain(t target.Target) (Explanation, error) {
+	e, err := x.Grounds(t)
+	if err != nil || e.Kind == "data" {
+		return e, err
+	}
+	// These two were read for the grounds.
+	f, _ := o1.LookupFunc(x.snap, t.Hash)
+	meta, _ := x.snap.Meta(t.Hash)
+	e.Cone.Functions, err = countFunctions(x.snap, t.Hash)
+	for i := 0; i < len(e.Props) && err == nil; i++ {
+		if p := &e.Props[i]; p.Verdict == smt.Open || p.Verdict == smt.Unproven {
+			p.Suggestions, err = suggestHints(x.snap, o1.PropRef{Def: t.Hash, Prop: i}, f, meta.Hints[i])
+		}
+	}
+	return e, err
+}
+
+// Grounds returns what the store records of t.
+func (x *Explainer) Grounds(t target.Target) (e Explanation, err error) {
+	snap := x.snap
 	e.Info, err = describe.Summary(snap, t)
 	if err == nil {
-		e.Cone, err = coneLevel(snap, t)
+		e.Cone, err = x.Cone(t)
 	}
 	e.Props = []PropExplanation{}
 	if err != nil || e.Kind == "data" {
@@ -89,11 +123,8 @@ func Definition(snap *store.Snapshot, t target.Target) (e Explanation, err error
 				p.Hints = append(p.Hints, h)
 			}
 		}
-		switch {
-		case p.Certificate != nil && p.Tier != evidence.SpecTier:
-			p.Discovered, err = discovered(snap, ref, ev.Prop(i))
-		case p.Verdict == smt.Open || p.Verdict == smt.Unproven:
-			p.Suggestions, err = suggestHints(snap, ref, f, meta.Hints[i])
+		if p.Certificate != nil && p.Tier != evidence.SpecTier {
+			err = x.readProof(&e, &p, ref, ev.Prop(i))
 		}
 		if err != nil {
 			return e, err
@@ -124,51 +155,17 @@ func (p *PropExplanation) addGrounds(printer syntax.Printer, prop o1.Prop, ev *e
 	}
 }
 
-// discovered returns the lemmas that the extended proof of ref proves on its way.
-func discovered(env o1.Env, ref o1.PropRef, ev *evidence.PropEvidence) (tactic.Discoveries, error) {
-	ledger := theorem.NewLedger()
-	if _, err := ledger.Key(env, ref); err != nil {
-		return tactic.Discoveries{}, err
+// readProof notes the lemmas and the termination argument that an extended proof has.
+func (x *Explainer) readProof(e *Explanation, p *PropExplanation, ref o1.PropRef, ev *evidence.PropEvidence) error {
+	if _, err := x.ledger.Key(x.snap, ref); err != nil {
+		return err
 	}
-	certificates, err := ev.Certificates(env, ledger, ref)
+	certificates, err := ev.Certificates(x.snap, x.ledger, ref)
 	if err != nil {
-		return tactic.Discoveries{}, err
+		return err
 	}
-	return tactic.Discovered(env, ledger, certificates[len(certificates)-1])
-}
-
-func coneLevel(snap *store.Snapshot, t target.Target) (ConeLevel, error) {
-	ids, err := o1.Cone(snap, t.Hash)
-	if err != nil {
-		return ConeLevel{}, err
-	}
-	strength := func(l o1.Level) int {
-		return slices.Index([]o1.Level{o1.Falsified, o1.Asserted, o1.Tested, o1.Proven}, l)
-	}
-	cone := ConeLevel{Assurance: evidence.Asserted, Level: o1.Asserted, Weakest: t}
-	// From the definition down, so that it is the one named in a tie.
-	for _, id := range slices.Backward(ids) {
-		member := t
-		if id != t.Hash {
-			member = target.Target{Name: o1.Label(snap, id), Hash: id}
-		}
-		info, err := describe.Summary(snap, member)
-		if err != nil {
-			return ConeLevel{}, err
-		}
-		if info.Kind == "data" {
-			continue
-		}
-		if len(info.Findings) > 0 {
-			info.Level = o1.Falsified
-		}
-		cone.Functions++
-		if cone.Functions == 1 || strength(info.Level) < strength(cone.Level) {
-			cone.Level = info.Level
-		}
-		if cone.Functions == 1 || strength(o1.Level(info.Assurance)) < strength(o1.Level(cone.Assurance)) {
-			cone.Assurance, cone.Weakest = info.Assurance, member
-		}
-	}
-	return cone, nil
+	c := certificates[len(certificates)-1]
+	e.Argued = e.Argued || !e.Termination.Total() && smt.ArguesTermination(x.snap, x.ledger, c, ref.Def)
+	p.Discovered, err = tactic.Discovered(x.snap, x.ledger, c)
+	return err
 }

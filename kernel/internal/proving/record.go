@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
@@ -203,6 +202,5 @@ func (r *run) shrunk(ctx context.Context, ref o1.PropRef, rec *record) *shrink.S
 	if c == nil {
 		return nil
 	}
-	failure, _ := explore.Shrink(ctx, r.snap, ref, evidence.DecodeInputs(c.Inputs), explore.DefaultWork)
-	return r.shrinker.Show(ctx, ref, failure, binders())
+	return r.shrinker.Inputs(ctx, ref, evidence.DecodeInputs(c.Inputs), binders())
 }

@@ -80,6 +80,12 @@ func (s Shrinker) Test(ctx context.Context, ref o1.PropRef, r gen.Result, binder
 	return s.Show(ctx, ref, failure, binders())
 }
 
+// Inputs returns the shrunk form of a counterexample that was found earlier, or nil.
+func (s Shrinker) Inputs(ctx context.Context, ref o1.PropRef, inputs []o1.Term, binders []string) *Shrunk {
+	failure, _ := explore.Shrink(ctx, s.Env, ref, inputs, explore.DefaultWork)
+	return s.Show(ctx, ref, failure, binders)
+}
+
 // Case shrinks a failed test case. It returns nil if that is not worth doing.
 func Case(ctx context.Context, compiler *eval.Compiler, ref o1.PropRef, r gen.Result) *explore.Failure {
 	if !shrinkable(r) {

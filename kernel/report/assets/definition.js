@@ -9,7 +9,8 @@
  * @property {string} level
  * @property {number[]} deps places in the list of definitions
  * @property {number} weakest likewise
- * @property {string} guarantee
+ * @property {boolean} [undermined] it uses a falsified function, and is not one
+ * @property {string} headline
  * @property {string} [termination]
  * @property {string} [confinement]
  * @property {string} source
@@ -19,8 +20,10 @@
  * @property {string} [publisher]
  * @property {JournalEvent[]} [history]
  */
-/** @typedef {{name: string, statement: string, verdict: string, counterexample?: string, detail?: string, certificate?: Certificate}} Property */
-/** @typedef {{method: string, tier: string, obligations: number, rlimit: number, safety: string, lemmas?: string[], trusts?: string[]}} Certificate */
+/** @typedef {{name: string, statement: string, verdict: string, counterexample?: string, detail?: string, stuck?: Stuck, certificate?: Certificate}} Property */
+/** @typedef {{method: string, tier: string, obligations: number, rlimit: number, safety: string, lemmas?: Lemma[], trusts?: string[]}} Certificate */
+/** @typedef {{name?: string, statement: string, node?: number}} Lemma a stored one has a name, and may have a place in the list */
+/** @typedef {{case: string, given?: string[], goal: string}} Stuck */
 /** @typedef {{killed: number, total: number, survivors?: Survivor[]}} Mutation */
 /** @typedef {{description: string, before?: string, after?: string, waived?: string}} Survivor */
 /** @typedef {{seq: number, time: string, author: string, status: string, hash?: string, error?: string, signed?: boolean}} JournalEvent */

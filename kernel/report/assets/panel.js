@@ -15,17 +15,18 @@ function panelOf({ def, deps, users }, all, onClose) {
   const failingFirst = [...(def.props ?? [])].sort((a, b) => Number(!a.counterexample) - Number(!b.counterexample));
   return make("div",
     make("div.title", make("h2", def.name), make(`span.badge.${def.level}`, def.level), close),
+    def.undermined && make("p.warning", "It depends on ", linkTo(weakest), ", which is falsified. What is shown here holds of the code as it is, with that fault in it."),
     facts({
       "Hash": make("code", def.hash),
       "Also named": def.aliases?.join(", "),
-      "Guarantee": isFunction && def.guarantee,
+      "Assurance": isFunction && def.headline,
       "Termination": def.termination,
       "Capabilities": def.confinement,
       "Weakest link": weakest.def !== def && linkTo(weakest),
       "Licence": def.license ?? "none asserted",
       "Signed by": def.publisher && make("code", def.publisher),
     }),
-    section("Properties", failingFirst.map(propertyCard)),
+    section("Properties", failingFirst.map((p) => propertyCard(p, all))),
     section("Source", [make("pre", def.source)]),
     def.mutation && section("Mutants", mutationParts(def.mutation)),
     linkSection("Uses", deps),
@@ -59,6 +60,7 @@ function linkTo(vertex) {
   link.hidden = false;
   link.tabIndex = 0;
   link.classList.remove("apart");
+  link.querySelector("em:not(.falsified)")?.remove();
   return link;
 }
 
@@ -74,29 +76,56 @@ function linkSection(title, vertices) {
 
 /**
  * @param {Property} p
+ * @param {Vertex[]} all
  * @returns {HTMLElement}
  */
-function propertyCard(p) {
+function propertyCard(p, all) {
   return make(`div.card.${p.verdict}`,
     make("div", make("strong", p.name), make("span.badge", p.verdict)),
     make("pre", p.statement),
-    p.counterexample && make("div", make("p.note", "Counterexample"), make("pre.counterexample", p.counterexample)),
+    labelled("Counterexample", p.counterexample),
     p.detail && make("p.note", p.detail),
-    p.certificate && certificateOf(p.certificate));
+    p.stuck && make("div",
+      make("p.note", "Stuck at " + p.stuck.case), labelled("Given", p.stuck.given?.join("\n")), labelled("To show", p.stuck.goal)),
+    p.certificate && certificateOf(p.certificate, all));
+}
+
+/**
+ * @param {string} label
+ * @param {string | undefined} code
+ * @returns {Content}
+ */
+function labelled(label, code) {
+  return code && make("div", make("p.note", label), make("pre", code));
 }
 
 /**
  * @param {Certificate} c
+ * @param {Vertex[]} all
  * @returns {HTMLElement}
  */
-function certificateOf(c) {
+function certificateOf(c, all) {
+  const lemmas = (c.lemmas ?? []).map((lemma) => make("div.lemma",
+    make("p.note", lemma.name ? "Lemma " : "Found and proven on the way", lemmaName(lemma, all)),
+    make("pre", lemma.statement)));
   return make("details", make("summary", "Certificate: " + c.method), facts({
     "Tier": c.tier,
     "Obligations": `${c.obligations}, each within rlimit ${c.rlimit.toLocaleString("en")}`,
     "Faults": c.safety,
-    "Lemmas": c.lemmas?.join(", "),
     "Trusts": c.trusts?.join("; "),
-  }));
+  }), ...lemmas);
+}
+
+/**
+ * @param {Lemma} lemma
+ * @param {Vertex[]} all
+ * @returns {Content} a link, if its function is in the report
+ */
+function lemmaName({ name, node }, all) {
+  if (node === undefined) return name;
+  const link = make("a", name);
+  link.setAttribute("href", all[node].link.hash);
+  return link;
 }
 
 /**
