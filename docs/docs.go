@@ -6,5 +6,5 @@ import "embed"
 
 // Guides has the pages on writing and proving programs.
 //
-//go:embed language.md proof*.md
+//go:embed language.md projects.md proof*.md
 var Guides embed.FS
