@@ -12,7 +12,7 @@
 //   - test harder: [Kernel.Explore], [Kernel.Cross], and [Kernel.Mutate], which gives each
 //     mutant a [Fate]: [Killed], [Survived] or [Waived]
 //   - share: [Kernel.Export], [Kernel.Import], and [Publish] with each [Release] that
-//     [Kernel.PlanPublication] returns
+//     [Kernel.PlanPublication] returns; for a project, [Kernel.Submit] and [PublishSubmission]
 //   - check the record: [Kernel.Log], [Kernel.Checkpoint], [Fsck]
 //
 // A Kernel is safe for concurrent use, also beside other processes on the same

@@ -102,6 +102,10 @@ func (r localRegistry) Publish(ctx context.Context, source Source, signed envelo
 	return r.k.Put(ctx, PutRequest{Sources: []Source{source}, Submitter: Submitter{Principal: r.principal, Statement: &signed}})
 }
 
+func (r localRegistry) Submit(ctx context.Context, s *Submission) (*SubmitResult, error) {
+	return r.k.Submit(ctx, s, Submitter{Principal: r.principal})
+}
+
 func (r localRegistry) Declare(ctx context.Context, signed envelope.Signed) (*Declaration, error) {
 	return r.k.Declare(ctx, signed, r.principal)
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/oath/oath/kernel/internal/check"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/history"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/kernel/internal/submit"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/kernel/internal/update"
+	"github.com/oath/oath/smt/theorem"
 )
 
 type (
@@ -102,16 +104,25 @@ func (k *Kernel) Update(ctx context.Context, req UpdateRequest) (*UpdateResult, 
 // gate or a limit refuses is an error, and then nothing is stored. One that gets no
 // name is reported and journaled as blocked.
 func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
-	return submit.Import(ctx, k.admitter(req.Certificates...), req)
+	return submit.Import(ctx, k.admitter(req.Bundle.Certificates()...), req)
 }
 
-// Export bundles a definition, given by name or hash prefix, with its cone.
+// Export bundles a definition, given by name or hash prefix, with its cone and
+// the certificates of all of them.
 func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
 	return view(k, func(snap *store.Snapshot) (*bundle.Bundle, error) {
 		t, err := target.Resolve(snap, name)
 		if err != nil {
 			return nil, err
 		}
-		return bundle.Pack(history.VocabularyOf(snap, t), t.Name, t.Hash)
+		b, err := bundle.Pack(history.VocabularyOf(snap, t), t.Name, t.Hash)
+		ledger := theorem.NewLedger()
+		for i := 0; err == nil && i < len(b.Members); i++ {
+			b.Members[i].Certificates, err = proving.Stored(snap, ledger, b.Members[i].ID)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return b, nil
 	})
 }

@@ -6,7 +6,8 @@
 // makes one from a store, [Bundle.Write] writes it and [Read] reads one.
 //
 // A bundle carries no verdict that counts. Read checks that it is whole; whoever
-// takes it in runs the gate, the tests and the analyses again.
+// takes it in runs the gate, the tests and the analyses again, and replays its
+// certificates. Those are in naming.json, where other kernels pass over them.
 package bundle
 
 import (
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // MaxBytes bounds a bundle. Each object in it is within [o1.MaxObjectBytes].
@@ -37,12 +39,23 @@ type Member struct {
 	Superseded bool
 	// Claim is the guarantee that the sender's store recorded.
 	Claim string
+	// Certificates are for its properties, and prove nothing until they are replayed.
+	Certificates []*theorem.Certificate
 }
 
 // Root returns the definition that the bundle was made for.
 func (b *Bundle) Root() Member { return b.Members[len(b.Members)-1] }
 
+// Certificates returns those of all the members.
+func (b *Bundle) Certificates() (all []*theorem.Certificate) {
+	for _, m := range b.Members {
+		all = append(all, m.Certificates...)
+	}
+	return all
+}
+
 // Pack bundles the definition id, under the given name if that is one of its own.
+// It adds no certificates.
 func Pack(env o1.Env, name string, id o1.ID) (*Bundle, error) {
 	cone, err := o1.Cone(env, id)
 	if err != nil {

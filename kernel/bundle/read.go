@@ -14,6 +14,7 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // Read reads a bundle and checks that it is whole: each object is canonical and
@@ -110,8 +111,9 @@ func (c *contents) bundle() (*Bundle, error) {
 			n.Name = cmp.Or(c.root.Name, n.Name)
 		}
 		m := Member{ID: id, Name: n.Name, Naming: n.Naming, Superseded: n.Superseded, Claim: n.Claim}
+		m.Certificates = slices.DeleteFunc(n.Certificates, func(c *theorem.Certificate) bool { return c == nil })
 		m.Def, _ = c.defs.Def(id) // Cone has found it
-		if err := m.checkNames(); err != nil {
+		if err := m.CheckNames(); err != nil {
 			return nil, &Error{Member: namingFile, Err: fmt.Errorf("#%s: %w", id.Short(), err)}
 		}
 		b.Members = append(b.Members, m)
@@ -123,8 +125,8 @@ func (c *contents) bundle() (*Bundle, error) {
 	return b, nil
 }
 
-// checkNames requires a vocabulary that fits m's definition.
-func (m Member) checkNames() error {
+// CheckNames requires a vocabulary that fits m's definition.
+func (m Member) CheckNames() error {
 	n := m.Naming
 	for _, name := range slices.Concat([]string{m.Name}, n.TypeVars, n.Ctors, n.Props, n.Params) {
 		if !syntax.IsSymbol(name) {

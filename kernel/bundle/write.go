@@ -8,6 +8,7 @@ import (
 
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt/theorem"
 )
 
 // The files of a bundle.
@@ -24,8 +25,11 @@ func objectFile(id o1.ID) string { return objectDir + id.String() + objectExt }
 type naming struct {
 	Name string `json:"name"`
 	o1.Naming
-	Claim      string `json:"claimed_guarantee"`
-	Superseded bool   `json:"superseded,omitempty"` // ours; other kernels ignore it
+	Claim string `json:"claimed_guarantee"`
+
+	// The rest are ours, and other kernels ignore them.
+	Superseded   bool                   `json:"superseded,omitempty"`
+	Certificates []*theorem.Certificate `json:"certificates,omitempty"`
 }
 
 // root is root.json.
@@ -49,7 +53,7 @@ func (b *Bundle) Write(w io.Writer) error {
 	}
 	namings := map[o1.ID]naming{}
 	for _, m := range slices.SortedFunc(slices.Values(b.Members), func(a, b Member) int { return a.ID.Compare(b.ID) }) {
-		namings[m.ID] = naming{Name: m.Name, Naming: m.Naming, Claim: m.Claim, Superseded: m.Superseded}
+		namings[m.ID] = naming{Name: m.Name, Naming: m.Naming, Claim: m.Claim, Superseded: m.Superseded, Certificates: m.Certificates}
 		content, err := o1.Encode(m.Def)
 		if err := add(objectFile(m.ID), content, err); err != nil {
 			return err

@@ -127,6 +127,9 @@ const (
 	literalBytes = 320
 )
 
+// encodedBytes is the same for a byte of a submission, which is mostly hashes.
+const encodedBytes = 16
+
 // treeBytes estimates the memory that source will take.
 func treeBytes(source string) (bytes int) {
 	var quoted, escaped, comment bool
@@ -148,11 +151,12 @@ func treeBytes(source string) (bytes int) {
 // keepSource charges a call for the trees that the source in its arguments will
 // become, before any is made.
 func keepSource(ctx context.Context, arguments json.RawMessage) error {
-	var in struct{ Source, Expr any }
+	var in struct{ Source, Expr, Submission any }
 	if budget.Of(ctx) == nil || json.Unmarshal(arguments, &in) != nil {
 		return nil
 	}
 	source, _ := in.Source.(string)
 	expr, _ := in.Expr.(string)
-	return budget.Keep(ctx, treeBytes(source)+treeBytes(expr))
+	submission, _ := in.Submission.(string)
+	return budget.Keep(ctx, treeBytes(source)+treeBytes(expr)+encodedBytes*len(submission))
 }

@@ -125,6 +125,7 @@ func TestEveryTool(t *testing.T) {
 		{"get", args{"name": "absent", "colour": 1}, "failed: ", `"advice":"warning: get takes no argument`},
 		{"find_type", args{"type": "(-> Int Bool)"}, "(defn small ", `"name":"small"`},
 		{"find_words", args{"words": "twice"}, "(defn double ", `"name":"double"`},
+		{"submit", args{"submission": `{"own":[{"name":"f"}]}`}, "failed: error: bad submission", `"error"`},
 		{"init", nil, "ok: ", `"name":"List"`},
 	}
 	overBoth(t, z3test.Solver(t), nil, func(t *testing.T, _ fixture, session *sdk.ClientSession) {

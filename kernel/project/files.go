@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -21,6 +22,11 @@ const (
 	bundleExt = ".oathpkg"
 	depsDir   = "deps"
 )
+
+// DependencyFile returns where the project in dir keeps the bundle of a definition.
+func DependencyFile(dir, name string) string {
+	return filepath.Join(dir, depsDir, output.Name(name)+bundleExt)
+}
 
 // inputs are the files of a project.
 type inputs struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/oath/oath/kernel/std"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
 	"github.com/oath/oath/types"
 )
 
@@ -78,6 +79,8 @@ type library struct {
 	scope
 	bundles []Source
 	errors  []*syntax.Error
+	// certificates are those of the bundles.
+	certificates []*theorem.Certificate
 	// clashes has the names and constructors to which two bundles give
 	// different meanings, with the paths of those bundles.
 	clashes map[symbol][2]string
@@ -122,6 +125,7 @@ func (l *library) read(src Source) (named []*Definition, _ error) {
 		d.Pos.File, nominal[m.ID] = src.Path, d.Nominal.ID
 		members = append(members, d)
 	}
+	l.certificates = append(l.certificates, b.Certificates()...)
 	taken := map[string]bool{}
 	for i, d := range slices.Backward(members) {
 		l.real.store(d.Definition)

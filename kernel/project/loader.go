@@ -70,7 +70,7 @@ func (l *Loader) load(in inputs) *Project {
 	if l.library == nil || !slices.EqualFunc(l.library.bundles, in.bundles, same) {
 		l.library, l.files = newLibrary(in.bundles), nil
 	}
-	p := &Project{Dir: in.dir, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings)}
+	p := &Project{Dir: in.dir, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings), bundled: l.library.certificates}
 	var entries []*entry
 	for _, f := range l.parse(in.sources) {
 		if f.err != nil {

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
 )
@@ -80,7 +83,11 @@ func Import(r *kernel.ImportResult) string {
 		}
 	}
 	var p page
-	p.line("imported %d objects (%d names bound) from %s — each was checked and tested here; `oath prove` earns its proofs again", r.Objects, bound, r.From)
+	proofs := "`oath prove` earns its proofs again"
+	if r.Proven > 0 {
+		proofs = provenOf(r.Proven, r.Properties)
+	}
+	p.line("imported %d objects (%d names bound) from %s — each was checked and tested here; %s", r.Objects, bound, r.From, proofs)
 	return p.String() + Put(notable)
 }
 
@@ -91,5 +98,26 @@ func ImportAdvice(r *kernel.ImportResult) (advice string) {
 			advice += Warnings(report.Warnings)
 		}
 	}
-	return advice
+	return advice + Warnings(r.Warnings)
+}
+
+func provenOf(proven, properties int) string {
+	return fmt.Sprintf("%d of %d properties are proven", proven, properties)
+}
+
+// Submit is [Put] for a project, after a summary of what its library added.
+func Submit(r *kernel.SubmitResult) string {
+	var head, foot page
+	if len(r.Library) > 0 {
+		head.line("with %d definitions of the standard library and deps/", len(r.Library))
+	}
+	for _, report := range r.Library {
+		if !report.Bound() {
+			head.line("    %s is stored as #%s, with no name: %s", report.Name, report.Hash.Short(), strings.TrimPrefix(report.Error, "import: "))
+		}
+	}
+	if r.Properties > 0 {
+		foot.line("%s", provenOf(r.Proven, r.Properties))
+	}
+	return head.String() + Put(r.Reports) + foot.String()
 }

@@ -91,7 +91,9 @@ func (in outputs) writeEach(c *Call, ext string, write func(name, path string) (
 	files, err := eachOf(targets, func(t kernel.Target) (written, error) {
 		return write(t.Name, cmp.Or(in.Output, output.Name(t.Name)+ext))
 	})
-	return each(files, err, func(files []written) string {
-		return render.Each(files, "", func(w written) string { return text.Safe(w.line) + "\n" })
-	})
+	return each(files, err, writtenText)
+}
+
+func writtenText(files []written) string {
+	return render.Each(files, "", func(w written) string { return text.Safe(w.line) + "\n" })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/mcp/remote"
 )
 
 func init() {
@@ -20,7 +21,7 @@ func init() {
 		Name: "import", Usage: "FILE|URL", Group: Share, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Take in a bundle, and check and test all of it again",
 		Doc: `Import never moves a name. A member that is falsified, whose name is taken, or
-that policy refuses is stored with no name.
+that policy refuses is stored with no name. Certificates are replayed.
 
 It exits 1 on a damaged bundle, which is refused whole, 3 if the root got no name,
 and 2 if another member has a counterexample.`,
@@ -30,11 +31,11 @@ and 2 if another member has a counterexample.`,
 		Name: "pull", Usage: "NAME... --remote URL", Group: Share, Page: "registry", Effect: Writes, Store: AnyStore,
 		Summary: "Bring a definition and its dependencies from a registry, and check them again",
 		Doc: `Pull is import from a registry, which is never trusted: every object is hashed,
-typechecked and tested here, and no proof comes along. Give a hash in place of a
-name to get exactly that definition. The exit codes are those of import.
+typechecked and tested here, and its certificates are replayed. Give a hash in
+place of a name to get exactly that definition. The exit codes are those of import.
 
 No bound name moves, except that with --replace those that you give here do.`,
-		Example: "oath pull alice/sort --remote http://127.0.0.1:8080\noath pull --replace alice/sort",
+		Example: "oath pull alice/sort --remote http://127.0.0.1:8080\noath pull --replace alice/sort\noath pull alice/sort --to policy",
 		Run:     Runs(pull),
 	})
 }
@@ -91,18 +92,24 @@ func (c *Call) readBundle(source string) (b *bundle.Bundle, from string, err err
 	return b, source, err
 }
 
-func pull(c *Call, in struct {
+type pullArgs struct {
 	reader
 	authored
 	licensed
 	Names   []string `arg:"operand,required"`
 	As      string   `value:"name" help:"the name to give it here"`
 	Replace bool     `help:"move the name to the registry's version, if it is bound here to another"`
-}) Result {
+	To      string   `value:"folder" help:"write a bundle into this project's deps/, and leave the store alone"`
+	forced
+}
+
+func pull(c *Call, in pullArgs) Result {
 	if c.registryURL() == "" {
 		return Fail(errors.New("pull needs a registry: give --remote, or set OATH_REGISTRY"))
 	} else if in.As != "" && len(in.Names) > 1 {
 		return Fail(errors.New("--as gives one name, so it takes one definition"))
+	} else if c.Given("to") {
+		return pullInto(c, in)
 	}
 	by, err := Submits{in.authored, in.licensed, in.keyed}.Submitter(c)
 	if err != nil {
@@ -114,12 +121,9 @@ func pull(c *Call, in struct {
 	}
 	var exit Exit
 	results, err := eachOf(in.Names, func(name string) (*kernel.ImportResult, error) {
-		b, err := client.Bundle(c.Context, name)
+		b, err := in.fetch(c, client, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		if theirs := b.Root().Name; in.Replace && in.As == "" && theirs != name {
-			return nil, fmt.Errorf("%s: --replace moves only a name that you give; the registry calls this %q, so give that or another with --as", name, theirs)
+			return nil, err
 		}
 		result, err := c.Kernel.Import(c.Context, kernel.ImportRequest{Bundle: b, From: client.URL(), As: in.As, Replace: in.Replace, Submitter: by})
 		if err != nil {
@@ -131,4 +135,15 @@ func pull(c *Call, in struct {
 	r := each(results, err, func(all []*kernel.ImportResult) string { return render.Each(all, "", render.Import) })
 	r.Advice, r.Exit = render.Each(results, "", render.ImportAdvice), exit
 	return r
+}
+
+func (in pullArgs) fetch(c *Call, client *remote.Client, name string) (*bundle.Bundle, error) {
+	b, err := client.Bundle(c.Context, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if theirs := b.Root().Name; in.Replace && in.As == "" && theirs != name {
+		return nil, fmt.Errorf("%s: --replace moves only a name that you give; the registry calls this %q, so give that or another with --as", name, theirs)
+	}
+	return b, nil
 }

@@ -12,11 +12,13 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "publish", Usage: "FILE...", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
+		Name: "publish", Usage: "FILE... | DIR", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
 		Summary: "Show, sign and submit a statement for each definition in source files",
 		Doc: `Publish shows the exact bytes that your key will sign, asks, and then submits the
 definitions one by one. A statement cites where its name stood when it was shown,
-and is rejected if the name has moved since. The exit codes are those of put.`,
+and is rejected if the name has moved since. The exit codes are those of put.
+
+A DIR is a project, as for put. Only its own definitions are signed for.`,
 		Example: "oath publish --license MIT sort.oath\noath publish --key ~/.ssh/id_ed25519 --dry-run sort.oath",
 		Run:     Runs(publish),
 	}, &Verb{
@@ -39,14 +41,19 @@ func asJSON(v any, err error) Result {
 	return Result{Value: v, Text: object, Err: err}
 }
 
-func publish(c *Call, in struct {
+type publishArgs struct {
 	sources
 	signs
 	licensed
-}) Result {
+}
+
+func publish(c *Call, in publishArgs) Result {
 	s, err := in.signer(c)
 	if err != nil {
 		return Fail(err)
+	}
+	if in.isProject() {
+		return publishProject(c, in, s)
 	}
 	sources, err := in.read(c)
 	if err != nil {

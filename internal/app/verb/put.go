@@ -11,11 +11,14 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "put", Usage: "FILE...", Group: Write, Page: "cli", Effect: Writes, Store: AnyStore,
+		Name: "put", Usage: "FILE... | DIR", Group: Write, Page: "cli", Effect: Writes, Store: AnyStore,
 		Summary: "Typecheck, test, store and journal the definitions in source files",
 		Doc: `Put takes each definition in turn, and stops at the first that is rejected.
 A FILE of - is standard input. Every attempt is journaled. With a key, put signs
 each entry, and a statement for each name that it binds.
+
+A DIR is a project. It goes in with the parts of the standard library and deps/
+that it uses, which take only free names, and its certificates are replayed.
 
 It exits 1 on a rejection or an error, 3 if a name was blocked, and 2 if a
 property has a counterexample.`,
@@ -42,15 +45,18 @@ func put(c *Call, in struct {
 	Envelope  string `arg:"tool" help:"in a signed HTTP request only: the publication statement, as plain text"`
 	Signature string `arg:"tool" help:"the statement's signature, in hex"`
 }) Result {
-	sources, err := in.read(c)
-	if err != nil {
-		return Fail(err)
-	}
 	by, err := in.Submitter(c)
 	if err != nil {
 		return Fail(err)
 	}
 	by.Context = in.Context
+	if in.isProject() {
+		return putProject(c, in.sources, by)
+	}
+	sources, err := in.read(c)
+	if err != nil {
+		return Fail(err)
+	}
 	if in.Envelope != "" || in.Signature != "" {
 		if by.Principal == "" {
 			return Fail(errUnsignedRequest)

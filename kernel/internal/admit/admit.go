@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"github.com/oath/oath/analysis"
+	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/binder"
@@ -89,6 +90,10 @@ type Request struct {
 	Rule policy.Rule
 	// EntryKind is the kind of its journal entry, if not that of the definition.
 	EntryKind journal.Kind
+	// Statement, if set, stands in for that of the batch's submitter.
+	Statement *envelope.Signed
+	// Current says that it was elaborated for this submission, though it may have no Source.
+	Current bool
 
 	mutants []analysis.Mutant // if the rule asks for a score
 	gate    Check

@@ -32,6 +32,9 @@ type Attempt struct {
 	reordering *reordering // if constructors change places
 }
 
+// Foreign is that of the attempt's batch.
+func (a *Attempt) Foreign() bool { return a.Tx.batch.Foreign }
+
 // A Check is one condition on binding a name. It returns the result of [Blocked]
 // or [Pending] if the condition fails; any other error abandons the whole update.
 type Check func(*Attempt) error

@@ -129,7 +129,7 @@ func (a *Attempt) checkOrder() error {
 func (a *Attempt) checkNotStale() error {
 	written := int64(math.MaxInt64)
 	for _, e := range a.Entries {
-		if a.Source == nil && e.Hash == a.ID.String() && (e.Binds() || e.Status == journal.Pending) {
+		if a.Source == nil && !a.Current && e.Hash == a.ID.String() && (e.Binds() || e.Status == journal.Pending) {
 			written = e.Seq
 		}
 	}

@@ -30,7 +30,7 @@ func (a *Attempt) checkStatement() error {
 
 func (a *Attempt) statement() (*envelope.Signed, error) {
 	if a.By.Key == nil {
-		return a.By.Statement, nil
+		return cmp.Or(a.Statement, a.By.Statement), nil
 	}
 	license := a.By.License
 	if license == "" && a.keepTerms {

@@ -36,6 +36,7 @@ type job struct {
 	Context   string     `json:"context,omitempty"`
 	Naming    *o1.Naming `json:"naming,omitempty"`
 	Principal string     `json:"principal,omitempty"`
+	Foreign   bool       `json:"foreign,omitempty"` // see admit.Batch
 	Envelope  []byte     `json:"envelope_b64,omitempty"`
 	Signature string     `json:"author_sig,omitempty"`
 
@@ -45,7 +46,7 @@ type job struct {
 func newJob(a *admit.Attempt, position int64) *job {
 	j := &job{
 		Hash: a.ID, Name: a.Name, Submitter: a.By.Author, Gate: true,
-		Position: position, Context: a.By.Context, Naming: &a.Naming, Principal: a.By.Pubkey,
+		Position: position, Context: a.By.Context, Naming: &a.Naming, Principal: a.By.Pubkey, Foreign: a.Foreign(),
 	}
 	if a.Signed != nil {
 		j.Envelope, j.Signature = a.Signed.Octets, a.Signed.Signature

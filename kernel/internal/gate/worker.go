@@ -141,7 +141,7 @@ func (w Worker) settleJob(ctx context.Context, j *job, result *JobResult, opts W
 	if err != nil {
 		return nil, err
 	}
-	batch.By.Notary = opts.Key
+	batch.By.Notary, batch.Foreign = opts.Key, j.Foreign
 	var request *admit.Request
 	if j.Gate {
 		if request, err = prepare(ctx, batch, j); err != nil {

@@ -10,11 +10,11 @@ import (
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
-	"github.com/oath/oath/smt/theorem"
 	"github.com/oath/oath/types"
 )
 
@@ -28,8 +28,6 @@ type ImportRequest struct {
 	// Replace lets the root take its name from another definition. Whoever sets
 	// it should know that name, which is otherwise the sender's choice.
 	Replace bool
-	// Certificates are as in a [PutRequest].
-	Certificates []*theorem.Certificate
 	submitter.Submitter
 }
 
@@ -40,11 +38,13 @@ type ImportResult struct {
 	Objects int `json:"objects"`
 	// Reports has one for each member that was not already bound to its name.
 	Reports []examine.Report `json:"reports"`
+	// Adoption is set if the bundle has certificates.
+	proving.Adoption
 }
 
 // Import takes in a bundle, and believes nothing that it claims: each member goes
-// through the gate, its tests and the analyses, dependencies first. Proofs and
-// scores are earned again afterwards.
+// through the gate, its tests and the analyses, dependencies first, and its
+// certificates are replayed. Scores are earned again afterwards.
 //
 // A member that the gate or a limit refuses is an error, journaled as a rejection,
 // and then nothing is stored. A member that is falsified, whose name is taken, or
@@ -67,7 +67,7 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 	batch.Foreign = true
 	requests := make([]*admit.Request, len(members))
 	for i, m := range members {
-		requests[i], err = prepareMember(ctx, batch, m)
+		requests[i], err = prepareObject(ctx, batch, &syntax.Definition{Name: m.Name, Def: m.Def, Naming: m.Naming})
 		if refused, ok := errors.AsType[*syntax.Error](err); ok {
 			return nil, errors.Join(&bundle.Error{Err: fmt.Errorf("%s: %w", m.Name, refused)}, batch.Commit(ctx, func(tx *admit.Tx) error {
 				_, err := tx.Reject(refused)
@@ -79,14 +79,18 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 	}
 	result := &ImportResult{From: req.From, Reports: []examine.Report{}}
 	heirs := heirsOfNames(members)
+	var provable []o1.ID // all but the stored objects that it blocks
 	err = batch.Commit(ctx, func(tx *admit.Tx) error {
 		misread := misreadings{}
 		for i, r := range requests {
 			data := misread.of(r)
 			if data == "" && !reordered(tx, r.Definition) && target.IsBound(tx, r.Name, r.ID) {
+				provable = append(provable, r.ID)
 				continue
 			}
-			if _, err := tx.Meta(r.ID); errors.Is(err, o1.ErrNotFound) {
+			_, err := tx.Meta(r.ID)
+			isNew := errors.Is(err, o1.ErrNotFound)
+			if isNew {
 				result.Objects++
 			}
 			replace := req.Replace && i == len(requests)-1
@@ -95,6 +99,9 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 				return err
 			}
 			result.Reports = append(result.Reports, report)
+			if isNew || report.Bound() {
+				provable = append(provable, r.ID)
+			}
 			if reordered(tx, r.Definition) {
 				misread[r.ID] = misreading{data: r.Name, direct: true}
 			}
@@ -105,21 +112,25 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 		return nil, err
 	}
 	explain(ctx, to, result.Reports, nil)
-	return result, nil
+	if certificates := req.Bundle.Certificates(); certificates != nil {
+		result.Adoption, err = proving.Adopt(ctx, to.Store, to.Config, certificates, provable)
+	}
+	return result, err
 }
 
-// prepareMember takes a definition that comes with no source through the gate.
-func prepareMember(ctx context.Context, batch *admit.Batch, m bundle.Member) (*admit.Request, error) {
-	id, err := o1.Hash(m.Def)
+// prepareObject takes a definition that was elaborated elsewhere through the gate.
+func prepareObject(ctx context.Context, batch *admit.Batch, given *syntax.Definition) (_ *admit.Request, err error) {
+	def := *given
+	def.ID, err = o1.Hash(def.Def)
 	if err == nil {
-		err = types.Check(batch.Examiner.Env(), m.Def)
+		err = types.Check(batch.Examiner.Env(), def.Def)
 	}
 	if errors.As(err, new(*types.Error)) || errors.As(err, new(*o1.LimitError)) {
-		return nil, &syntax.Error{Stage: syntax.Gate, Name: m.Name, Kind: m.Def.Kind(), Message: err.Error(), Err: err}
+		return nil, &syntax.Error{Stage: syntax.Gate, Name: def.Name, Kind: def.Def.Kind(), Message: err.Error(), Err: err}
 	} else if err != nil {
 		return nil, err
 	}
-	return batch.Prepare(ctx, &syntax.Definition{Name: m.Name, Def: m.Def, ID: id, Naming: m.Naming})
+	return batch.Prepare(ctx, &def)
 }
 
 // heirsOfNames decides which member may have each name, where a cone holds

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
@@ -23,10 +24,17 @@ type InitResult struct {
 	Skipped []string `json:"skipped,omitempty"`
 }
 
+// standard is elaborated apart, where no store's names can capture its own.
+var standard = sync.OnceValues(func() ([]*syntax.Definition, error) { return syntax.Load(o1.NewMemory(nil), std.Source()) })
+
+func isStandard(name string, id o1.ID) bool {
+	library, _ := standard() // it is embedded, and tested
+	return slices.ContainsFunc(library, func(def *syntax.Definition) bool { return def.Name == name && def.ID == id })
+}
+
 // Init puts the library of package std in the store, and changes the meaning of no name.
 func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*InitResult, error) {
-	// The library is elaborated apart, where the store's names cannot capture its own.
-	library, err := syntax.Load(o1.NewMemory(nil), std.Source())
+	library, err := standard()
 	if err != nil {
 		return nil, err
 	}

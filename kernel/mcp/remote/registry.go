@@ -11,6 +11,7 @@ import (
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/internal/app/wire"
+	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/o1/syntax"
@@ -67,6 +68,26 @@ func (c *Client) Publish(ctx context.Context, source kernel.Source, signed envel
 	}
 	put.Reports[0].Warnings = withoutNulls(put.Reports[0].Warnings)
 	return &kernel.PutResult{Reports: put.Reports, Warnings: withoutNulls(put.Warnings)}, nil
+}
+
+// Submit sends a submission in one request, as [kernel.PublishSubmission] does.
+func (c *Client) Submit(ctx context.Context, s *kernel.Submission) (*kernel.SubmitResult, error) {
+	raw, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	result, err := fetch[kernel.SubmitResult](ctx, c, "submit", map[string]any{"submission": string(raw)})
+	if err != nil {
+		return nil, err
+	}
+	if n := len(result.Reports); n > len(s.Own) || n < len(s.Own) && (n == 0 || result.Reports[n-1].Status != journal.Rejected) {
+		return nil, fmt.Errorf("the registry reported on %d definitions, and was sent %d", n, len(s.Own))
+	}
+	for i, r := range result.Reports {
+		result.Reports[i].Warnings = withoutNulls(r.Warnings)
+	}
+	result.Warnings = withoutNulls(result.Warnings)
+	return result, nil
 }
 
 func withoutNulls(warnings []*syntax.Error) []*syntax.Error {

@@ -1,0 +1,101 @@
+package project
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/proving"
+	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/theorem"
+)
+
+// Put submits the project to a kernel, which may be in memory. See [Project.Submission]
+// and [kernel.Kernel.Submit].
+func (p *Project) Put(ctx context.Context, k *kernel.Kernel, by kernel.Submitter) (*kernel.SubmitResult, error) {
+	s, warnings, err := p.Submission()
+	if err != nil {
+		return nil, err
+	}
+	result, err := k.Submit(ctx, s, by)
+	result.Warnings = append(warnings, result.Warnings...)
+	return result, err
+}
+
+// Submission returns the project's definitions, the parts of the standard library and
+// deps/ that they use, and the certificates of both, each of which replays with no
+// proof file. It needs no solver. The error is [Project.Err]: a project with a mistake
+// is not submitted in part.
+func (p *Project) Submission() (_ *kernel.Submission, warnings []*syntax.Error, _ error) {
+	if err := p.Err(); err != nil {
+		return nil, nil, err
+	}
+	library, err := p.usedLibrary()
+	if err != nil {
+		return nil, nil, err
+	}
+	s := new(kernel.Submission)
+	for _, d := range library {
+		s.Library = append(s.Library, kernel.Part{Definition: d.Definition, Hidden: p.hides(d)})
+	}
+	for _, d := range p.Definitions {
+		s.Own = append(s.Own, kernel.Part{Definition: d.Definition})
+	}
+	folder, warnings := p.certificateFolder()
+	done := o1.RefSet{}
+	for _, d := range slices.Concat(library, p.Definitions) {
+		if !done[d.ID] {
+			done[d.ID], s.Certificates = true, append(s.Certificates, folder.Standalone(d.ID)...)
+		}
+	}
+	return s, slices.Concat(p.Warnings, warnings), nil
+}
+
+// usedLibrary returns what the project reaches beyond its own source, in dependency
+// order. That can include an own definition that spells out a standard one.
+func (p *Project) usedLibrary() (library []*Definition, _ error) {
+	var used []o1.ID
+	for _, d := range p.Definitions {
+		used = append(used, slices.DeleteFunc(o1.Deps(d.Nominal.Def), func(id o1.ID) bool { return p.byID[id].Origin == Own })...)
+	}
+	cone, err := o1.Cone(p.Nominal, used...)
+	for _, id := range cone {
+		library = append(library, p.byID[id])
+	}
+	return library, err
+}
+
+// hides reports whether d's name or one of its constructors means something else here.
+func (p *Project) hides(d *Definition) bool {
+	if p.Lookup(d.Name) != d {
+		return true
+	}
+	words := d.Naming.Ctors
+	if len(words) == 0 {
+		_, _, err := o1.FindCtor(p.Nominal, d.Name)
+		return err == nil
+	}
+	return slices.ContainsFunc(words, func(ctor string) bool {
+		holder, _, err := o1.FindCtor(p.Nominal, ctor)
+		return err != nil || holder != d.Nominal.ID
+	})
+}
+
+// certificateFolder returns all the certificates that the project has, with a ledger
+// that knows every claim which they may be for.
+func (p *Project) certificateFolder() (proving.Folder, []*syntax.Error) {
+	folder := proving.Folder{Defs: p.Real, Ledger: theorem.NewLedger(), ByClaim: map[theorem.Key][]*theorem.Certificate{}}
+	certificates, warnings := p.Certificates()
+	for _, c := range certificates {
+		folder.ByClaim[c.Claim] = append(folder.ByClaim[c.Claim], c)
+	}
+	for _, d := range slices.Concat(p.Definitions, p.libraryFunctions()) {
+		for i := range d.props() {
+			folder.Ledger.Key(p.Real, o1.PropRef{Def: d.ID, Prop: i}) // with no key it has no certificate
+		}
+	}
+	g := p.Guide()
+	g.State(folder.Ledger)
+	return folder, slices.Concat(warnings, g.Errors)
+}
