@@ -28,7 +28,7 @@ var (
 )
 
 func newGate(t *testing.T) *testRegistry {
-	return newTestRegistry(t, `{"names":["*"],"require_proven":true}`).withSolver(z3test.Solver(t))
+	return newTestRegistry(t, `{"names":["*"],"require_proven":true}`).withSolver(z3test.Pinned(t))
 }
 
 // work makes one pass, and expects its decisions in order.
@@ -68,7 +68,7 @@ func (s interposedSolver) Solve(ctx context.Context, a smt.Attempt) (smt.Answer,
 // meanwhile returns a worker that runs f once, in the middle of its first proof.
 func (r *testRegistry) meanwhile(f func()) *testRegistry {
 	once := sync.OnceFunc(f)
-	return r.withSolver(interposedSolver{z3test.Solver(r.t), func() error { once(); return nil }})
+	return r.withSolver(interposedSolver{z3test.Pinned(r.t), func() error { once(); return nil }})
 }
 
 func TestTheWorkerBindsWithTheAuthorsStatement(t *testing.T) {

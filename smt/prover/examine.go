@@ -102,23 +102,22 @@ func (r *run) decideGuard(ctx context.Context, g *goal) (guardState, error) {
 	if err != nil {
 		return guardUnmet, err
 	}
-	byStrategies := func(effort smt.Effort) (smt.Result, error) {
-		lemmas, err := question.Lemmas()
-		if err != nil {
-			return smt.Result{}, err
-		}
-		return question.Try(ctx, effort.Rlimit(), lemmas)
+	// The effort follows the proof, and not the run, so that a replay comes to the same answer.
+	opts := tactic.Options{Effort: smt.Normal, Lemmas: r.offered(g.job), Hints: r.lemmasOf(g.hints)}
+	if g.theorem.Tier() == theorem.Spec {
+		opts.Effort = smt.Quick
 	}
-	byTactic := func(effort smt.Effort) (smt.Result, error) {
-		opts := tactic.Options{Effort: effort, Lemmas: r.offered(g.job), Hints: r.lemmasOf(g.hints)}
-		result, err := tactic.Search(ctx, env, r.checker, r.ledger, ref, opts)
-		return result.Result, err
+	lemmas, err := question.Lemmas()
+	if err != nil {
+		return guardUnmet, err
 	}
-	// The effort is not the run's, so that a replay comes to the same answer.
 	tries := []func() (smt.Result, error){
 		func() (smt.Result, error) { return question.Probe(ctx) },
-		func() (smt.Result, error) { return byStrategies(smt.Quick) },
-		func() (smt.Result, error) { return byTactic(smt.Normal) },
+		func() (smt.Result, error) { return question.Try(ctx, smt.Quick.Rlimit(), lemmas) },
+		func() (smt.Result, error) {
+			result, err := tactic.Search(ctx, env, r.checker, r.ledger, ref, opts)
+			return result.Result, err
+		},
 	}
 	var aborted error
 	for _, try := range tries {

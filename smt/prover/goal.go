@@ -27,7 +27,6 @@ type goal struct {
 	// certificates are yet to be replayed, and stale ones to be adapted.
 	certificates, stale []*theorem.Certificate
 	rejected            []error
-	adapted             map[digest]bool // what the stale ones have been turned into
 
 	theorem *theorem.Theorem
 	// withdrawn is set if the fixpoint of SPEC §7.2 did not find its proof again.
@@ -62,7 +61,7 @@ type failure struct {
 }
 
 func (r *run) newGoal(j *job, i int) (g *goal, err error) {
-	g = &goal{job: j, ref: o1.PropRef{Def: j.id, Prop: i}, solver: r.solver, tries: map[*method]try{}, adapted: map[digest]bool{}}
+	g = &goal{job: j, ref: o1.PropRef{Def: j.id, Prop: i}, solver: r.solver, tries: map[*method]try{}}
 	g.key, err = r.ledger.Key(r.env, g.ref)
 	if err == nil && r.Known != nil {
 		g.known, err = r.Known(g.ref, g.key)

@@ -78,26 +78,24 @@ func (r *run) replay(ctx context.Context, g *goal) error {
 
 func (g *goal) wantsAdapting() bool { return g.undecided() && len(g.stale) > 0 }
 
-// adapt tries the arguments of g's stale certificates, with the lemmas that it now
-// has. That one no longer works is nothing against it.
+// adapt tries the argument of each of g's stale certificates, once all its lemmas
+// have been proven again. That one no longer works is nothing against it.
 func (r *run) adapt(ctx context.Context, g *goal) error {
-	for i, old := range g.stale {
+	var waiting []*theorem.Certificate
+	for _, old := range g.stale {
 		c, err := smt.Adapt(r.env, r.ledger, g.ref, old)
-		if err != nil {
+		if err != nil || len(c.Needs()) < len(old.Needs()) {
+			waiting = append(waiting, old)
 			continue
 		}
-		adaptation := digest(sha256.Sum256(fmt.Append(nil, i, c.Needs())))
-		if g.adapted[adaptation] {
-			continue
-		}
-		g.adapted[adaptation] = true
 		// It was never meant for this goal, so like any search it gets an allowance.
 		t, err := theorem.Check(ctx, r.env, r.ledger, boundedSolver{r.checker}, c)
 		if err == nil {
 			r.ledger.Add(t)
-			return nil
+			break
 		}
 	}
+	g.stale = waiting
 	return ctx.Err()
 }
 

@@ -57,7 +57,7 @@ func Change(ctx context.Context, s *store.Store, req Request) (*Hints, error) {
 	}
 	props, err := target.Props(snap, t, req.Prop)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Name, err)
+		return nil, err
 	}
 	var lemmas []o1.PropRef
 	for _, name := range req.Lemmas {
@@ -142,7 +142,7 @@ func resolveProp(snap *store.Snapshot, name string) (o1.PropRef, error) {
 		if err == nil {
 			return o1.PropRef{Def: t.Hash, Prop: props[0]}, nil
 		}
-		failure = fmt.Errorf("%s: %w", name, err)
+		failure = err
 	}
 	return o1.PropRef{}, failure
 }

@@ -145,7 +145,7 @@ func (r *run) request(targets []target.Target, cone []o1.ID) prover.Request {
 	for _, t := range targets {
 		goals, err := r.choose(t)
 		if err != nil {
-			r.failures = append(r.failures, fmt.Errorf("%s: %w", t.Name, err))
+			r.failures = append(r.failures, err)
 			continue
 		}
 		req.Goals = append(req.Goals, goals...)
@@ -174,9 +174,10 @@ func (r *run) request(targets []target.Target, cone []o1.ID) prover.Request {
 // choose returns the properties of t that are asked for and not yet settled.
 func (r *run) choose(t target.Target) (goals []o1.PropRef, err error) {
 	rec, err := r.record(t.Hash)
-	if err == nil {
-		rec.chosen, err = target.Props(r.snap, t, r.Prop)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name, err)
 	}
+	rec.chosen, err = target.Props(r.snap, t, r.Prop)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func Props(env o1.Env, t Target, prop string) ([]int, error) {
 	}
 	f, ok := def.(*o1.Func)
 	if !ok {
-		return nil, ErrNotFunction
+		return nil, fmt.Errorf("%s: %w", t.Name, ErrNotFunction)
 	}
 	var names []string
 	var found []int
@@ -32,9 +32,9 @@ func Props(env o1.Env, t Target, prop string) ([]int, error) {
 	case prop == "" || len(found) == 1:
 		return found, nil
 	case len(found) > 1:
-		return nil, fmt.Errorf("it has %d properties named %q; give an index, one of %v", len(found), prop, found)
+		return nil, fmt.Errorf("%s has %d properties named %q; give an index, one of %v", t.Name, len(found), prop, found)
 	}
-	return nil, fmt.Errorf("it has no property %q; it has: %s", prop, cmp.Or(strings.Join(names, ", "), "none"))
+	return nil, fmt.Errorf("%s has no property %q; it has: %s", t.Name, prop, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 // PropName returns what selects property i: its name, or its index if another

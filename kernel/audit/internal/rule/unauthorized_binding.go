@@ -10,7 +10,7 @@ var unauthorizedBinding = Rule{
 	check: func(facts *replay.Facts, j *judge) {
 		for _, b := range facts.Bindings {
 			if b.Breach != nil {
-				j.refuse(Place{Member: b.Member, File: "log.jsonl", Line: b.Breach.Line}, "%s was bound with no right to it: %s", b.Name, b.Breach.Why)
+				j.refuse(Place{Member: b.Member, File: "log.jsonl", Line: b.Breach.Line}, "the journal shows no right to bind %s: %s", b.Name, b.Breach.Why)
 			}
 		}
 	},
