@@ -23,6 +23,9 @@ type Options struct {
 	// First holds inputs to try before any other, and to build on. One that does
 	// not fit the property is passed over.
 	First [][]o1.Term
+	// Edges are integers to try often, and together, such as those at which a Go
+	// type overflows.
+	Edges []eval.Value
 	// Builders are functions whose results may get past the guards, besides those
 	// that the property calls. One of no use is passed over.
 	Builders []o1.ID
@@ -158,6 +161,9 @@ func prepareSearch(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Optio
 	if err != nil {
 		return nil, err
 	}
+	for _, n := range opts.Edges {
+		r.literals.addNumbers(n)
+	}
 	return newSearch(ctx, r, opts), nil
 }
 
@@ -232,6 +238,11 @@ func (s *search) tryRandom() {
 	}
 	if parent == nil || g.smallOnly() && parent.work > 2*incomePerCase {
 		input := g.input()
+		if len(s.opts.Edges) > 0 && g.oneIn(3) {
+			input = g.update(input, input.places(isInteger), func(p place) *node {
+				return choose(g, p.node, leaf(p.shape, choose(g, s.opts.Edges...)), leaf(p.shape, choose(g, s.opts.Edges...)))
+			})
+		}
 		s.try(input, b.fuel(b.random, input, nil, generous), &b.random)
 		return
 	}

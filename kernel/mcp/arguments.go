@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/internal/text"
@@ -32,7 +28,7 @@ func arguments(v *verb.Verb, raw json.RawMessage) (args verb.Args, warnings stri
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		var err error
-		if i := slices.Index(known, name); !isText(given[name]) {
+		if i := slices.Index(known, name); !text.IsUnicodeJSON(given[name]) {
 			err = fmt.Errorf("%.100q holds invalid UTF-8, or half of a surrogate pair", name)
 		} else if i >= 0 {
 			err = params[i].Decode(given[name], args)
@@ -54,30 +50,4 @@ func arguments(v *verb.Verb, raw json.RawMessage) (args verb.Args, warnings stri
 		}
 	}
 	return args, warnings, nil
-}
-
-// isText reports whether the strings in a valid JSON value are Unicode text.
-// encoding/json puts U+FFFD in place of anything else, and a source changed in
-// that way would get another hash.
-func isText(value []byte) bool {
-	escaped := func(at int) rune { // the code unit of a \uXXXX there, or else 0
-		if at+6 > len(value) || string(value[at:at+2]) != `\u` {
-			return 0
-		}
-		unit, _ := strconv.ParseUint(string(value[at+2:at+6]), 16, 16)
-		return rune(unit)
-	}
-	for i := 0; i < len(value); i++ {
-		if value[i] != '\\' {
-			continue
-		}
-		if unit := escaped(i); utf16.IsSurrogate(unit) {
-			i += 6
-			if utf16.DecodeRune(unit, escaped(i)) == unicode.ReplacementChar {
-				return false
-			}
-		}
-		i++
-	}
-	return utf8.Valid(value)
 }

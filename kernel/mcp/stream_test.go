@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/oath/oath/internal/app/verb"
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 )
 
@@ -186,7 +187,7 @@ func FuzzParseRequest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, message []byte) {
 		leadingID(message)
 		parseMessage(message, batchProtocol)
-		isText(message)
+		text.IsUnicodeJSON(message)
 		req, err := parseRequest(message)
 		if err != nil {
 			return

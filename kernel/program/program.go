@@ -18,12 +18,9 @@ import (
 	"strings"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/kernel/internal/boundary"
 	"github.com/oath/oath/o1"
 )
-
-// maxDepth bounds the nesting of evaluation in a run, which has no limit on
-// fuel. It turns runaway recursion into an error before memory runs out.
-const maxDepth = 20_000_000
 
 // A Program is a function that has the type of an entry point.
 type Program struct {
@@ -94,7 +91,7 @@ func (p *Program) Run(ctx context.Context, granted map[string]Capability, args [
 	}
 	argv := p.list.New(0)
 	for _, arg := range slices.Backward(args) {
-		argv = p.list.New(1, p.toStr(arg), argv)
+		argv = p.list.New(1, boundary.ToStr(p.str, arg), argv)
 	}
 	call, inputs := o1.Apply(&o1.Ref{ID: p.id}, &o1.Var{Index: 0}), []eval.Value{argv}
 	if p.hasRecord {
@@ -105,12 +102,12 @@ func (p *Program) Run(ctx context.Context, granted map[string]Capability, args [
 		return "", err
 	}
 	machine := eval.NewMachine()
-	machine.Fuel, machine.Depth = eval.Unlimited, maxDepth
+	machine.Fuel, machine.Depth = eval.Unlimited, boundary.MaxDepth
 	result, err := machine.Run(ctx, compiled, inputs...)
 	if err != nil {
 		return "", err
 	}
-	return fromStr(result)
+	return boundary.FromStr(result)
 }
 
 func (p *Program) record(ctx context.Context, granted map[string]Capability) eval.Value {
@@ -127,7 +124,7 @@ func (p *Program) record(ctx context.Context, granted map[string]Capability) eva
 func (p *Program) function(ctx context.Context, name string, ask Capability) eval.Value {
 	answers := map[string]string{}
 	return eval.Host(func(v eval.Value) (eval.Value, error) {
-		arg, err := fromStr(v)
+		arg, err := boundary.FromStr(v)
 		if err != nil {
 			return eval.Value{}, fmt.Errorf("%s: %w", name, err)
 		}
@@ -141,6 +138,6 @@ func (p *Program) function(ctx context.Context, name string, ask Capability) eva
 			}
 			answers[arg] = answer
 		}
-		return p.toStr(answer), ctx.Err()
+		return boundary.ToStr(p.str, answer), ctx.Err()
 	})
 }

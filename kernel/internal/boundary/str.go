@@ -1,4 +1,4 @@
-package program
+package boundary
 
 import (
 	"fmt"
@@ -9,13 +9,17 @@ import (
 	"github.com/oath/oath/eval"
 )
 
+// MaxDepth bounds the nesting of evaluation in a call from Go, which has no limit on
+// fuel. It turns runaway recursion into an error before memory runs out.
+const MaxDepth = 20_000_000
+
 // strayByte plus a byte of 0x80 or more stands for that byte where it is not
 // UTF-8. The sum is a low surrogate, which no text holds, so a program can pass on
 // a Latin-1 file or filename unchanged.
 const strayByte = 0xDC00
 
-// toStr returns the code points of s.
-func (p *Program) toStr(s string) eval.Value {
+// ToStr returns the code points of s, as a value of the datatype str.
+func ToStr(str *eval.Datatype, s string) eval.Value {
 	points := make([]rune, 0, len(s))
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
@@ -24,15 +28,15 @@ func (p *Program) toStr(s string) eval.Value {
 		}
 		points, s = append(points, r), s[size:]
 	}
-	v := p.str.New(0)
+	v := str.New(0)
 	for _, r := range slices.Backward(points) {
-		v = p.str.New(1, eval.Int(int64(r)), v)
+		v = str.New(1, eval.Int(int64(r)), v)
 	}
 	return v
 }
 
-// fromStr undoes toStr. Any other number that is no Unicode scalar value is an error.
-func fromStr(v eval.Value) (string, error) {
+// FromStr undoes ToStr. Any other number that is no Unicode scalar value is an error.
+func FromStr(v eval.Value) (string, error) {
 	var b strings.Builder
 	for fields := v.Fields(); len(fields) == 2; fields = fields[1].Fields() {
 		switch n, ok := fields[0].Int64(); {
