@@ -10,6 +10,7 @@ import (
 )
 
 // An Evaluation is the Value of an expression and its Type, both as printed.
+// Source, if it is set, is the value as one would write it.
 type Evaluation = describe.Evaluation
 
 // Eval typechecks and evaluates one closed expression among the store's names.
@@ -30,7 +31,7 @@ func (k *Kernel) Eval(ctx context.Context, text string) (*Evaluation, error) {
 	}
 	printed, err := describe.Value(snap, text, value, expr.Type)
 	if err == nil {
-		err = budget.KeepText(ctx, printed.Value)
+		err = budget.KeepText(ctx, printed.Value+printed.Source)
 	}
 	if err != nil {
 		return nil, err

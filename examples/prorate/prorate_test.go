@@ -6,10 +6,16 @@ import (
 	"testing"
 
 	"github.com/oath/oath/examples/prorate"
+	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel/oathtest"
 )
 
 var valid = oathtest.Where("(and (<= 0 cents) (<= 0 days) (<= days period) (<= 1 period) (<= period 366))")
+
+func TestTheModelIsProven(t *testing.T) {
+	z3test.Pinned(t) // this project's tests may run where there is no Z3
+	oathtest.Frozen(t, ".")
+}
 
 func TestExact(t *testing.T) {
 	model := oathtest.Load(t, ".")

@@ -61,12 +61,10 @@ func Describe(ctx context.Context, env o1.Env, ref o1.PropRef, f *Failure, names
 	if err != nil {
 		return nil, err
 	}
-	d := &Description{Inputs: []Binding{}, CutShort: f.cutShort}
+	d := &Description{Inputs: bind(env, f.Inputs, names), CutShort: f.cutShort}
 	var bindings []source.Binding
 	for i, input := range f.Inputs {
-		name := binderName(names, i)
-		d.Inputs = append(d.Inputs, Binding{name, source.Value(env, input)})
-		bindings = append(bindings, source.Binding{Name: name, Type: p.Binders[i], Value: input})
+		bindings = append(bindings, source.Binding{Name: d.Inputs[i].Name, Type: p.Binders[i], Value: input})
 	}
 	// What cannot be replayed is still worth showing.
 	d.Replay, _ = source.Expr(env, bindings, withSelf(p.Body, ref.Def))
@@ -77,6 +75,27 @@ func Describe(ctx context.Context, env o1.Env, ref o1.PropRef, f *Failure, names
 	b := &blame{property: p, ctx: ctx, env: env, values: values, types: slices.Clone(p.Binders)}
 	d.Failed = b.find(p.Body, false)
 	return d, ctx.Err()
+}
+
+// Bindings writes inputs to a property as [Description.String] does, without
+// running anything.
+func Bindings(env o1.Env, ref o1.PropRef, inputs []o1.Term, names []string) (string, error) {
+	prop, err := lookupProp(env, ref)
+	if err == nil {
+		err = checkInputs(env, prop.Binders, inputs)
+	}
+	if err != nil {
+		return "", err
+	}
+	return (&Description{Inputs: bind(env, inputs, names)}).String(), nil
+}
+
+func bind(env o1.Env, inputs []o1.Term, names []string) []Binding {
+	bindings := []Binding{}
+	for i, input := range inputs {
+		bindings = append(bindings, Binding{binderName(names, i), source.Value(env, input)})
+	}
+	return bindings
 }
 
 // withSelf returns t with self spelt as a reference to id.

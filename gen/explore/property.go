@@ -95,23 +95,26 @@ func (p *property) eval(ctx context.Context, t o1.Term, locals ...eval.Value) (e
 	return p.machine.Run(ctx, program, locals...)
 }
 
+func checkInputs(defs o1.Defs, binders []o1.Type, inputs []o1.Term) error {
+	if len(inputs) != len(binders) {
+		return fmt.Errorf("%w: there are %d, for %d binders", ErrInputs, len(inputs), len(binders))
+	}
+	for i, input := range inputs {
+		if t, err := types.TypeOf(defs, types.Scope{}, input); err != nil || !o1.EqualTypes(t, binders[i]) {
+			return fmt.Errorf("%w: number %d is not of its binder's type", ErrInputs, i+1)
+		}
+	}
+	return nil
+}
+
 // values typechecks and evaluates inputs.
 func (p *property) values(ctx context.Context, inputs []o1.Term) ([]eval.Value, error) {
-	if len(inputs) != len(p.Binders) {
-		return nil, fmt.Errorf("%w: there are %d, for %d binders", ErrInputs, len(inputs), len(p.Binders))
-	}
+	err := checkInputs(p.compiler.Defs(), p.Binders, inputs)
 	values := make([]eval.Value, len(inputs))
-	for i, input := range inputs {
-		t, err := types.TypeOf(p.compiler.Defs(), types.Scope{}, input)
-		if err != nil || !o1.EqualTypes(t, p.Binders[i]) {
-			return nil, fmt.Errorf("%w: number %d is not of its binder's type", ErrInputs, i+1)
-		}
-		values[i], err = p.eval(ctx, input)
-		if err != nil {
-			return nil, err
-		}
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		values[i], err = p.eval(ctx, inputs[i])
 	}
-	return values, nil
+	return values, err
 }
 
 // confirm returns the failure of the property on inputs, or nil. It finishes

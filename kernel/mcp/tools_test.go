@@ -93,6 +93,7 @@ func TestEveryTool(t *testing.T) {
 		{"context", args{"names": []string{"quad"}, "budget": 125}, "OMITTED (over budget): double", `"context_hash"`},
 		{"dependents", args{"name": "double"}, "ok: quad\n", `"name":"quad"`},
 		{"eval", args{"expr": "(quad 2)"}, "ok: 8 : Int", `{"type":"Int","value":"8"}`},
+		{"call", args{"name": "quad", "args": "[2]"}, "ok: 8", `{"result":8}`},
 		{"verify", args{"name": "double"}, "ok: ✓ prop twice                    passed 200 cases\n", `"passed":200`},
 		{"prove", args{"name": "double", "effort": "quick"}, "proven: 1/1", `"verdict":"proven"`},
 		{"prove", args{"name": "double", "effort": "heroic"}, "failed: error: bad arguments", `"error"`},

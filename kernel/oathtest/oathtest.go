@@ -3,7 +3,8 @@
 // [Load] a project in a test. [Model.Agrees] checks that a Go function gives what an
 // Oath function does, and [Model.Satisfies] that it has that function's properties.
 // Both search as `oath explore` does, shrink what fails, and print it as Go. A panic
-// is a failure. [Values] is a rapid generator for any Oath type.
+// is a failure. [Values] is a rapid generator for any Oath type, and [Frozen] checks
+// the model's own proofs.
 //
 // Values cross between the languages as they do for kernel.Bind. An input that the
 // Go types cannot hold is passed over. The same seed tries the same inputs.

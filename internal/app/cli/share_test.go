@@ -74,7 +74,7 @@ func TestImportFromAURLJournalsNoSecret(t *testing.T) {
 	defer server.Close()
 	to, run := inFolder(t, false)
 	run("oath", "import", strings.Replace(server.URL, "//", "//me:secret@", 1)+"/sort.oathpkg?token=secret")
-	if got := run("oath", "eval", "(sort (list 2 1))"); got != "(Cons 1 (Cons 2 Nil)) : (List Int)\n" {
+	if got := run("oath", "eval", "(sort (list 2 1))"); got != "(list 1 2) : (List Int)\n" {
 		t.Errorf("got %s", got)
 	}
 	log := string(testenv.ReadFile(t, filepath.Join(to, "codebase", "log.jsonl")))

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -114,4 +115,6 @@ func DependentsAdvice(all []kernel.Dependents) string {
 }
 
 // Eval returns a value and its type.
-func Eval(e *kernel.Evaluation) string { return text.Safe(e.Value+" : "+e.Type) + "\n" }
+func Eval(e *kernel.Evaluation) string {
+	return text.Safe(cmp.Or(e.Source, e.Value)+" : "+e.Type) + "\n"
+}

@@ -115,8 +115,12 @@ func dependents(c *Call, in selection) Result {
 
 func evaluate(c *Call, in struct {
 	Expr string `arg:"operand,required,dash" help:"an Oath expression"`
+	Spec bool   `help:"print the value as the specification does, with Cons and SCons"`
 }) Result {
 	result, err := c.Kernel.Eval(c.Context, in.Expr)
+	if err == nil && in.Spec {
+		result.Source = ""
+	}
 	r := One(result, err, render.Eval)
 	if c.Terminal == nil {
 		r.Text = strings.TrimSuffix(r.Text, "\n") // the reference kernel's tool has none

@@ -71,7 +71,7 @@ func Summary(snap *store.Snapshot, t target.Target) (Info, error) {
 		return Info{}, err
 	}
 	info.Termination, info.Confinement = meta.Termination, examine.CapabilitiesText(meta)
-	info.Score, info.Findings = mutation.ScoreOf(t.Hash, meta), ev.Findings(meta.Naming(t.Name))
+	info.Score, info.Findings = mutation.ScoreOf(t.Hash, meta), ev.Written(snap, t.Hash, meta.Naming(t.Name))
 	info.Tally = evidence.TallyOf(meta, ev.Verdicts(meta, t.Name, len(def.(*o1.Func).Props)))
 	info.Headline = evidence.Headline(meta, info.Tally, info.Findings)
 	return info, nil

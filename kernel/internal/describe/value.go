@@ -8,12 +8,17 @@ import (
 	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/o1/syntax/source"
 )
 
 // An Evaluation is the value of an expression and its type, both as printed.
 type Evaluation struct {
+	// Value is as SPEC §3.2 prints it.
 	Value string `json:"value"`
-	Type  string `json:"type"`
+	// Source is the value with (list …) and "…", to be pasted where its type is known.
+	// It is empty if that is Value, or if the value holds a function or is very large.
+	Source string `json:"source,omitempty"`
+	Type   string `json:"type"`
 }
 
 // Value prints the value of the expression in text, whose type is t.
@@ -29,5 +34,18 @@ func Value(snap *store.Snapshot, text string, value eval.Value, t o1.Type) (*Eva
 	if err != nil {
 		return nil, err
 	}
-	return &Evaluation{Value: printed, Type: syntax.Printer{Env: env}.Type(t)}, nil
+	e := &Evaluation{Value: printed, Type: syntax.Printer{Env: env}.Type(t)}
+	if len(printed) > maxQuoted {
+		return e, nil
+	}
+	if literal, err := eval.ToTerm(env, value, t); err == nil {
+		e.Source = source.Result(env, literal)
+	}
+	if e.Source == e.Value {
+		e.Source = ""
+	}
+	return e, nil
 }
+
+// maxQuoted is the longest Value that gets a Source, which takes far more memory to write.
+const maxQuoted = 1 << 20

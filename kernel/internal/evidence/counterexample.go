@@ -2,10 +2,10 @@ package evidence
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
@@ -43,10 +43,25 @@ func NewCounterexample(env o1.Env, prop o1.Prop, w *smt.Witness, tier Tier) (*Co
 	}
 	c.Text = strings.Join(texts, ", ")
 	if w.Fault != nil {
-		c.Text += fmt.Sprintf("  (runtime error: %v)", w.Fault)
+		c.Text += runtimeError + w.Fault.Error() + ")"
 	}
 	return c, nil
 }
+
+// Source returns c as its author would write it, like `xs = (list 0), s = "a"`. names
+// are those of the binders. Where the inputs are missing or damaged, it is c.Text.
+func (c *Counterexample) Source(env o1.Env, ref o1.PropRef, names []string) string {
+	written, err := explore.Bindings(env, ref, DecodeInputs(c.Inputs), names)
+	if err != nil || written == "" {
+		return c.Text
+	}
+	if _, fault, faults := strings.Cut(c.Text, runtimeError); faults {
+		written += runtimeError + fault
+	}
+	return written
+}
+
+const runtimeError = "  (runtime error: "
 
 // Confirm runs the property on c's inputs again. The witness is nil unless the
 // property fails there.

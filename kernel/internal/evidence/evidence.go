@@ -3,6 +3,7 @@
 package evidence
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/binder"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/theorem"
@@ -72,19 +74,33 @@ type Attempt struct {
 type Finding struct {
 	Prop string `json:"prop"`
 	Counterexample
+	// Written is the counterexample as source, once [Evidence.Written] has set it.
+	Written string `json:"source,omitempty"`
+
+	index int // of the property
 }
 
 // String reads like "REFUTED: prop small, counterexample: 1000".
 func (f Finding) String() string {
-	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict.String()), f.Prop, f.Text)
+	return fmt.Sprintf("%s: prop %s, counterexample: %s", strings.ToUpper(f.Verdict.String()), f.Prop, cmp.Or(f.Written, f.Text))
 }
 
 // Findings returns the counterexamples, in the order of their properties.
 func (ev *Evidence) Findings(naming o1.Naming) (found []Finding) {
 	for _, i := range slices.Sorted(maps.Keys(ev.Props)) {
 		if p := ev.Props[i]; p != nil && p.Counterexample != nil {
-			found = append(found, Finding{Prop: naming.PropName(i), Counterexample: *p.Counterexample})
+			found = append(found, Finding{Prop: naming.PropName(i), Counterexample: *p.Counterexample, index: i})
 		}
+	}
+	return found
+}
+
+// Written is [Evidence.Findings] on the function id, for people to read.
+func (ev *Evidence) Written(snap *store.Snapshot, id o1.ID, naming o1.Naming) []Finding {
+	found, binders := ev.Findings(naming), binder.NewIndex(snap)
+	for i, f := range found {
+		ref := o1.PropRef{Def: id, Prop: f.index}
+		found[i].Written = f.Source(snap, ref, binders.Of(ref))
 	}
 	return found
 }

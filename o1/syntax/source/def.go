@@ -18,6 +18,7 @@ type writer struct {
 	store  o1.Env
 	finder *o1.CtorFinder // in store
 	name   string
+	terse  bool // see Result
 
 	binderNames func(prop int) []string // may be nil
 

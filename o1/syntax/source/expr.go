@@ -56,8 +56,15 @@ func Expr(env o1.Env, bindings []Binding, body o1.Term) (string, error) {
 
 // Value returns the closed term t on one line, as it is written where its type
 // is known.
-func Value(env o1.Env, t o1.Term) string {
+func Value(env o1.Env, t o1.Term) string { return value(env, t, false) }
+
+// Result is [Value] kept as near to SPEC §3.2 as source can be: a constructor with no
+// fields has no brackets, and a fraction is no decimal.
+func Result(env o1.Env, t o1.Term) string { return value(env, t, true) }
+
+func value(env o1.Env, t o1.Term, terse bool) string {
 	w := newExprWriter(env, &o1.Func{Type: o1.BoolType, Body: t})
+	w.terse = terse
 	w.term(t, checked)
 	for i := 1; i+1 < len(w.words); i++ {
 		if w.words[i-1] == "(" && w.words[i] == "Nil" && w.words[i+1] == ")" && !w.sugar["Cons"].data.IsZero() {

@@ -76,6 +76,9 @@ func (w *writer) leaf(t o1.Term) string {
 	case *o1.Int:
 		return t.Value.String()
 	case *o1.Rat:
+		if w.terse && !t.Value.IsInt() {
+			return t.Value.String()
+		}
 		return rational(t.Value)
 	case *o1.Float:
 		return o1.FormatFloat(t.Value)
@@ -130,11 +133,25 @@ func (w *writer) ctor(t *o1.Ctor, m mode) {
 	if inferred && w.literal(t) {
 		return
 	}
-	w.write("(", w.ctors[ctorID{t.Data, t.Index}])
+	name := w.ctors[ctorID{t.Data, t.Index}]
+	if w.terse && len(t.Args) == 0 && (inferred || len(t.TypeArgs) == 0) && name != "Nil" && !isBound(w.store, name) {
+		w.write(name)
+		return
+	}
+	w.write("(", name)
 	if !inferred {
 		w.typeArgs(t.TypeArgs)
 	}
 	w.close(checked, t.Args...)
+}
+
+// isBound reports whether a bare name could mean a function.
+func isBound(env o1.Env, name string) bool {
+	id, err := env.Resolve(name)
+	if err == nil {
+		_, err = o1.LookupFunc(env, id)
+	}
+	return err == nil
 }
 
 func (w *writer) typeArgs(ts []o1.Type) {

@@ -10,6 +10,7 @@ import (
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen"
 	"github.com/oath/oath/gen/explore"
+	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -39,12 +40,17 @@ func (r *run) confine(_ context.Context, m *Member) (err error) {
 // test runs the cases of SPEC §4.
 func (r *run) test(ctx context.Context, m *Member) error {
 	results, err := gen.Verify(ctx, r.compiler, m.Hash, 1)
+	shrinker := shrink.Shrinker{Env: r.spec, Compiler: r.compiler}
 	for i, result := range results {
 		switch p := m.Props[i]; {
 		case err != nil || result.OK():
 		case result.NoBaseCase != nil:
 			p.Verdict, p.Detail = smt.Falsified, result.NoBaseCase.Error()
 		default:
+			if shrunk := shrinker.Test(ctx, p.ref(), result, func() []string { return r.binders.Of(p.ref()) }); shrunk != nil {
+				p.Verdict, p.Detail = smt.Falsified, withFault(cmp.Or(shrunk.String(), noInput), result.Fault)
+				continue
+			}
 			text, unprintable := result.Counterexample(r.spec)
 			p.Verdict, p.Detail = smt.Falsified, cmp.Or(text, noInput)
 			if unprintable != nil {
@@ -98,12 +104,17 @@ func (r *run) refute(ctx context.Context, p *Prop, w *smt.Witness) {
 	if w == nil || p.Verdict == smt.Falsified || p.Verdict == smt.Refuted {
 		return
 	}
-	p.Verdict, p.Detail, p.Doubt = w.Verdict(), describe(ctx, r.spec, p.ref(), w, nil), nil
-	if w.Fault != nil {
-		p.Detail += fmt.Sprintf("  (runtime error: %v)", w.Fault)
-	} else {
+	p.Verdict, p.Detail, p.Doubt = w.Verdict(), withFault(describe(ctx, r.spec, p.ref(), w, r.binders.Of(p.ref())), w.Fault), nil
+	if w.Fault == nil {
 		p.Proof = nil
 	}
+}
+
+func withFault(input string, fault error) string {
+	if fault == nil {
+		return input
+	}
+	return fmt.Sprintf("%s  (runtime error: %v)", input, fault)
 }
 
 // What stands for an input that has no text.

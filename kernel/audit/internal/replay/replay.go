@@ -19,6 +19,7 @@ import (
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/binder"
 	"github.com/oath/oath/kernel/internal/ownership"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -59,6 +60,7 @@ type Request struct {
 type run struct {
 	Facts
 	snap    *store.Snapshot
+	binders *binder.Index
 	members map[o1.ID]*Member
 	// layers has the whole functions, each in a later layer than its callees.
 	layers [][]*Member
@@ -79,7 +81,7 @@ type run struct {
 // the facts, and so is the end of ctx; an error means that nothing was replayed.
 func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error) {
 	r := &run{
-		Facts: Facts{Request: req}, snap: snap, members: map[o1.ID]*Member{},
+		Facts: Facts{Request: req}, snap: snap, binders: binder.NewIndex(snap), members: map[o1.ID]*Member{},
 		spec: o1.NewMemory(nil), ledger: theorem.NewLedger(), solver: &watchedSolver{solver: cache.Bypass(cmp.Or(req.Checker, req.Solver))},
 	}
 	r.compiler = eval.NewCompiler(r.spec)
