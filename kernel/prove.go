@@ -18,6 +18,9 @@ type (
 	// A Proving is the Assurance of one function, and the verdicts on its Props.
 	Proving = proving.Proving
 
+	// Guidance has the Errors, Outcomes and Suggestions of the Proofs in [ProveOptions].
+	Guidance = proving.Guidance
+
 	// A HintRequest lists the hints of a Name, or adds or removes Lemmas for a Prop.
 	HintRequest = hint.Request
 	// Hints are those of one function.

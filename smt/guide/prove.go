@@ -75,10 +75,23 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 		pending = r.work(ctx, pending)
 	}
 	for again := true; again; {
+		var held []prover.Result
+		if r.OnResult = req.OnResult; len(pending) > 0 && req.OnResult != nil {
+			// A lemma that is still to come may yet help a goal.
+			r.OnResult = func(result prover.Result) {
+				if result.Final && result.Verdict == smt.Open {
+					held, result.Final = append(held, result), false
+				}
+				req.OnResult(result)
+			}
+		}
 		report.Results, err = r.prove(ctx, req.Goals, nil)
 		before := len(pending)
 		pending = r.work(ctx, pending)
 		again = len(pending) < before && err == nil
+		for i := 0; i < len(held) && !again; i++ {
+			req.OnResult(held[i])
+		}
 	}
 	for _, it := range r.active {
 		// Certificates may have been replayed, and a search may have made the same claim.
@@ -186,6 +199,7 @@ type attempt struct {
 // library where that is cheap.
 func (r *run) prepare(ctx context.Context) (pending []*attempt) {
 	r.prove(ctx, slices.Concat(r.Goals, r.used), func(req *prover.Request) { req.ReplayOnly = true })
+	r.unpack()
 	mentioned := o1.RefSet{}
 	for _, it := range r.active {
 		out := r.outcomes[it]
@@ -215,6 +229,23 @@ func (r *run) prepare(ctx context.Context) (pending []*attempt) {
 	})
 	r.prove(ctx, laws, func(req *prover.Request) { req.SpecOnly, req.Effort = true, smt.Quick })
 	return pending
+}
+
+// unpack adds to the ledger the lemmas of the files that certificates have carried.
+func (r *run) unpack() {
+	stated := map[theorem.Key]bool{}
+	for _, it := range r.active {
+		stated[r.outcomes[it].Key] = it.kind == Lemma || it.kind == Termination
+	}
+	for todo, seen := r.ledger.Theorems(), map[*theorem.Theorem]bool{}; len(todo) > 0; todo = todo[1:] {
+		if t := todo[0]; !seen[t] {
+			todo, seen[t] = append(todo, t.Lemmas()...), true
+			if stated[t.Key()] && r.ledger.Lookup(t.Key()) == nil {
+				r.ledger.Add(t)
+				r.Lemmas = append(r.Lemmas, t.Certificate())
+			}
+		}
+	}
 }
 
 // properties returns those of the functions that roots reach.

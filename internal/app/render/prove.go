@@ -9,6 +9,7 @@ import (
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/guide"
 )
 
 // Provings returns the outcome of proving each function.
@@ -59,6 +60,16 @@ func (p *page) verdict(v kernel.PropVerdict) {
 		p.line("      counterexample: %s", shorten(v.Counterexample, "--json shows it whole"))
 	}
 	p.shrunk("      ", "shrunk", v.Shrunk)
+}
+
+// Outcomes returns those of a proof file's forms that need attention.
+func Outcomes(all []*guide.Outcome) (text string) {
+	for _, o := range all {
+		if o.Failures != nil || o.Waits != nil || o.Kind == guide.Tested {
+			text += o.String()
+		}
+	}
+	return text
 }
 
 // Hints returns one line for each hint of a function.

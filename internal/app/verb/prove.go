@@ -2,12 +2,15 @@ package verb
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/smt"
 )
 
 func init() {
@@ -16,7 +19,8 @@ func init() {
 		Summary: "Prove properties for all inputs, with Z3",
 		Doc: `Prove puts any files, proves dependencies first, and prints each result once those
 before it have settled. Each property is proven, falsified, refuted, faults,
-real-witness, open, unproven, unsupported or aborted.
+real-witness, open, unproven, unsupported or aborted. A file NAME.proof beside
+NAME.oath guides the proofs.
 
 It exits 1 on an error or an abort, 2 if a property has a counterexample, and 4 if
 one is left unproven. After --timeout or Ctrl-C, what has settled is kept and the
@@ -55,6 +59,8 @@ func prove(c *Call, in struct {
 	SpecOnly bool   `help:"use only the strategies of the specification"`
 	Prop     string `value:"name" help:"prove only the property with this name or index"`
 
+	Suggest bool `arg:"command" help:"print the skeleton of a proof for each property that stays open"`
+
 	// Only a command puts files, so only it has a submitter.
 	Submits `arg:"command"`
 }) Result {
@@ -63,19 +69,19 @@ func prove(c *Call, in struct {
 		opts := kernel.ProveOptions{Effort: in.Effort, Prop: in.Prop, SpecOnly: in.SpecOnly, ReadOnly: c.readOnly(), InFlight: c.inFlight()}
 		if t := c.Terminal; t != nil {
 			// A put is not cut short by the timeout: there would be nothing to report on.
-			t.Show(c.putFiles(&sel, in.Submits))
+			t.Show(c.putFiles(&sel, &opts, in.Submits))
 			if t.Exit == Failed {
 				return Result{}
 			}
-			opts.Afresh = t.Recheck
+			opts.Afresh, opts.Suggest = t.Recheck, in.Suggest
 		}
 		return c.prove(ctx, sel, opts)
 	})
 }
 
 // putFiles puts the names of sel that are files, and selects their functions in
-// their place. Its result is only advice: stdout is for the proofs.
-func (c *Call) putFiles(sel *kernel.Selection, submits Submits) Result {
+// their place. It gives opts the proof files beside them. Its result is only advice: stdout is for the proofs.
+func (c *Call) putFiles(sel *kernel.Selection, opts *kernel.ProveOptions, submits Submits) Result {
 	snap, err := c.Kernel.Snapshot()
 	if err != nil {
 		return Fail(err)
@@ -97,6 +103,17 @@ func (c *Call) putFiles(sel *kernel.Selection, submits Submits) Result {
 	if err != nil {
 		return Fail(err)
 	}
+	var proofs []string
+	for _, file := range files {
+		proof := strings.TrimSuffix(file, ".oath") + ".proof"
+		if _, err := os.Stat(proof); !errors.Is(err, fs.ErrNotExist) && file != "-" && !slices.Contains(proofs, proof) {
+			proofs = append(proofs, proof)
+		}
+	}
+	opts.Sources = sources
+	if opts.Proofs, err = c.Terminal.sources(proofs...); err != nil {
+		return Fail(err)
+	}
 	by, err := submits.Submitter(c)
 	if err != nil {
 		return Fail(err)
@@ -114,12 +131,34 @@ func (c *Call) prove(ctx context.Context, sel kernel.Selection, opts kernel.Prov
 	defer stop()
 	opts.OnProgress = step
 	if c.streams() {
-		opts.OnResult = func(p kernel.Proving) { c.Terminal.Show(Result{Text: render.Proving(p)}) }
+		opts.OnResult = func(p kernel.Proving) {
+			// Suggestions have stdout to themselves, so that it can be added to a file.
+			if opts.Suggest {
+				c.Terminal.Advise(render.Proving(p))
+			} else {
+				c.Terminal.Show(Result{Text: render.Proving(p)})
+			}
+		}
 	}
+	var guidance kernel.Guidance
+	opts.OnGuidance = func(g kernel.Guidance) { guidance = g }
 	results, err := c.Kernel.Prove(ctx, sel, opts)
+	for _, mistake := range guidance.Errors {
+		err = errors.Join(err, mistake)
+	}
 	r := each(results, err, render.Provings)
-	if c.streams() {
-		r.Text = ""
+	switch suggestions, outcomes := strings.Join(guidance.Suggestions, "\n"), render.Outcomes(guidance.Outcomes); {
+	case !c.streams():
+		r.Advice = outcomes + suggestions
+	case opts.Suggest:
+		r.Text, r.Advice = suggestions, outcomes
+	default:
+		r.Text = outcomes
+	}
+	for _, o := range guidance.Outcomes {
+		r.Exit.raiseIf(o.Verdict == smt.Aborted, Failed)
+		r.Exit.raiseIf(o.Verdict.HasCounterexample(), Counterexample)
+		r.Exit.raiseIf(o.Verdict != smt.Proven && o.Prop.Def.IsZero() && !opts.SpecOnly, Unproven)
 	}
 	for _, p := range results {
 		r.Exit.raiseForProofs(p.Props)

@@ -38,6 +38,12 @@ type Options struct {
 	// Afresh replays the stored certificates of the selection too. Otherwise the
 	// store is believed that it has checked them.
 	Afresh bool
+	// Proofs are proof files, and Sources the files that they stand beside, which have
+	// been put. Suggest asks for a proof form for each property that stays open.
+	// OnGuidance hears what came of those, at the end.
+	Proofs, Sources []examine.Source
+	Suggest         bool
+	OnGuidance      func(Guidance)
 	// InFlight is how many attempts to keep under way, for a solver that has
 	// more cores than this machine. The default is the kernel's workers.
 	InFlight int
@@ -76,6 +82,7 @@ type run struct {
 	waiting  []o1.ID // the targets yet to be reported, in order
 	results  []Proving
 	failures []error
+	guidance Guidance
 
 	callbacks sync.Mutex
 }
@@ -103,7 +110,7 @@ func Prove(ctx context.Context, s *store.Store, snap *store.Snapshot, config exa
 	parallel.Each(context.WithoutCancel(ctx), 2, 2, func(_ context.Context, side int) error {
 		if side == 0 {
 			defer close(queue)
-			_, proverErr = prover.Prove(ctx, snap, r.ledger, config.Solver, req)
+			proverErr = r.prove(ctx, req)
 			return nil
 		}
 		defer func() {
@@ -121,6 +128,9 @@ func Prove(ctx context.Context, s *store.Store, snap *store.Snapshot, config exa
 		}
 		return nil
 	})
+	if opts.OnGuidance != nil {
+		opts.OnGuidance(r.guidance)
+	}
 	if proverErr == nil && len(req.Goals) > 0 && !opts.ReadOnly {
 		proverErr = r.correctTermination(ctx, cmp.Or(checker, config.Solver), cone)
 	}
