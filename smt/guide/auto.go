@@ -42,7 +42,8 @@ func (p *proof) auto(o *obligation) (*check.Step, *Failure) {
 	alone := p.prover(o, given, search.Guidance{})
 	offered := p.offered(o)
 	helped, thorough := p.prover(o, offered, search.Guidance{}), p.prover(o, offered, search.Guidance{Fuel: 1})
-	near := p.prover(o, search.Near(p.w, p.ledger.Claims(), formula, o.hints, p.ambient), search.Guidance{})
+	closest := search.Near(p.w, p.ledger.Claims(), formula, o.hints, p.ambient)
+	near := p.prover(o, closest, search.Guidance{})
 	amount := p.amount
 	machine, claim := trial.NewMachine(p.w, p.meter, formula), logic.Claim{Vars: logic.Vars(formula), Body: formula}
 	var breaks *trial.Input
@@ -68,7 +69,8 @@ func (p *proof) auto(o *obligation) (*check.Step, *Failure) {
 	if p.err != nil || p.ctx.Err() != nil {
 		return nil, nil
 	}
-	failure, left := p.stuck(o, near)
+	// A new search, as the lemmas that the others found are in no words of the author's.
+	failure, left := p.stuck(o, p.prover(o, closest, search.Guidance{}))
 	if breaks != nil {
 		failure.Values = p.values(breaks.Vars, machine.Literals(claim, breaks))
 	} else if missing := near.Missing(left, amount/4); missing != nil {

@@ -46,6 +46,6 @@ func Example() {
 	// sum.proof:3:8: never-negative is false
 	//   3 | (lemma never-negative [] [(xs Ints)] (<= 0 (sum xs)))
 	//     |        ^^^^^^^^^^^^^^
-	//   false for:   xs = (More -1 (End))
+	//   fails for:   xs = (More -1 (End))
 	//                where it compares 0 with -1
 }

@@ -69,7 +69,7 @@ func (f *Failure) Formulas(indent string) string {
 	section("to show:", f.Goal)
 	section("stuck at:", f.Left)
 	section("given:", f.Given...)
-	section("false for:", f.Values)
+	section("fails for:", f.Values)
 	section("would do:", f.Lemma)
 	return b.String()
 }

@@ -290,7 +290,7 @@ func (g *Guide) declareProperty(it *item) error {
 		return nil
 	}
 	if len(parts[2].Items) != len(s.claim.Binders) {
-		return it.file.Errorf(parts[2].Span, "%s has %d binders, and each needs a name here", it.name, len(s.claim.Binders))
+		return it.file.Errorf(parts[2].Span, "%s needs one name for each binder: %d, not %d", it.name, len(s.claim.Binders), len(parts[2].Items))
 	}
 	for i, name := range parts[2].Items {
 		if err := it.bind(name, s.claim.Binders[i]); err != nil {

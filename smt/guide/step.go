@@ -133,7 +133,7 @@ func (r *stepReader) use(form *syntax.Form, in syntax.Scope) (*step, error) {
 		args = args[1:]
 	}
 	if len(args) != len(s.claim.Binders) {
-		return nil, r.file.Errorf(form.Span, "%s takes %d arguments, and has %d here", s.label, len(s.claim.Binders), len(args))
+		return nil, r.file.Errorf(form.Span, "%s needs one argument for each binder: %d, not %d", s.label, len(s.claim.Binders), len(args))
 	}
 	expr, err := r.env.Expr(r.file, &call, in, o1.BoolType)
 	if err != nil {

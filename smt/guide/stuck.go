@@ -21,6 +21,7 @@ func (p *proof) stuck(o *obligation, prover *search.Prover) (*Failure, *logic.Te
 			f.Known = append(f.Known, show.formula(part))
 		}
 	}
+	f.Known = slices.DeleteFunc(f.Known, func(s string) bool { return s == "true" })
 	f.Goal = show.formula(o.goal)
 	given, left := prover.Stuck(o.premises, o.goal)
 	rest := p.w.False
