@@ -2,6 +2,7 @@ package guide
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/internal/rewrite"
@@ -46,6 +47,7 @@ func (p *proof) auto(o *obligation) (*check.Step, *Failure) {
 	near := p.prover(o, closest, search.Guidance{})
 	amount := p.amount
 	machine, claim := trial.NewMachine(p.w, p.meter, formula), logic.Claim{Vars: logic.Vars(formula), Body: formula}
+	slices.SortFunc(claim.Vars, func(a, b *logic.Term) int { return int(a.N - b.N) })
 	var breaks *trial.Input
 	for _, try := range []func(){
 		func() { steps = alone.Simplify(1) },

@@ -24,7 +24,7 @@ type question [sha256.Size]byte
 
 func (p *proof) question(formula *logic.Term, known []search.Known) question {
 	encoded, _ := json.Marshal(check.Encode(append(slices.Clip(known), &check.Step{Formula: formula}))) // it holds nothing that JSON lacks
-	return sha256.Sum256(append(encoded, byte(p.Effort)))
+	return sha256.Sum256(encoded)
 }
 
 func (p *proof) remember(q question, steps []*check.Step) {

@@ -153,6 +153,10 @@ func (s *printer) term(t *logic.Term) *sexp {
 		return s.conditional(t)
 	case logic.Not:
 		return s.negation(t.Args[0])
+	case logic.Le:
+		if less := s.predecessor(t.Args[0]); less != nil {
+			return call("<", s.terms(less, t.Args[1])...)
+		}
 	case logic.Add:
 		return s.sum(t)
 	case logic.Scale:
@@ -188,11 +192,22 @@ func (s *printer) number(n int64, sort *logic.Sort) *sexp {
 func (s *printer) negation(t *logic.Term) *sexp {
 	switch t.Op {
 	case logic.Le:
+		if less := s.predecessor(t.Args[0]); less != nil {
+			return call("<=", s.terms(t.Args[1], less)...)
+		}
 		return call("<", s.terms(t.Args[1], t.Args[0])...)
 	case logic.Eq:
 		return call("!=", s.terms(t.Args...)...)
 	}
 	return call("not", s.term(t))
+}
+
+// predecessor returns n if t is n + 1, which is how the search keeps a strict bound.
+func (s *printer) predecessor(t *logic.Term) *logic.Term {
+	if t.Op != logic.Add || t.Args[len(t.Args)-1] != s.w.Integer(1) {
+		return nil
+	}
+	return s.w.Add(t.Args[:len(t.Args)-1]...)
 }
 
 func (s *printer) sum(t *logic.Term) *sexp {

@@ -40,8 +40,8 @@ func (p *proof) stuck(o *obligation, prover *search.Prover) (*Failure, *logic.Te
 	}
 	// Say again only what simplifying has changed.
 	f.Given = slices.DeleteFunc(f.Given, func(s string) bool { return slices.Contains(f.Known, s) })
-	if f.Left == f.Goal && len(f.Given) == 0 {
-		f.Left = ""
+	if sameCalls(rest, o.goal) {
+		f.Left, f.Given = "", nil
 	}
 	if o.descent && p.measureAt == nil {
 		f.Hint = "say what falls with (decreases ...)"
@@ -52,6 +52,13 @@ func (p *proof) stuck(o *obligation, prover *search.Prover) (*Failure, *logic.Te
 		}
 	}
 	return f, rest
+}
+
+func sameCalls(a, b *logic.Term) bool {
+	calls := func(ts ...*logic.Term) int {
+		return len(logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call }, ts...))
+	}
+	return calls(a) == calls(a, b) && calls(b) == calls(a, b)
 }
 
 func conjuncts(w *logic.World, t *logic.Term) []*logic.Term {

@@ -60,6 +60,7 @@ func (p *proof) terminate(f *logic.Func) *rewrite.Recursion {
 	goal := p.w.Eq(call, call)
 	known := search.Relevant(p.w, p.ledger.Claims(), goal, nil, p.ambient)
 	question := p.question(goal, known)
+	question[0] ^= byte(p.Effort) // a failure is remembered too, and more effort might do
 	steps, asked := p.recall(question)
 	if !asked {
 		p.questions = p.budget.questions
