@@ -74,10 +74,11 @@ func (l *linker) elaborate(n *node) {
 		}
 		nominal.ID = l.identify(nominal)
 	}
-	d := &Definition{Nominal: nominal, Form: n.form, Pos: n.file.Pos(n.form.Span), Comment: n.file.CommentAbove(n.form)}
+	d := n.place(nominal)
 	switch {
 	case l.draft:
-		d.Definition = nominal
+		d.Nominal = detach(nominal)
+		d.Definition = d.Nominal
 	case n.isSound():
 		real := *nominal
 		real.Def = relinker(l.realID).def(nominal.Def)

@@ -32,7 +32,6 @@ type use struct {
 
 func newEntry(file *syntax.File, form *syntax.Form, damage *syntax.Error) *entry {
 	e := &entry{file: file, form: form, damage: damage}
-	e.list(func(string) bool { return false }) // as is most likely
 	if form.Defines() == nil || form.Items[1].Text != form.Name() {
 		return e
 	}
@@ -81,4 +80,9 @@ func (e *entry) list(defined func(word string) bool) {
 			e.uses = append(e.uses, u)
 		}
 	}
+}
+
+// place returns the definition of e's form, which has no real view yet.
+func (e *entry) place(nominal *syntax.Definition) *Definition {
+	return &Definition{Nominal: nominal, Form: e.form, Pos: e.file.Pos(e.form.Span), Comment: e.file.CommentAbove(e.form)}
 }

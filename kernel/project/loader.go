@@ -22,9 +22,10 @@ type Loader struct {
 
 	// Draft is for an editor, which wants the errors after each keystroke. A
 	// function's identity then covers only its name and type, so that a change to
-	// its body costs its callers nothing. The project has the same errors, and
-	// keeps the names of unsound functions, but has no hashes: both of its views
-	// are nominal, and nothing in it is fit to be run. Set it before the first load.
+	// its body costs its callers nothing, and neither does a change elsewhere in
+	// its file. The project has the same errors, and keeps the names of unsound
+	// functions, but has no hashes and no source maps: both of its views are
+	// nominal, and nothing in it is fit to be run. Set it before the first load.
 	Draft bool
 
 	inputs  inputs
@@ -93,9 +94,13 @@ func bySource(a, b *syntax.Error) int {
 func (l *Loader) parse(sources []Source) []*file {
 	files := make([]*file, len(sources))
 	inParallel(len(sources), func(i int) {
-		files[i] = l.files[sources[i].Path]
-		if files[i] == nil || !bytes.Equal(files[i].text, sources[i].Text) {
+		before := l.files[sources[i].Path]
+		files[i] = before
+		if before == nil || !bytes.Equal(before.text, sources[i].Text) {
 			files[i] = parse(sources[i])
+		}
+		if l.Draft && before != nil && before != files[i] {
+			files[i].carryOver(before)
 		}
 	})
 	l.files = make(map[string]*file, len(files))
@@ -131,5 +136,8 @@ func parse(src Source) *file {
 		}
 		f.entries = append(f.entries, newEntry(parsed, form, damaged[form]))
 	}
+	inParallel(len(f.entries), func(i int) {
+		f.entries[i].list(func(string) bool { return false }) // as is most likely
+	})
 	return f
 }

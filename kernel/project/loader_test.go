@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/oath/oath/internal/dev/testenv/bigproject"
 	"github.com/oath/oath/kernel/project"
+	"github.com/oath/oath/o1/syntax"
 )
 
 // versions are forms that use, hide, break and mend each other.
@@ -29,8 +31,9 @@ func TestALoaderGivesWhatAFreshLoadDoes(t *testing.T) {
 		kept := project.Loader{Overlay: map[string][]byte{}}
 		drafts := project.Loader{Overlay: kept.Overlay, Draft: true}
 		for range 20 {
-			path := filepath.Join(dir, fmt.Sprint(rapid.IntRange(0, 7).Draw(t, "file"), ".oath"))
-			kept.Overlay[path] = []byte(rapid.SampledFrom(versions).Draw(t, "text"))
+			path := filepath.Join(dir, fmt.Sprint(rapid.IntRange(0, 2).Draw(t, "file"), ".oath"))
+			last := kept.Overlay[path][bytes.LastIndexByte(kept.Overlay[path], '\n')+1:]
+			kept.Overlay[path] = fmt.Appendf(nil, "%s\n%s", last, rapid.SampledFrom(versions).Draw(t, "text"))
 			again, err := kept.Load(dir)
 			fresh, freshErr := (&project.Loader{Overlay: kept.Overlay}).Load(dir)
 			if err != nil || freshErr != nil {
@@ -65,16 +68,16 @@ func TestALoaderRedoesOnlyWhatAnEditReaches(t *testing.T) {
 
 func TestADraftRedoesNoCallerForAChangeOfBody(t *testing.T) {
 	t.Chdir(t.TempDir())
-	l := &project.Loader{Draft: true, Overlay: map[string][]byte{"b.oath": []byte("(defn b [] [] Int a)")}}
-	var first *project.Definition
+	l := &project.Loader{Draft: true, Overlay: map[string][]byte{}}
+	var first *syntax.Definition
 	for _, body := range []string{"1)", "2)", "true)", "(+ 1", "3)"} {
-		l.Overlay["a.oath"] = []byte("(defn a [] [] Int " + body)
+		l.Overlay["a.oath"] = []byte("(defn a [] [] Int " + body + "\n(defn b [] [] Int a)")
 		p, err := l.Load()
 		if err != nil {
 			t.Fatal(err)
 		}
-		first = cmp.Or(first, p.Lookup("b"))
-		if p.Lookup("b") != first || first == nil {
+		first = cmp.Or(first, p.Lookup("b").Nominal)
+		if p.Lookup("b").Nominal != first {
 			t.Errorf("with the body %s, b was elaborated again", body)
 		}
 	}

@@ -115,3 +115,28 @@ func TestProofFiles(t *testing.T) {
 	e.change("a.proof", "(lemma big [] [(n Int)] (>= (twice (abs n)) n))")
 	e.expect("a.proof", "hint big: proven")
 }
+
+func TestAStuckProofIsStartedAndFinishedByActions(t *testing.T) {
+	e := newEditor(t, z3test.Pinned(t), map[string]string{
+		"a.oath": `(defn down [] [(n Int)] Int (if (<= n 0) 0 (+ 2 (down (- n 1)))))
+(defn cubes [] [(a Int) (b Int)] Int (+ (* a a a) (* b b b))
+  (prop fermat [(a Int) (b Int) (c Int)] (implies (> a 0) (> b 0) (!= (cubes a b) (* c c c)))))`,
+		"b.proof": "(lemma l [] [(a Int) (b Int)] (<= 0 (+ (down a) (down b) (length (list a)))) (do (hide down) (if (< a b) auto auto)))",
+	})
+	e.open("a.oath", "b.proof")
+	e.expect("a.oath", "warning fermat: to show:")
+	changes := e.actions("a.oath", "(prop fer¦mat")[0].Edit.DocumentChanges
+	if created := changes[0].(*protocol.CreateFile).URI; created != e.id("a.proof").URI {
+		t.Errorf("the proof goes to %s", created)
+	}
+	if text := changes[1].(*protocol.TextDocumentEdit).Edits[0].(*protocol.TextEdit).NewText; !strings.Contains(text, "\n(proof cubes.fermat [a b c]") {
+		t.Errorf("the proof is %s", text)
+	}
+
+	e.change("a.oath", strings.Split(e.texts["a.oath"], "\n")[0])
+	e.change("b.proof", e.texts["b.proof"])
+	e.expect("b.proof", "warning l: open", "warning auto: would do:", "warning auto: would do:")
+	e.change("b.proof", e.apply("b.proof", e.actions("b.proof", "au¦to")[0].Edit.Changes[e.id("b.proof").URI]))
+	_, added, _ := strings.Cut(e.texts["b.proof"], "\n(lemma ")
+	e.expect("b.proof", "hint l: proven", "hint "+strings.Fields(added)[0]+": proven")
+}

@@ -26,10 +26,10 @@ import (
 type editor struct {
 	protocol.UnimplementedClient
 	testing.TB
-	server  protocol.Server
-	dir     string
-	texts   map[string]string // as the editor has them, by name
-	version int32
+	server   protocol.Server
+	dir      string
+	texts    map[string]string // as the editor has them, by name
+	versions map[string]int32
 
 	mu        sync.Mutex
 	published map[uri.URI]*protocol.PublishDiagnosticsParams
@@ -47,7 +47,7 @@ func writeFiles(t testing.TB, dir string, files map[string]string) {
 
 // newEditor writes files, and starts a server. solver may be nil.
 func newEditor(t testing.TB, solver smt.Solver, files map[string]string) *editor {
-	e := &editor{TB: t, dir: t.TempDir(), texts: files, published: map[uri.URI]*protocol.PublishDiagnosticsParams{}, news: make(chan struct{}, 1)}
+	e := &editor{TB: t, dir: t.TempDir(), texts: files, versions: map[string]int32{}, published: map[uri.URI]*protocol.PublishDiagnosticsParams{}, news: make(chan struct{}, 1)}
 	writeFiles(t, e.dir, files)
 	near, far := net.Pipe()
 	opts := Options{LibraryDir: t.TempDir(), Solver: func() (smt.Solver, error) { return solver, nil }}
@@ -112,9 +112,9 @@ func (e *editor) open(names ...string) {
 
 func (e *editor) change(name, text string) {
 	e.texts[name] = text
-	e.version++
+	e.versions[name]++
 	must(0, e.server.DidChange(e.Context(), &protocol.DidChangeTextDocumentParams{
-		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.id(name), Version: e.version},
+		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.id(name), Version: e.versions[name]},
 		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: text}},
 	}))
 }
@@ -180,7 +180,7 @@ func (e *editor) expect(name string, want ...string) {
 		return strings.HasPrefix(got, place+": ") && strings.Contains(got, part)
 	}
 	if !e.await(name, func(params *protocol.PublishDiagnosticsParams) bool {
-		if version, ok := params.Version.Get(); ok && version != 0 && version != e.version {
+		if version, _ := params.Version.Get(); version != e.versions[name] {
 			return false
 		}
 		got = nil

@@ -55,7 +55,10 @@ func (v *view) describe(d *declaration) string {
 	switch {
 	case d.doc.isLibrary:
 		parts = append(parts, prose("From "+filepath.Base(d.doc.Name)+"."))
-	case d.form == d.top && d.top.Head() == "defn" && !d.doc.isProof():
+	case d.form != d.top || d.top.Head() != "defn" || d.doc.isProof():
+	case len(laws) == 0:
+		parts = append(parts, "Assurance: asserted (it has no properties)")
+	default:
 		parts = append(parts, "Assurance: "+prose(cmp.Or(v.workspace.verdicts.assurance(d.top.Name()), "not known yet")))
 	}
 	return strings.Join(parts, "\n\n")
@@ -101,8 +104,8 @@ func (c cursor) typeOfVariable(o occurrence) string {
 			return c.doc.excerpt(binder.Items[1])
 		}
 	}
-	d := c.Lookup(top.Name())
-	if d == nil || d.Form != top {
+	d, err := c.Nominal.Elaborate(c.doc.File, top)
+	if err != nil {
 		return ""
 	}
 	f := typeFinder{env: c.Nominal, source: d.Source, uses: map[syntax.Span]bool{}}

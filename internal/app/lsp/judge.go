@@ -104,18 +104,21 @@ func (r *run) judge() error {
 
 // inSight returns the claims of the open files, and of the functions that they use.
 func (r *run) inSight() map[string]bool {
-	names := map[string]bool{}
+	seen := map[*declaration]bool{}
 	for path := range r.overlay {
 		doc := r.byPath[path]
 		for i := 0; doc != nil && i < len(doc.Forms); i++ {
 			for _, o := range r.occurrences(doc, doc.Forms[i]) {
-				if d := r.declarations()[o.symbol]; d != nil && !names[o.name] {
-					names[o.name] = true
-					for _, prop := range properties(d.top) {
-						names[d.top.Name()+"."+prop.Name()] = true
-					}
-				}
+				seen[r.declarations()[o.symbol]] = true
 			}
+		}
+	}
+	delete(seen, nil)
+	names := map[string]bool{}
+	for d := range seen {
+		names[d.top.Name()] = true
+		for _, prop := range properties(d.top) {
+			names[d.top.Name()+"."+prop.Name()] = true
 		}
 	}
 	return names
@@ -132,7 +135,7 @@ func (r *run) suggest(p *project.Project, result *project.Result, solver smt.Sol
 	for _, f := range result.Functions {
 		for _, prop := range f.Props {
 			name := f.Name + "." + prop.Name
-			if prop.Verdict != smt.Open || prop.OK() || guided[name] || r.overlay[prop.File] == nil {
+			if prop.Verdict != smt.Open && prop.Verdict != smt.RealWitness || prop.OK() || guided[name] || r.overlay[prop.File] == nil {
 				continue
 			}
 			d := p.Lookup(f.Name)

@@ -64,6 +64,7 @@ func TestHover(t *testing.T) {
 	e := shop(t)
 	for marked, want := range map[string]string{
 		"(== (co¦st":     "```oath\n(defn cost [] [(line Line) (plan Plan)] Int …)\n```\n\nWhat a line \\*costs\\*.\n\n```oath\n",
+		"(defn to¦tal":   "```oath\n(defn total [a] [(lines (List Line)) (cost Int)] Int …)\n```\n\nAssurance: asserted",
 		"(+ co¦st":       "```oath\n(cost Int)\n```",
 		"(. li¦ne":       "```oath\n(line Line)\n```",
 		"(Plan ra¦te)":   "```oath\n(rate Int)\n```",

@@ -30,7 +30,8 @@ type Mention struct {
 // takes what it can from a form with mistakes. defined reports whether a word
 // of shorthand, such as with, is the name of a definition.
 func Mentions(form *syntax.Form, defined func(word string) bool) []Mention {
-	w := &walker{defined: defined, variables: map[string][]*syntax.Form{}}
+	const bytesPerMention = 8 // in typical source
+	w := &walker{defined: defined, variables: map[string][]*syntax.Form{}, mentions: make([]Mention, 0, min(256, (form.End-form.Start)/bytesPerMention))}
 	w.topLevel(form)
 	return w.mentions
 }
