@@ -33,6 +33,7 @@ var (
 // A page is what the template shows.
 type page struct {
 	Title   string
+	Project bool
 	Count   int
 	Tallies []tally
 	Weakest *node
@@ -61,7 +62,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	script := definitionScript + addressScript + graphScript + panelScript + pageScript
 	p := page{
-		Title: r.title(), Count: len(r.nodes), Rows: r.rows(), Nodes: r.nodes,
+		Title: r.title(), Project: r.project != "", Count: len(r.nodes), Rows: r.rows(), Nodes: r.nodes,
 		Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; "+
 			"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", hashSource(script), hashSource(style)),
@@ -90,6 +91,8 @@ func hashSource(content string) string {
 func (r *Report) title() string {
 	const shown = 4
 	switch {
+	case r.project != "":
+		return r.project
 	case len(r.names) == 0:
 		return "The whole store"
 	case len(r.names) > shown:

@@ -24,6 +24,7 @@ type Report struct {
 	nodes  []*node  // each after its dependencies
 	byHash map[o1.ID]*node
 
+	project   string // its folder's name, if the report is of one
 	graphOnly bool
 }
 

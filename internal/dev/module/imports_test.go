@@ -29,7 +29,7 @@ var sections = map[string]string{
 	"gen":               "o1 types eval",
 	"analysis":          "o1 types eval gen",
 	"smt":               "o1 types eval gen smt/theorem",
-	"smt/theorem":       "o1 analysis",
+	"smt/theorem":       "o1 analysis eval",
 	"journal":           "envelope",
 	"journal/store":     "o1 types journal",
 	"journal/authority": "journal envelope",
@@ -38,8 +38,8 @@ var sections = map[string]string{
 	"license":           "",
 }
 
-// heavy matches the packages of a command line, of MCP and of NATS.
-var heavy = regexp.MustCompile(`spf13|vbauerster|modelcontextprotocol|nats-io|/internal/app/cli|/kernel/mcp|/smt/farm|\btesting\b`)
+// heavy matches the packages of a command line, of MCP, of LSP and of NATS.
+var heavy = regexp.MustCompile(`spf13|vbauerster|modelcontextprotocol|nats-io|go.lsp.dev|/internal/app/|/kernel/mcp|/smt/farm|\btesting\b`)
 
 // list returns one list of each package of the module, by its relative path.
 func list(t *testing.T, field string) map[string][]string {
@@ -64,6 +64,34 @@ func TestSectionsImportOnlyWhatTheyMay(t *testing.T) {
 			ours, ok := strings.CutPrefix(imported, module+"/")
 			if ok && !isInternal(ours) && !slices.Contains(strings.Fields(allowed), ours) {
 				t.Errorf("%s imports %s", pkg, ours)
+			}
+		}
+	}
+}
+
+// floors are those of docs/architecture.md, from the bottom.
+var floors = []*regexp.Regexp{
+	regexp.MustCompile(`^(o1|types|eval|gen|analysis)\b`),
+	regexp.MustCompile(`^(journal|envelope|campaign|license)\b`),
+	regexp.MustCompile(`^smt\b`),
+	regexp.MustCompile(`^kernel/(internal|policy|std|bundle|program)\b`),
+	regexp.MustCompile(`^kernel$`),
+	regexp.MustCompile(`^kernel/(project|compile|audit|report|oathtest)\b`),
+	regexp.MustCompile(`^(internal/app|kernel/mcp|fixtures)\b`),
+	regexp.MustCompile(`^cmd\b`),
+}
+
+func TestImportsPointDown(t *testing.T) {
+	floorOf := func(pkg string) int {
+		return slices.IndexFunc(floors, func(floor *regexp.Regexp) bool { return floor.MatchString(pkg) })
+	}
+	for pkg, imports := range list(t, "Imports") {
+		if floorOf(pkg) < 0 && !regexp.MustCompile(`^(internal|docs|examples|editors)\b`).MatchString(pkg) {
+			t.Errorf("%s is on no floor", pkg)
+		}
+		for _, imported := range imports {
+			if ours, ok := strings.CutPrefix(imported, module+"/"); ok && floorOf(pkg) >= 0 && floorOf(ours) > floorOf(pkg) {
+				t.Errorf("%s imports %s, which is above it", pkg, ours)
 			}
 		}
 	}

@@ -44,6 +44,9 @@ func doesTheMainJob(t *testing.T, bin string) {
 		{"oath audit --profile strict", "PASS"},
 		{"oath init", "standard library"},
 		{"oath report -o report.html", ""},
+		{"oath new demo", "wrote"},
+		{"oath test demo", "ok: 4 proven"},
+		{"oath test --frozen demo", "ok: 4 proven"},
 	} {
 		words := strings.Fields(step.command)
 		if out := testenv.Run(t, dir, env, filepath.Join(bin, words[0]), words[1:]...); !strings.Contains(out, step.want) {
