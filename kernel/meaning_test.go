@@ -127,6 +127,18 @@ func TestAStrangersCopyChangesNothingButItsOwnName(t *testing.T) {
 	}
 }
 
+func TestOnlyTheOwnerRemovesHintsAtARegistry(t *testing.T) {
+	r := newTestRegistry(t, "")
+	r.put(signedBy(aliceKey), gatedV1, "accepted")
+	r.put(signedBy(bobKey), strings.NewReplacer("defn f", "defn copy", "(f ", "(copy ").Replace(gatedV1), "accepted")
+	for caller, refused := range map[string]bool{aliceKey.Hex: false, bobKey.Hex: true, "": true} {
+		_, err := r.Hint(t.Context(), kernel.HintRequest{Name: "copy", Remove: true, Caller: &kernel.Submitter{Principal: caller}})
+		if refused != (err != nil) {
+			t.Errorf("%.8q: %v", caller, err)
+		}
+	}
+}
+
 func TestARefusedVocabularyHasNoClaim(t *testing.T) {
 	r := newTestRegistry(t, "")
 	r.declare(bobKey, "", "bob/*")

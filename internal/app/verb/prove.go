@@ -175,6 +175,10 @@ func hint(c *Call, in struct {
 	if c.readOnly() && (in.Clear || len(in.Lemmas) > 0) {
 		return Fail(c.Refusal)
 	}
-	hints, err := c.Kernel.Hint(c.Context, kernel.HintRequest{Name: in.Name, Prop: in.Prop, Lemmas: in.Lemmas, Remove: in.Clear})
+	req := kernel.HintRequest{Name: in.Name, Prop: in.Prop, Lemmas: in.Lemmas, Remove: in.Clear}
+	if !c.Local {
+		req.Caller = &c.As
+	}
+	hints, err := c.Kernel.Hint(c.Context, req)
 	return One(hints, err, render.Hints)
 }

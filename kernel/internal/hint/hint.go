@@ -11,6 +11,8 @@ import (
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/evidence"
+	"github.com/oath/oath/kernel/internal/ownership"
+	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 )
@@ -43,6 +45,9 @@ type Request struct {
 	Lemmas []string
 	// Remove takes the Lemmas away, or with none, every hint.
 	Remove bool
+	// Caller, if set, is who asks through a registry. It may remove hints only from
+	// a function whose name it could bind.
+	Caller *submitter.Submitter
 }
 
 // Change changes a function's hints as req asks, and returns them all.
@@ -78,6 +83,9 @@ func Change(ctx context.Context, s *store.Store, req Request) (*Hints, error) {
 	}
 	var hints *Hints
 	err = s.Update(ctx, func(tx *store.Tx) error {
+		if err := req.checkCaller(s, tx, t.Hash); err != nil {
+			return err
+		}
 		if err := tx.ChangeMeta(t.Hash, func(m *o1.Meta) { changeHints(m, props, lemmas, req.Remove) }); err != nil {
 			return err
 		}
@@ -85,6 +93,24 @@ func Change(ctx context.Context, s *store.Store, req Request) (*Hints, error) {
 		return err
 	})
 	return hints, err
+}
+
+// checkCaller goes by the name that the function prints under, since anyone can give
+// it a further one.
+func (req Request) checkCaller(s *store.Store, tx *store.Tx, id o1.ID) error {
+	if req.Caller == nil || !req.Remove {
+		return nil
+	}
+	rules, rulesErr := ownership.Load(s)
+	meta, metaErr := tx.Meta(id)
+	if err := cmp.Or(rulesErr, metaErr); err != nil {
+		return err
+	}
+	why, err := rules.Refusal(tx, meta.Name, req.Caller.Principal)
+	if why != "" {
+		return fmt.Errorf("only its owner may remove the hints of %s", meta.Name)
+	}
+	return err
 }
 
 // changeHints keeps each list a set, in canonical order.
