@@ -102,6 +102,16 @@ func TestBundlesCrossToTheReferenceKernel(t *testing.T) {
 	if a, b := here("oath", "ls"), there(reference, "ls"); a != b || !strings.Contains(a, "q-drop") {
 		t.Errorf("ours lists\n%s\nand theirs\n%s", a, b)
 	}
+
+	// The reference kernel passes over certificates.
+	here("oath", "prove", "length")
+	here("oath", "export", "length", "-o", ours)
+	if !bytes.Contains(testenv.ReadFile(t, ours), []byte(`"certificates"`)) {
+		t.Error("the bundle has no certificates")
+	}
+	_, there = inFolder(t, false)
+	there(reference, "import", ours)
+	there(reference, "get", "length")
 }
 
 // The reference kernel's tools know "name" alone, and answer in text alone.

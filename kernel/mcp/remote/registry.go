@@ -77,7 +77,9 @@ func (c *Client) Submit(ctx context.Context, s *kernel.Submission) (*kernel.Subm
 		return nil, err
 	}
 	result, err := fetch[kernel.SubmitResult](ctx, c, "submit", map[string]any{"submission": string(raw)})
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "unknown tool") {
+		return nil, errors.New("this registry takes no projects; publish the file that `oath fmt --portable DIR` prints")
+	} else if err != nil {
 		return nil, err
 	}
 	if n := len(result.Reports); n > len(s.Own) || n < len(s.Own) && (n == 0 || result.Reports[n-1].Status != journal.Rejected) {

@@ -65,6 +65,21 @@ func TestATokenIsNotSentInTheClear(t *testing.T) {
 	}
 }
 
+func TestASubmissionNeedsAReportOnEachPart(t *testing.T) {
+	defs, err := syntax.Load(o1.NewMemory(nil), "(defn one [] [] Int 1)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	older := clientOf(t, func(w http.ResponseWriter, _ *http.Request) {
+		io.WriteString(w, `{"result":{"isError":true,"content":[{"text":"error: unknown tool \"submit\""}]}}`)
+	})
+	for want, c := range map[string]*Client{"takes no projects": older, "reported on 0": answering(t, map[string]any{"reports": []any{}})} {
+		if _, err := c.Submit(t.Context(), &kernel.Submission{Own: []kernel.Part{{Definition: defs[0]}}}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestNoRedirectIsFollowed(t *testing.T) {
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the request was sent on") }))
 	defer elsewhere.Close()
