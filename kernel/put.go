@@ -25,7 +25,7 @@ type (
 	// nothing. With a Key the kernel signs as that key, and asserts its License.
 	Submitter = submitter.Submitter
 
-	// A PutRequest is Sources and their [Submitter].
+	// A PutRequest is Sources, any Proofs for them, and their [Submitter].
 	PutRequest = submit.PutRequest
 	// A PutResult has the Reports of a put, and the Warnings about each file as a whole.
 	PutResult = submit.Result
@@ -66,7 +66,7 @@ var ErrConflict = admit.ErrConflict
 // it could not be read or elaborated it has no report, and the error is a
 // [*syntax.Error]. Either way the attempt is journaled. The result is never nil.
 func (k *Kernel) Put(ctx context.Context, req PutRequest) (*PutResult, error) {
-	return submit.Source(ctx, k.admitter(req.Certificates...), req)
+	return submit.Source(ctx, k.admitter, req)
 }
 
 // Check typechecks, tests and analyses sources as [Kernel.Put] would, but goes

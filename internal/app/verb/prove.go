@@ -3,7 +3,6 @@ package verb
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -103,15 +102,9 @@ func (c *Call) putFiles(sel *kernel.Selection, opts *kernel.ProveOptions, submit
 	if err != nil {
 		return Fail(err)
 	}
-	var proofs []string
-	for _, file := range files {
-		proof := strings.TrimSuffix(file, ".oath") + ".proof"
-		if _, err := os.Stat(proof); !errors.Is(err, fs.ErrNotExist) && file != "-" && !slices.Contains(proofs, proof) {
-			proofs = append(proofs, proof)
-		}
-	}
 	opts.Sources = sources
-	if opts.Proofs, err = c.Terminal.sources(proofs...); err != nil {
+	opts.Proofs, err = c.proofsBeside(files)
+	if err != nil {
 		return Fail(err)
 	}
 	by, err := submits.Submitter(c)
@@ -156,8 +149,7 @@ func (c *Call) prove(ctx context.Context, sel kernel.Selection, opts kernel.Prov
 		r.Text = outcomes
 	}
 	for _, o := range guidance.Outcomes {
-		r.Exit.raiseIf(o.Verdict == smt.Aborted, Failed)
-		r.Exit.raiseIf(o.Verdict.HasCounterexample(), Counterexample)
+		r.Exit.raiseForOutcome(o)
 		r.Exit.raiseIf(o.Verdict != smt.Proven && o.Prop.Def.IsZero() && !opts.SpecOnly, Unproven)
 	}
 	for _, p := range results {

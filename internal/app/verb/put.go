@@ -2,6 +2,10 @@ package verb
 
 import (
 	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/internal/app/render"
@@ -18,7 +22,8 @@ A FILE of - is standard input. Every attempt is journaled. With a key, put signs
 each entry, and a statement for each name that it binds.
 
 A DIR is a project. It goes in with the parts of the standard library and deps/
-that it uses, which take only free names, and its certificates are replayed.
+that it uses, which take only free names, and its certificates are replayed. A file
+NAME.proof beside NAME.oath is followed, and what it proves is kept.
 
 It exits 1 on a rejection or an error, 3 if a name was blocked, and 2 if a
 property has a counterexample.`,
@@ -63,7 +68,35 @@ func put(c *Call, in struct {
 		}
 		by.Statement = &envelope.Signed{Octets: []byte(in.Envelope), Signature: in.Signature}
 	}
-	return putResult(c.Kernel.Put(c.Context, kernel.PutRequest{Sources: sources, Submitter: by}))
+	proofs, err := c.proofsBeside(in.Files)
+	if err != nil {
+		return Fail(err)
+	}
+	result, err := c.Kernel.Put(c.Context, kernel.PutRequest{Sources: sources, Proofs: proofs, Submitter: by})
+	for _, mistake := range result.Guidance.Errors {
+		err = errors.Join(err, mistake)
+	}
+	r := putResult(result, err)
+	r.Advice += render.Outcomes(result.Guidance.Outcomes)
+	for _, o := range result.Guidance.Outcomes {
+		r.Exit.raiseForOutcome(o)
+	}
+	return r
+}
+
+// proofsBeside reads NAME.proof for each NAME.oath that has one.
+func (c *Call) proofsBeside(files []string) ([]kernel.Source, error) {
+	var proofs []string
+	for _, file := range files {
+		proof := strings.TrimSuffix(file, ".oath") + ".proof"
+		if _, err := os.Stat(proof); !errors.Is(err, fs.ErrNotExist) && file != "-" && !slices.Contains(proofs, proof) {
+			proofs = append(proofs, proof)
+		}
+	}
+	if proofs == nil {
+		return nil, nil
+	}
+	return c.Terminal.sources(proofs...)
 }
 
 func putResult(result *kernel.PutResult, err error) Result {

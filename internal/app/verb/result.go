@@ -7,6 +7,7 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/smt"
+	"github.com/oath/oath/smt/guide"
 )
 
 // A Result is what came of a call. It may have both a value and an error, where a
@@ -101,6 +102,11 @@ func (e *Exit) raiseForPuts(reports ...kernel.PutReport) {
 		e.raiseIf(r.Status == journal.Blocked, Blocked)
 		e.raiseIf(r.Status == journal.Falsified, Counterexample)
 	}
+}
+
+func (e *Exit) raiseForOutcome(o *guide.Outcome) {
+	e.raiseIf(o.Verdict == smt.Aborted, Failed)
+	e.raiseIf(o.Verdict.HasCounterexample(), Counterexample)
 }
 
 func (e *Exit) raiseForProofs(props []kernel.PropVerdict) {

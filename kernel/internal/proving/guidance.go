@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/shorthand"
 	"github.com/oath/oath/smt"
@@ -25,11 +27,7 @@ func (r *run) prove(ctx context.Context, req prover.Request) error {
 		_, err := prover.Prove(ctx, r.snap, r.ledger, r.config.Solver, req)
 		return err
 	}
-	var proofs []guide.Source
-	for _, s := range r.Proofs {
-		proofs = append(proofs, guide.Source{Path: s.File, Text: s.Text})
-	}
-	g := guide.Read(r.program(), proofs...)
+	g := readGuide(r.snap, r.Sources, r.Proofs)
 	report, err := g.Prove(ctx, r.ledger, r.config.Solver, guide.Request{Request: req})
 	r.guidance = Guidance{Errors: g.Errors, Outcomes: report.Outcomes}
 	for _, ref := range req.Goals {
@@ -43,11 +41,11 @@ func (r *run) prove(ctx context.Context, req prover.Request) error {
 	return err
 }
 
-// program is the store as the proof files see it: with the type aliases of their
+// readGuide reads proof files among the names of a store: with the type aliases of their
 // sources, and with all that those do not define as a library.
-func (r *run) program() guide.Program {
-	env, own := &shorthand.Env{Env: r.snap}, map[string]bool{}
-	for _, s := range r.Sources {
+func readGuide(names o1.Env, sources, proofs []examine.Source) *guide.Guide {
+	env, own := &shorthand.Env{Env: names}, map[string]bool{}
+	for _, s := range sources {
 		file, err := syntax.Parse(s.File, s.Text)
 		for i := 0; err == nil && i < len(file.Forms); i++ {
 			env.Declare(file, file.Forms[i]) // a put has reported any mistake
@@ -56,5 +54,9 @@ func (r *run) program() guide.Program {
 			}
 		}
 	}
-	return guide.Program{Env: env, Library: func(name string) bool { return !own[name] }}
+	var files []guide.Source
+	for _, s := range proofs {
+		files = append(files, guide.Source{Path: s.File, Text: s.Text})
+	}
+	return guide.Read(guide.Program{Env: env, Library: func(name string) bool { return !own[name] }}, files...)
 }

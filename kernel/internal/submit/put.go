@@ -12,6 +12,7 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -21,6 +22,8 @@ import (
 // A PutRequest is source text and who submits it.
 type PutRequest struct {
 	Sources []examine.Source
+	// Proofs are proof files for them, whose certificates join the following.
+	Proofs []examine.Source
 	// Certificates are replayed for the properties that have their claims, and kept
 	// if they are accepted. One that is not costs nothing.
 	Certificates []*theorem.Certificate
@@ -32,6 +35,8 @@ type Result struct {
 	Reports []examine.Report
 	// Warnings are those about a file as a whole.
 	Warnings []*syntax.Error
+	// Guidance is what came of any proof files.
+	Guidance proving.Guidance
 }
 
 // Functions returns what selects the functions that a put stored: the name of
@@ -57,13 +62,6 @@ type Item interface {
 	// Elaborate returns the definition, which has passed the gate of SPEC §2. A
 	// [*syntax.Error] is a refusal of it.
 	Elaborate(env o1.Env) (*syntax.Definition, error)
-}
-
-// Source puts each top-level form of req.
-func Source(ctx context.Context, to admit.Admitter, req PutRequest) (*Result, error) {
-	forms, warnings := examine.Parse(req.Sources...)
-	reports, err := Put(ctx, to, req.Submitter, forms)
-	return &Result{Reports: reports, Warnings: warnings}, err
 }
 
 // Put admits items in order, and stops at the first that is rejected or that cannot
