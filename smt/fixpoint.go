@@ -21,7 +21,8 @@ func (s *search) stabilise(ctx context.Context, goals []*Goal) error {
 		if err := s.round(ctx, goals); err != nil {
 			return err
 		}
-		if slices.Sort(s.proven); slices.Equal(start, s.proven) {
+		slices.Sort(s.proven)
+		if slices.Equal(start, s.proven) {
 			break
 		}
 	}

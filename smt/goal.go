@@ -30,10 +30,12 @@ type Goal struct {
 // NewGoal returns the goal of proving a property.
 func NewGoal(env o1.Env, l *theorem.Ledger, s Solver, ref o1.PropRef) (g *Goal, err error) {
 	g = &Goal{env: env, ledger: l, solver: solver.NewMemo(s), runner: newRunner(env), ref: ref}
-	if g.key, err = l.Key(env, ref); err != nil {
+	g.key, err = l.Key(env, ref)
+	if err != nil {
 		return nil, err
 	}
-	if g.owner, err = l.Claims().Strip(env, ref.Def); err != nil {
+	g.owner, err = l.Claims().Strip(env, ref.Def)
+	if err != nil {
 		return nil, err
 	}
 	stated, err := l.Claims().Claim(g.key)

@@ -34,7 +34,8 @@ func TestHints(t *testing.T) {
 		"unproven": law, "the goal": goal, "missing": {Def: o1.ID{1}}, "out of range": {Def: law.Def, Prop: 9},
 		"admitted already": propRef(env, "len", "0"),
 	} {
-		if hint(env, goal, lemma); must(smt.Script(env, goal)) != plain {
+		hint(env, goal, lemma)
+		if must(smt.Script(env, goal)) != plain {
 			t.Errorf("a hint that is %s changed the script", name)
 		}
 	}

@@ -38,7 +38,8 @@ func Migrate(env o1.Env, l *theorem.Ledger, goal o1.PropRef, old *Certificate, t
 	c.Unasked = old.Safety.Unasked
 	if old.Safety.Proof != nil {
 		faults, err := g.migrateProof(old.Safety.Proof)
-		if c.Unasked = err != nil; err == nil {
+		c.Unasked = err != nil
+		if err == nil {
 			c.Faults = &faults
 		}
 	}
@@ -71,7 +72,8 @@ func (g *Goal) migrateTree(tree json.RawMessage) (proof theorem.Proof, err error
 		Steps   []struct{ Facts []struct{ Prop o1.PropRef } }
 	}
 	proof = theorem.Proof{Rlimit: propose.TreeRlimit, Plain: true, Tree: new(check.Wire)}
-	if err = errors.Join(json.Unmarshal(tree, &old), json.Unmarshal(tree, proof.Tree)); err == nil && old.Version != 1 {
+	err = errors.Join(json.Unmarshal(tree, &old), json.Unmarshal(tree, proof.Tree))
+	if err == nil && old.Version != 1 {
 		err = fmt.Errorf("its tree has version %d", old.Version)
 	}
 	for i := 0; i < len(proof.Tree.Nodes) && err == nil; i++ {

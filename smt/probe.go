@@ -72,7 +72,8 @@ func (g *Goal) probe(ctx context.Context, u unrolling, rlimit uint64) (r Result,
 	}
 	if j.Finding == Sat {
 		var w *Witness
-		if w, err = g.runner.confirmModel(ctx, g.ref, model.Read(j.Model), binders); w != nil {
+		w, err = g.runner.confirmModel(ctx, g.ref, model.Read(j.Model), binders)
+		if w != nil {
 			return w.result(), false, nil
 		}
 	}

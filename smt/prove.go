@@ -57,7 +57,8 @@ func Prove(ctx context.Context, env o1.Env, s Solver, id o1.ID, opts Options) (R
 	}
 	s = solver.NewMemo(s)
 	if opts.Ledger == nil {
-		if opts.Ledger, err = recordedLedger(ctx, env, s, id, opts.Standing, opts.Effort); err != nil {
+		opts.Ledger, err = recordedLedger(ctx, env, s, id, opts.Standing, opts.Effort)
+		if err != nil {
 			return Report{}, err
 		}
 	}
@@ -108,7 +109,8 @@ func (s *search) test(ctx context.Context, goals []*Goal) (passed []*Goal, err e
 		if err != nil {
 			return nil, err
 		}
-		if s.results[g.ref.Prop] = r; r.verdict == Open {
+		s.results[g.ref.Prop] = r
+		if r.verdict == Open {
 			passed = append(passed, g)
 		} else {
 			s.proven = without(s.proven, g.ref.Prop)

@@ -79,7 +79,8 @@ func TestSiblings(t *testing.T) {
 	}
 	asked := map[smt.Attempt]bool{}
 	for _, a := range watch.attempts {
-		if a.Allowance = 0; asked[a] {
+		a.Allowance = 0
+		if asked[a] {
 			t.Fatalf("a script was solved twice at the budget %d", a.Rlimit)
 		}
 		asked[a] = true
@@ -242,7 +243,8 @@ func TestBudgetForNamingFields(t *testing.T) {
 		prove(t, load(t, watch, `(defn f [] [] Int 0 (prop p [(r {x Int})] (<= 0 (* (. r x) `+factor+`))))`), watch, "f", smt.Options{})
 		var split, largest uint64
 		for _, a := range watch.attempts {
-			if largest = max(largest, a.Rlimit); strings.Contains(a.Script, "(declare-const f0 ") {
+			largest = max(largest, a.Rlimit)
+			if strings.Contains(a.Script, "(declare-const f0 ") {
 				split = max(split, a.Rlimit)
 			}
 		}

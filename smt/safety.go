@@ -48,7 +48,8 @@ func (g *Goal) AskFaults(ctx context.Context, t *theorem.Theorem, lemmas []*theo
 	if found.proof != nil {
 		c.Names = found.names
 	}
-	if t, err = theorem.Check(ctx, g.env, g.ledger, g.solver, c); err != nil {
+	t, err = theorem.Check(ctx, g.env, g.ledger, g.solver, c)
+	if err != nil {
 		_, err = failure(err)
 		return unasked, err
 	}

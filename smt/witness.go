@@ -104,7 +104,8 @@ func (r *runner) confirm(ctx context.Context, goal o1.PropRef, inputs []o1.Term)
 		if t, err := types.TypeOf(r.defs, types.Scope{}, input); err != nil || !o1.EqualTypes(t, prop.Binders[i]) {
 			return nil, nil
 		}
-		if values[i], err = run(input, nil); err != nil {
+		values[i], err = run(input, nil)
+		if err != nil {
 			return nil, unlessSkipped(err)
 		}
 	}

@@ -60,7 +60,8 @@ func (p *proof) auto(o *obligation) (*check.Step, *Failure) {
 		func() { steps = thorough.Simplify(8) },
 		func() { steps = near.Prove(amount) },
 	} {
-		if try(); steps != nil {
+		try()
+		if steps != nil {
 			p.remember(question, steps)
 			return p.take(steps), nil
 		}

@@ -65,7 +65,8 @@ func (g *Guide) declareLemma(it *item) error {
 			return it.file.Errorf(binder.Span, "a binder must be (x Type)")
 		}
 		t, err := g.env.Type(it.file, binder.Items[1], it.scope.TypeVars)
-		if err = cmp.Or(it.bind(binder.Items[0], t), err); err != nil {
+		err = cmp.Or(it.bind(binder.Items[0], t), err)
+		if err != nil {
 			return err
 		}
 		stated.Binders = append(stated.Binders, t)

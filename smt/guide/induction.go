@@ -41,7 +41,8 @@ func (r *run) draft(ctx context.Context, it *item, longest int64) (best draft, e
 			continue
 		}
 		d, err := r.newProof(ctx, longer, r.budget.step/2).build()
-		if d.skeleton = skeleton; ctx.Err() != nil || errors.As(err, new(*theorem.AbortedError)) || d.certificate != nil {
+		d.skeleton = skeleton
+		if ctx.Err() != nil || errors.As(err, new(*theorem.AbortedError)) || d.certificate != nil {
 			return d, err
 		}
 		if err == nil && d.distance() < best.distance() {
@@ -87,7 +88,8 @@ func (r *run) followedBy(it *item, skeleton *sexp) *item {
 
 // moveTo gives s and all its parts one place in the source.
 func (s *step) moveTo(form *syntax.Form) {
-	if s.form = form; s.use != nil {
+	s.form = form
+	if s.use != nil {
 		s.use.form = form
 	}
 	for _, part := range slices.Concat(s.sequence, s.branches) {
@@ -100,7 +102,8 @@ func (s *step) moveTo(form *syntax.Form) {
 // measure that does not fall is the worst.
 func (d draft) distance() (cost int) {
 	for _, f := range d.failures {
-		switch cost += len(f.Left); {
+		cost += len(f.Left)
+		switch {
 		case f.descent:
 			cost += 1 << 20
 		case f.Lemma != "":

@@ -67,7 +67,8 @@ func (p *proof) guessMeasure() []*logic.Term {
 		}) {
 			return measure
 		}
-		if plausible = append(plausible, measure); len(plausible) == 8 {
+		plausible = append(plausible, measure)
+		if len(plausible) == 8 {
 			break
 		}
 	}

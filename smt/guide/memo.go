@@ -37,7 +37,8 @@ func (p *proof) remember(q question, steps []*check.Step) {
 	if p.Memo.trees == nil || len(p.Memo.trees) >= maxTrees {
 		p.Memo.trees = map[question]*check.Wire{}
 	}
-	if p.Memo.trees[q] = nil; steps != nil {
+	p.Memo.trees[q] = nil
+	if steps != nil {
 		p.Memo.trees[q] = check.Encode(steps)
 	}
 }

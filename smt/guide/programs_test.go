@@ -30,7 +30,21 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
-func TestExamples(t *testing.T) { proveAll(t, true, "../../examples/proofs") }
+// Without -whole, their certificates are replayed.
+func TestExamples(t *testing.T) {
+	const dir = "../../examples/proofs"
+	if *whole {
+		proveAll(t, true, dir)
+	}
+	p, err := project.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := p.Test(t.Context(), project.TestOptions{Solver: z3test.Pinned(t), Frozen: true})
+	if err != nil || !result.OK() || len(result.Guidance) == 0 {
+		t.Errorf("%v: run oath test on %s", err, dir)
+	}
+}
 
 func proveAll(t *testing.T, unguided bool, paths ...string) {
 	p, err := project.Load(paths...)
@@ -44,7 +58,8 @@ func proveAll(t *testing.T, unguided bool, paths ...string) {
 	library := func(name string) bool { return p.Lookup(name) == nil || p.Lookup(name).Origin != project.Own }
 	g := guide.Read(guide.Program{Env: p.Real, Library: library}, sources...)
 	var req guide.Request
-	if req.Goals = g.Subjects(); unguided {
+	req.Goals = g.Subjects()
+	if unguided {
 		req.Goals = nil
 		for _, d := range p.Definitions {
 			for i := range d.Naming.Props {

@@ -113,11 +113,13 @@ func (p *proof) sort(t o1.Type) *logic.Sort {
 // term translates a term whose variables have the given values. After an error the
 // result means nothing.
 func (p *proof) term(t o1.Term, values []*logic.Term) *logic.Term {
-	if p.mention(t, nil); p.err != nil {
+	p.mention(t, nil)
+	if p.err != nil {
 		return p.w.True
 	}
 	open, err := p.w.Property(o1.Prop{Binders: logic.Types(logic.Sorts(values)), Body: p.ledger.Claims().Bare(t)}, p.ints)
-	if p.fail(err); err != nil {
+	p.fail(err)
+	if err != nil {
 		return p.w.True
 	}
 	return p.w.Subst(open.Body, open.Vars, values)
@@ -128,7 +130,8 @@ func (p *proof) start() (measure []*logic.Term) {
 	var s situation
 	var err error
 	if p.kind == Termination {
-		if p.subject, err = p.w.AtInt(p.strip(p.function)); err == nil {
+		p.subject, err = p.w.AtInt(p.strip(p.function))
+		if err == nil {
 			p.goal = logic.Claim{Vars: p.subject.Params, Body: p.w.True, Effects: p.subject.Effects}
 			p.recursions[p.subject] = nil
 		}
@@ -136,12 +139,14 @@ func (p *proof) start() (measure []*logic.Term) {
 		p.mention(p.claim.Body, p.claim.Binders)
 		p.goal, err = check.Instantiate(p.w, p.ledger.Claims(), p.key, p.ints)
 	}
-	if p.fail(err); p.err != nil {
+	p.fail(err)
+	if p.err != nil {
 		return nil
 	}
 	p.nameVariables(p.scope, p.goal.Vars)
 	measure = p.givenMeasure()
-	if s = p.showing(s, p.goal.Body); p.subject != nil && p.err == nil {
+	s = p.showing(s, p.goal.Body)
+	if p.subject != nil && p.err == nil {
 		s.goals = nil
 		for _, site := range p.subject.Sites {
 			s.goals = append(s.goals, check.Descends(p.w, p.subject, p.w.True, measure, site))
@@ -179,7 +184,8 @@ func (p *proof) build() (d draft, err error) {
 	if failures == nil && p.err == nil {
 		failures = p.unending()
 	}
-	if err = cmp.Or(p.ctx.Err(), p.err); err != nil || failures != nil {
+	err = cmp.Or(p.ctx.Err(), p.err)
+	if err != nil || failures != nil {
 		return draft{failures: failures}, err
 	}
 	c := &theorem.Certificate{Name: p.name, Claim: p.key, Guided: true, Unasked: p.kind == Proof}
@@ -189,7 +195,8 @@ func (p *proof) build() (d draft, err error) {
 		last.Facts = append(last.Facts, &check.Fact{Rule: check.Hypothesis, Args: p.actual(args...)})
 	}
 	if p.subject != nil {
-		if last.Terminates = p.subject; !p.subject.Evident() {
+		last.Terminates = p.subject
+		if !p.subject.Evident() {
 			p.add(last)
 		}
 		c.Terminates, last = p.subject.ID, &check.Step{Formula: p.w.True}

@@ -76,7 +76,8 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 	}
 	for again := true; again; {
 		var held []prover.Result
-		if r.OnResult = req.OnResult; len(pending) > 0 && req.OnResult != nil {
+		r.OnResult = req.OnResult
+		if len(pending) > 0 && req.OnResult != nil {
 			// A lemma that is still to come may yet help a goal.
 			r.OnResult = func(result prover.Result) {
 				if result.Final && result.Verdict == smt.Open {
@@ -107,7 +108,8 @@ func (g *Guide) newRun(ledger *theorem.Ledger, s smt.Solver, req Request) *run {
 		Guide: g, Request: req, ledger: ledger, given: s, solver: solver.NewMemo(s), budget: budgets[req.Effort],
 		outcomes: map[*item]*Outcome{}, keys: map[*statement]theorem.Key{}, tested: map[theorem.Key]bool{}, searched: map[o1.PropRef]string{},
 	}
-	if r.checker = r.solver; req.Checker != nil {
+	r.checker = r.solver
+	if req.Checker != nil {
 		r.checker = req.Checker
 	}
 	r.Memo, r.Lemmas = cmp.Or(req.Memo, new(Memo)), slices.Clone(req.Lemmas)
@@ -133,7 +135,8 @@ func (g *Guide) newRun(ledger *theorem.Ledger, s smt.Solver, req Request) *run {
 func (r *run) identify(it *item) (err error) {
 	out := r.outcomes[it]
 	for _, u := range it.uses {
-		if r.keys[u.claim], err = r.keyOf(u.claim); err != nil {
+		r.keys[u.claim], err = r.keyOf(u.claim)
+		if err != nil {
 			return err
 		}
 		if !u.claim.ref.Def.IsZero() && !slices.Contains(r.used, u.claim.ref) {
@@ -198,7 +201,8 @@ type attempt struct {
 // that pass, it gathers what is known of their functions, and proves the laws of a
 // library where that is cheap.
 func (r *run) prepare(ctx context.Context) (pending []*attempt) {
-	r.prove(ctx, slices.Concat(r.Goals, r.used), func(req *prover.Request) { req.ReplayOnly = true })
+	subjects := slices.DeleteFunc(r.Subjects(), func(ref o1.PropRef) bool { return !slices.Contains(r.Goals, ref) })
+	r.prove(ctx, append(subjects, r.used...), func(req *prover.Request) { req.ReplayOnly = true })
 	r.unpack()
 	mentioned := o1.RefSet{}
 	for _, it := range r.active {
@@ -278,7 +282,8 @@ func (r *run) try(ctx context.Context, a *attempt) bool {
 		return false
 	}
 	var err error
-	if a.lemmas = lemmas; a.certificate == nil {
+	a.lemmas = lemmas
+	if a.certificate == nil {
 		var d draft
 		d, err = r.draft(ctx, a.item, r.budget.bare)
 		a.certificate, out.Failures = d.certificate, d.failures

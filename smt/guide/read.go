@@ -171,7 +171,8 @@ func (g *Guide) order(items []*item) {
 				it.broken = g.failed(it.file.Errorf(u.form.Span, "these rest on each other in a circle: %s, %s", strings.Join(names, ", "), names[0]))
 			}
 		}
-		if path, done[it] = path[:len(path)-1], true; !it.broken {
+		path, done[it] = path[:len(path)-1], true
+		if !it.broken {
 			g.items = append(g.items, it)
 		}
 	}

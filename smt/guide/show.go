@@ -131,7 +131,8 @@ func (s *printer) term(t *logic.Term) *sexp {
 	if s.called[t] != "" || t.Op == logic.Var {
 		return word(s.variable(t))
 	}
-	if s.nodes--; s.nodes < 0 {
+	s.nodes--
+	if s.nodes < 0 {
 		s.invented = true
 		return word("…")
 	}

@@ -95,7 +95,8 @@ func TestTheCheckerTakesNoStepOnTrust(t *testing.T) {
 		first.remember(first.question(o.formula(first.w), nil), []*check.Step{{Formula: o.formula(first.w)}})
 	}
 	a := &attempt{item: r.active[0], lemmas: -1}
-	if r.try(t.Context(), a); a.certificate == nil || len(r.ledger.Theorems()) > 0 {
+	r.try(t.Context(), a)
+	if a.certificate == nil || len(r.ledger.Theorems()) > 0 {
 		t.Errorf("with the certificate %v there are %d theorems", a.certificate, len(r.ledger.Theorems()))
 	}
 }

@@ -233,7 +233,8 @@ func (r *stepReader) let(s *step) (*step, error) {
 
 func (r *stepReader) withBranches(s *step, tree o1.Term, leaves []shorthand.Leaf, err error) (*step, error) {
 	s.cases, s.branches = tree, make([]*step, len(leaves))
-	if r.cases += len(leaves); r.cases > maxCases {
+	r.cases += len(leaves)
+	if r.cases > maxCases {
 		return nil, r.file.Errorf(s.form.Span, "this proof has over %d cases", maxCases)
 	}
 	for i := 0; i < len(leaves) && err == nil; i++ {

@@ -38,7 +38,8 @@ func Replay(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRef,
 	}
 	c := new(theorem.Certificate)
 	if json.Unmarshal(tree, c) != nil || c.Format == 0 {
-		if c, err = smt.Migrate(env, l, goal, nil, tree); err != nil {
+		c, err = smt.Migrate(env, l, goal, nil, tree)
+		if err != nil {
 			return Result{}, err
 		}
 	}
@@ -60,7 +61,8 @@ func recorded(ctx context.Context, env o1.Env, solver smt.Solver, goal o1.PropRe
 			if err == nil {
 				found, err = again(ctx, env, solver, l, ref, opts)
 			}
-			if l.Add(found.Theorem); found.Theorem != nil {
+			l.Add(found.Theorem)
+			if found.Theorem != nil {
 				opts.Hints = append(opts.Hints, found.Theorem)
 			}
 			return found.Theorem != nil

@@ -30,7 +30,8 @@ func Check(ctx context.Context, defs o1.Defs, l *Ledger, s Solver, c *Certificat
 	var t *Theorem
 	for _, part := range append(slices.Clone(c.With), c) {
 		var err error
-		if t, err = k.check(ctx, defs, part); err != nil {
+		t, err = k.check(ctx, defs, part)
+		if err != nil {
 			return nil, blame(ctx, err)
 		}
 		k.carried[t.key] = t
@@ -55,7 +56,8 @@ func (k *checker) check(ctx context.Context, defs o1.Defs, c *Certificate) (*The
 		if err == nil {
 			_, err = claims.Define(defs, d)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return nil, err
 		}
 	}

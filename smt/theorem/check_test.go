@@ -60,7 +60,8 @@ func TestAChangedBodyVoidsACertificate(t *testing.T) {
 				t.Errorf("%s with %s, as it was: %v", prop, body, err)
 			}
 			proven, err := p.check(t, solver, must(smt.Adapt(p, p.ledger, p.props[prop], certificates[i])))
-			if p.ledger.Add(proven); (err == nil) != holds {
+			p.ledger.Add(proven)
+			if (err == nil) != holds {
 				t.Errorf("%s with %s, adapted: %v", prop, body, err)
 			}
 		}
@@ -95,7 +96,8 @@ func TestATheoremHasTheTierOfItsLemmas(t *testing.T) {
 	}
 	certificates[0].Guided = false
 	p.ledger.Add(must(p.check(t, solver, certificates[0])))
-	if p.ledger.Add(guided); p.ledger.Lookup(guided.Key()).Tier() != theorem.Spec {
+	p.ledger.Add(guided)
+	if p.ledger.Lookup(guided.Key()).Tier() != theorem.Spec {
 		t.Error("the ledger does not keep the earliest tier")
 	}
 }
@@ -112,7 +114,8 @@ func TestNoTheoremReplacesOneThatItRestsOn(t *testing.T) {
 	p.ledger.Add(first)
 	safe.Lemmas = []theorem.Citation{{Claim: first.Key()}}
 	second := must(p.check(t, solver, safe))
-	if p.ledger.Add(second); first.NoFault() || !second.NoFault() || p.ledger.Lookup(first.Key()) != first {
+	p.ledger.Add(second)
+	if first.NoFault() || !second.NoFault() || p.ledger.Lookup(first.Key()) != first {
 		t.Errorf("no fault: %v, then %v", first.NoFault(), second.NoFault())
 	}
 }

@@ -268,7 +268,8 @@ func FuzzCheck(f *testing.F) {
 			t.Error("proven with no unsat")
 		}
 		smt.Adapt(p, p.ledger, goal, c)
-		if tactic.Discovered(p, p.ledger, c); c.Tree == nil {
+		tactic.Discovered(p, p.ledger, c)
+		if c.Tree == nil {
 			return
 		}
 		if once := again(c.Tree); once != nil && !cmp.Equal(once, again(once)) {

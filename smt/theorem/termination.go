@@ -52,7 +52,8 @@ func (l *Ledger) verdict(ctx context.Context, s Solver, bare o1.ID) (verdict, er
 		return v.(verdict), nil
 	}
 	f, err := o1.LookupFunc(&l.claims, bare)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return verdict{Termination: o1.Unknown}, err
 	}
 	stopped := false
@@ -63,7 +64,8 @@ func (l *Ledger) verdict(ctx context.Context, s Solver, bare o1.ID) (verdict, er
 	}}
 	totality, err := analysis.Termination(env, f, func(f *o1.Func) (bool, error) {
 		ranked, err := strategy.Ranks(ctx, env, s, f)
-		if stopped = errors.Is(err, solver.ErrOverran); err == nil || stopped {
+		stopped = errors.Is(err, solver.ErrOverran)
+		if err == nil || stopped {
 			return ranked, nil
 		}
 		return false, aborted(ctx, err)

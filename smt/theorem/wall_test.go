@@ -38,7 +38,8 @@ func TestOnlyCheckMakesATheorem(t *testing.T) {
 		}
 	}
 	l := theorem.NewLedger()
-	if l.Add(new(theorem.Theorem)); len(l.Theorems()) > 0 {
+	l.Add(new(theorem.Theorem))
+	if len(l.Theorems()) > 0 {
 		t.Error("a ledger took the zero Theorem")
 	}
 }

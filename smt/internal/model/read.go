@@ -65,7 +65,8 @@ type parameter struct {
 }
 
 func (m *Model) term(e sexpr.Expr, s *smtlib.Sort, params []parameter) o1.Term {
-	if m.nodes++; m.nodes > maxModelNodes {
+	m.nodes++
+	if m.nodes > maxModelNodes {
 		return &o1.Bool{}
 	}
 	e = m.expand(e)
@@ -133,7 +134,8 @@ func variable(e sexpr.Expr, params []parameter) (o1.Term, *smtlib.Sort) {
 
 func (m *Model) number(e sexpr.Expr) *big.Rat {
 	var value *big.Rat
-	switch e = m.expand(e); {
+	e = m.expand(e)
+	switch {
 	case e.Kind == sexpr.Number:
 		value, _ = new(big.Rat).SetString(e.Text)
 	case e.Head() == "root-obj":

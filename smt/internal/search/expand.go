@@ -71,7 +71,8 @@ func (e *expansion) open(t *logic.Term, fuel int) {
 		if seen && before >= fuel || !seen && len(e.calls) >= maxCalls || e.meter.Spent() {
 			continue
 		}
-		if e.fuel[call] = fuel; !seen {
+		e.fuel[call] = fuel
+		if !seen {
 			e.calls = append(e.calls, call)
 		}
 		e.unfold(call, fuel)

@@ -62,7 +62,8 @@ func (c *checker) step(ctx context.Context, s *Step) error {
 	goal := s.Formula
 	if s.Terminates != nil {
 		var err error
-		if goal, err = c.termination(s); err != nil {
+		goal, err = c.termination(s)
+		if err != nil {
 			return err
 		}
 		// A theorem that a function ends is about all of its instances.
@@ -75,10 +76,12 @@ func (c *checker) step(ctx context.Context, s *Step) error {
 	assertions := []*logic.Term{c.Not(goal)}
 	for _, f := range s.Facts {
 		fact, err := c.fact(s, f)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return fmt.Errorf("%s: %w", f.Rule, err)
 		}
-		if c.work += min(int(fact.Size), c.NumTerms()); c.work > maxWork {
+		c.work += min(int(fact.Size), c.NumTerms())
+		if c.work > maxWork {
 			return &o1.LimitError{What: "the expansion of a proof", Max: maxWork, Unit: "nodes"}
 		}
 		assertions = append(assertions, fact)

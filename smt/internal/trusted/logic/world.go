@@ -53,7 +53,8 @@ func New(defs o1.Defs) *World {
 	}
 	w.Int, w.Bool, w.Rat, w.Float = sorts.Basic[IntSort], sorts.Basic[BoolSort], sorts.Basic[RatSort], sorts.Basic[FloatSort]
 	w.table = sorts.NewTable(defs, func() error {
-		if w.steps++; w.steps > maxSteps {
+		w.steps++
+		if w.steps > maxSteps {
 			return errTooLarge
 		}
 		return nil

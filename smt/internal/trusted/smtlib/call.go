@@ -48,7 +48,8 @@ func (b *Build) newOwner(id o1.ID, def *o1.Func) (*owner, error) {
 			o.recursive = true
 		case *o1.Ref:
 			var callee *owner
-			if callee, err = b.owner(t.ID); err == nil && !callee.recursive {
+			callee, err = b.owner(t.ID)
+			if err == nil && !callee.recursive {
 				weight = callee.weight
 			}
 		}
@@ -201,7 +202,8 @@ func (b *Build) function(o *owner, types []*Sort, sc scope) (*function, error) {
 	fn := &function{owner: o, types: types}
 	// A recursive constant has no equation, whatever its metadata says.
 	if _, hasParams := o.def.Body.(*o1.Lam); o.recursive && hasParams && b.mode != Ranking {
-		if fn.termination, err = b.Termination(o.id); err != nil {
+		fn.termination, err = b.Termination(o.id)
+		if err != nil {
 			return nil, err
 		}
 	}

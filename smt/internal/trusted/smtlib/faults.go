@@ -117,7 +117,8 @@ func (b *Build) defineReturn(fn *function, params []*Expr, body *watch) {
 	if !fn.total() {
 		fn.hazards = append(fn.hazards, b.endless(fn))
 	}
-	if fn.safe = len(fn.hazards) == 0; fn.safe {
+	fn.safe = len(fn.hazards) == 0
+	if fn.safe {
 		return
 	}
 	call := b.returns(fn, params)

@@ -133,7 +133,8 @@ func (b *Build) division(op o1.Op, args []*Expr, sc scope) *Expr {
 
 func (b *Build) floatPrim(op o1.Op, args []*Expr, sc scope) (*Expr, error) {
 	if b.mode == Unrolled && (op == o1.OpMul || op == o1.OpDiv) {
-		if b.circuits++; b.circuits > maxCircuits {
+		b.circuits++
+		if b.circuits > maxCircuits {
 			return b.fresh(floatSort), nil
 		}
 	}
@@ -219,7 +220,8 @@ func (e *Expr) constant() *big.Rat {
 	}
 	values := make([]*big.Rat, len(e.args))
 	for i, a := range e.args {
-		if values[i] = a.constant(); values[i] == nil {
+		values[i] = a.constant()
+		if values[i] == nil {
 			return nil
 		}
 	}

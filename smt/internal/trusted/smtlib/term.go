@@ -60,7 +60,8 @@ func (b *Build) terms(ts []o1.Term, sc scope) ([]*Expr, error) {
 	es := make([]*Expr, len(ts))
 	for i, t := range ts {
 		var err error
-		if es[i], err = b.term(t, sc); err != nil {
+		es[i], err = b.term(t, sc)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +155,8 @@ func (b *Build) match(t *o1.Match, sc scope) (*Expr, error) {
 	}
 	arms := make([]*Expr, len(ctors))
 	for i, c := range ctors {
-		if arms[i], err = b.term(t.Arms[i], sc.under(c.Test(x)).bind(c.SelectAll(x)...)); err != nil {
+		arms[i], err = b.term(t.Arms[i], sc.under(c.Test(x)).bind(c.SelectAll(x)...))
+		if err != nil {
 			return nil, err
 		}
 	}

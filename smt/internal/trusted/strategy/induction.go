@@ -16,7 +16,8 @@ func (p *Problem) hypothesis(at fixed) (*smtlib.Expr, error) {
 	args := make([]*smtlib.Expr, len(p.Binders))
 	var general []*smtlib.Expr
 	for i, b := range p.Binders {
-		if args[i] = at[i]; args[i] == nil {
+		args[i] = at[i]
+		if args[i] == nil {
 			args[i] = smtlib.Symbol(fmt.Sprint("q", i), b.Sort)
 			general = append(general, args[i])
 		}

@@ -60,7 +60,8 @@ func New(g Goal) (*Problem, error) {
 		return nil, err
 	}
 	p.Binders = smtlib.Symbols("b", sorts)
-	if p.formula, err = p.goalAt(p.Binders); err != nil || g.Along.IsZero() {
+	p.formula, err = p.goalAt(p.Binders)
+	if err != nil || g.Along.IsZero() {
 		return p, err
 	}
 	verdict, err := g.Program.Termination(g.Along)

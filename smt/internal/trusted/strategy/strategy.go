@@ -90,7 +90,8 @@ func (p *Problem) Obligations(s Strategy) (_ *Problem, all []Obligation, err err
 		all, err = p.lexicographic(s.Binders[0], s.Binders[1])
 	case s.Kind == Recursion:
 		// Walking the body may declare more, which no other strategy must see.
-		if p, err = New(p.Goal); err == nil {
+		p, err = New(p.Goal)
+		if err == nil {
 			all, err = p.recursion()
 		}
 	}
