@@ -6,5 +6,5 @@ import "embed"
 
 // Guides has the pages on writing and proving programs.
 //
-//go:embed language.md projects.md proof*.md
+//go:embed language.md projects.md proofs.md guiding-proofs.md
 var Guides embed.FS

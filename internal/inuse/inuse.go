@@ -28,6 +28,11 @@ func Rename(from, to string) error {
 	return retry(runtime.GOOS, func() error { return os.Rename(from, to) })
 }
 
+// RenameIn is [os.Root.Rename].
+func RenameIn(root *os.Root, from, to string) error {
+	return retry(runtime.GOOS, func() error { return root.Rename(from, to) })
+}
+
 // Remove is [os.Remove].
 func Remove(path string) error {
 	return retry(runtime.GOOS, func() error { return os.Remove(path) })

@@ -7,6 +7,7 @@
 package output
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/oath/oath/internal/inuse"
+	"github.com/oath/oath/internal/disk"
 )
 
 // A Kind is one sort of file that a verb writes.
@@ -38,12 +39,15 @@ func Starts(pattern string) func(*io.SectionReader) bool {
 }
 
 // Holds reports whether path is a regular file of kind k, or a link to one.
-func (k Kind) Holds(path string) bool {
-	info, err := os.Stat(path)
+func (k Kind) Holds(path string) bool { return k.HoldsOn(disk.Disk{}, path) }
+
+// HoldsOn is [Kind.Holds] for a path on a given disk.
+func (k Kind) HoldsOn(on disk.Disk, path string) bool {
+	info, err := on.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	f, err := os.Open(path)
+	f, err := on.Open(path)
 	if err != nil {
 		return false
 	}
@@ -77,7 +81,10 @@ func (k Kind) Write(path string, force bool, write func(io.Writer) error) error 
 	if k.Executable {
 		perm = 0o755
 	}
-	err = replace(path, perm, write)
+	target, err := followLinks(path)
+	if err == nil {
+		err = replace(disk.Disk{}, target, perm, write)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
@@ -88,22 +95,37 @@ func (k Kind) Write(path string, force bool, write func(io.Writer) error) error 
 // keeps the file's permissions, and a link to it stays a link.
 func Edit(path, content string) error {
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular():
+	if err == nil && !info.Mode().IsRegular() {
 		err = errors.New("it is not a regular file")
-	case info.Mode().Perm()&0o222 == 0:
-		err = errors.New("it is read-only") // which a rename would not notice
-	default:
-		err = replace(path, info.Mode().Perm(), func(w io.Writer) error {
-			_, err := io.WriteString(w, content)
-			return err
-		})
+	}
+	var target string
+	if err == nil {
+		target, err = followLinks(path)
+	}
+	if err == nil {
+		err = Replace(disk.Disk{}, target, []byte(content))
 	}
 	if err != nil {
 		return fmt.Errorf("%s is unchanged: %w", path, err)
 	}
 	return nil
+}
+
+// Replace puts a file at path, all at once or not at all, with the permissions of any
+// that is there. It replaces a link, and not what that leads to.
+func Replace(on disk.Disk, path string, content []byte) error {
+	perm := fs.FileMode(0o644)
+	info, err := on.Lstat(path)
+	if err == nil && info.Mode().IsRegular() {
+		perm = info.Mode().Perm()
+	}
+	if perm&0o222 == 0 {
+		return errors.New("it is read-only") // which a rename would not notice
+	}
+	return replace(on, path, perm, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }
 
 func writeThrough(path string, write func(io.Writer) error) error {
@@ -114,23 +136,19 @@ func writeThrough(path string, write func(io.Writer) error) error {
 	return errors.Join(write(f), f.Close())
 }
 
-// replace writes a temporary file beside the one that path leads to, and renames
-// it into place.
-func replace(path string, perm fs.FileMode, write func(io.Writer) error) error {
-	path, err := followLinks(path)
+// replace writes a temporary file beside path, and renames it into place.
+func replace(on disk.Disk, path string, perm fs.FileMode, write func(io.Writer) error) error {
+	beside := filepath.Join(filepath.Dir(path), ".oath-"+rand.Text())
+	tmp, err := on.OpenFile(beside, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), ".oath-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(tmp.Name())
+	defer on.Remove(beside)
 	err = errors.Join(write(tmp), tmp.Chmod(perm), tmp.Sync(), tmp.Close())
 	if err != nil {
 		return err
 	}
-	return inuse.Rename(tmp.Name(), path)
+	return on.Rename(beside, path)
 }
 
 // followLinks is filepath.EvalSymlinks for a file that need not exist yet. The

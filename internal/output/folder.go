@@ -9,12 +9,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/oath/oath/internal/disk"
 )
 
 // A Folder is the files that a verb keeps in a folder, which may hold other
 // people's too. Paths are slash-separated, and none can lead out of the folder.
 type Folder struct {
-	Dir string
+	// Dir is where it is on Disk.
+	Dir  string
+	Disk disk.Disk
 	// Noun names one of the files in messages, as in "a fixture".
 	Noun string
 	// Files are what the verb wants there.
@@ -29,11 +33,11 @@ type Folder struct {
 // Write brings the folder up to date. It touches no file that is right already,
 // and none at all if another is in the way.
 func (f Folder) Write() error {
-	err := os.MkdirAll(f.Dir, 0o777)
+	err := f.Disk.MkdirAll(f.Dir)
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(f.Dir)
+	root, err := f.Disk.OpenRoot(f.Dir)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oath/oath/internal/app/workspace"
 	"github.com/oath/oath/kernel"
 )
 
@@ -19,6 +20,8 @@ type caller struct {
 	writer bool
 	// local is set for the user's own client, who may choose an author label.
 	local bool
+	// project is what a local client works on, if not the store.
+	project *workspace.Workspace
 	// streams is set if notifications can reach the caller before the answer.
 	streams bool
 	// unstamped is set for an authorized key that may not write this time.

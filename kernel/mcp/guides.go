@@ -9,11 +9,23 @@ import (
 	"github.com/oath/oath/internal/app/verb"
 )
 
+var (
+	//go:embed instructions/store.md
+	storeLoop string
+	//go:embed instructions/project.md
+	projectLoop string
+	//go:embed instructions/language.md
+	primer string
+)
+
 // instructions are what a client always shows its model. Some cut them at 2,048
 // characters, so the rest is in the guides.
-//
-//go:embed instructions.md
-var instructions string
+func instructions(onProject bool) string {
+	if onProject {
+		return projectLoop + "\n" + primer
+	}
+	return storeLoop + "\n" + primer
+}
 
 // addGuides offers as resources the pages that the tool guide has.
 func addGuides(server *sdk.Server) {

@@ -55,7 +55,7 @@ func (f fixture) addStall(name string, e verb.Effect) (started chan struct{}, en
 func (f fixture) files(t *testing.T) map[string]string {
 	files := map[string]string{}
 	must(t, filepath.WalkDir(f.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
 		content, err := os.ReadFile(path)

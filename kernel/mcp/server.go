@@ -41,8 +41,9 @@ type Options struct {
 	// AuditSolver is the solver of the audit tool, which believes it. Unlike the
 	// kernel's it must keep no answers. With none, an audit of proofs is incomplete.
 	AuditSolver smt.Solver
-	// Project is a folder of source files. If it is set, [Server.ServeStream] adds
-	// the tools that work on it. No registry has them.
+	// Project is a folder of source files. If it is set, [Server.ServeStream] works on
+	// that and not on the kernel, and touches no file outside it. AuditSolver does its
+	// proofs. No registry has its tools.
 	Project string
 }
 
@@ -53,13 +54,13 @@ type Server struct {
 	log         *slog.Logger
 	project     string
 	tools       map[string]*verb.Verb
-	// local has every tool, and shared those that a registry may offer.
+	// local is for the client of a stream, and shared for those of a registry.
 	local, shared *sdk.Server
 
 	workplaces
 }
 
-// New returns a server on k.
+// New returns a server on k, which may be nil for one that only serves a project.
 func New(k *kernel.Kernel, opts Options) *Server {
 	if opts.MaxSearches < 1 {
 		opts.MaxSearches = runtime.GOMAXPROCS(0)
@@ -72,15 +73,15 @@ func New(k *kernel.Kernel, opts Options) *Server {
 		tools:       map[string]*verb.Verb{},
 		workplaces:  workplaces{make(places, opts.MaxSearches), make(places, 4*opts.MaxSearches)},
 	}
-	s.local, s.shared = s.newProtocol(), s.newProtocol()
+	s.local, s.shared = s.newProtocol(s.project != ""), s.newProtocol(false)
 	for _, v := range verb.All() {
 		s.add(v)
 	}
 	return s
 }
 
-func (s *Server) newProtocol() *sdk.Server {
-	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities(), SupportedProtocolVersions: protocols})
+func (s *Server) newProtocol(onProject bool) *sdk.Server {
+	server := sdk.NewServer(implementation(), &sdk.ServerOptions{Instructions: instructions(onProject), Capabilities: capabilities(), SupportedProtocolVersions: protocols})
 	addGuides(server)
 	server.AddReceivingMiddleware(s.intercept)
 	return server
@@ -94,9 +95,13 @@ func capabilities() *sdk.ServerCapabilities {
 	return &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}}
 }
 
-// add offers v as a tool, if it is one that this server can have.
+// offered reports whether v is a tool for a client who works on a project, or else
+// on a store.
+func offered(v *verb.Verb, onProject bool) bool { return v.Project == onProject || v.AlsoProject }
+
+// add offers v to those who can have it, if it is a tool.
 func (s *Server) add(v *verb.Verb) {
-	if v.Tool == "" || v.Project && s.project == "" {
+	if v.Tool == "" {
 		return
 	}
 	tool := listing(v)
@@ -107,8 +112,10 @@ func (s *Server) add(v *verb.Verb) {
 		return toolResult(r), nil
 	}
 	s.tools[tool.Name] = v
-	s.local.AddTool(tool, handler)
-	if !v.Project {
+	if offered(v, s.project != "") {
+		s.local.AddTool(tool, handler)
+	}
+	if offered(v, false) {
 		s.shared.AddTool(tool, handler)
 	}
 }
@@ -150,13 +157,13 @@ func (s *Server) call(ctx context.Context, v *verb.Verb, from caller, req *sdk.C
 	}
 
 	c := verb.Call{
-		Context: ctx, Kernel: s.kernel, Store: s.kernel.Dir(), As: from.as, Local: from.local, Refusal: from.refusal(),
+		Context: ctx, Project: from.project, As: from.as, Local: from.local, Refusal: from.refusal(),
 		Progress:    func(string) (func(done, total int), func()) { return progress(ctx, from, req), func() {} },
 		AuditSolver: func() (smt.Solver, smt.Solver, error) { return s.auditSolver, nil, nil },
 		Checker:     func() smt.Solver { return s.auditSolver },
 	}
-	if v.Project {
-		c.Project = s.project
+	if from.project == nil {
+		c.Kernel, c.Store = s.kernel, s.kernel.Dir()
 	}
 	r = v.Call(c, args)
 	if r.Err != nil && r.Err == ctx.Err() {

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/oath/oath/internal/app/workspace"
 	"github.com/oath/oath/kernel"
 )
 
@@ -23,13 +24,22 @@ import (
 // Calls take effect in the order that they arrive in. A line that is not a
 // message is skipped, and nothing but messages goes to out.
 func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer, as kernel.Submitter) error {
+	client := caller{as: as, writer: true, local: true, streams: true}
+	if s.project != "" {
+		project, err := workspace.Open(s.project)
+		if err != nil {
+			return err
+		}
+		defer project.Close()
+		client.project = project
+	}
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
 	conn := &stream{ctx: ctx, hangUp: hangUp, out: out, log: s.log, requests: make(chan *jsonrpc.Request), turns: newTurns(s.tools)}
 	go conn.scan(bufio.NewReader(in))
 
 	ready := &sdk.ServerSessionState{InitializeParams: &sdk.InitializeParams{ProtocolVersion: defaultProtocol}, InitializedParams: &sdk.InitializedParams{}}
-	session, err := s.local.Connect(withCaller(ctx, caller{as: as, writer: true, local: true, streams: true}), conn, &sdk.ServerSessionOptions{State: ready})
+	session, err := s.local.Connect(withCaller(ctx, client), conn, &sdk.ServerSessionOptions{State: ready})
 	if err != nil {
 		return err
 	}

@@ -40,8 +40,9 @@ func listing(v *verb.Verb) *sdk.Tool {
 		}
 		schema.Properties[p.Name], schema.PropertyOrder = property, append(schema.PropertyOrder, p.Name)
 	}
-	// No tool deletes what it did not make, or reaches beyond the store and the project.
-	annotations := &sdk.ToolAnnotations{ReadOnlyHint: v.Effect == verb.Reads, DestructiveHint: new(false), OpenWorldHint: new(false)}
+	// A store loses nothing, but a project's source can be overwritten. No tool reaches
+	// beyond the two.
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: v.Effect == verb.Reads, DestructiveHint: new(v.Project && v.Effect == verb.Writes), OpenWorldHint: new(false)}
 	return &sdk.Tool{Name: v.ToolName(), Description: v.Tool, InputSchema: schema, Annotations: annotations}
 }
 

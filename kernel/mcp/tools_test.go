@@ -7,12 +7,13 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/oath/oath/internal/app/verb"
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel"
@@ -27,15 +28,19 @@ func (token withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(r)
 }
 
+func streamTo(t *testing.T, s *Server) sdk.Transport {
+	inR, inW := io.Pipe()
+	outR, outW := io.Pipe()
+	var serving sync.WaitGroup
+	serving.Go(func() { s.ServeStream(t.Context(), inR, outW, kernel.Submitter{Author: "alice"}); outW.Close() })
+	t.Cleanup(serving.Wait)
+	return &sdk.IOTransport{Reader: outR, Writer: inW}
+}
+
 // overBoth runs a test with the SDK's client on each transport.
 func overBoth(t *testing.T, solver smt.Solver, opts *sdk.ClientOptions, test func(*testing.T, fixture, *sdk.ClientSession)) {
 	transports := map[string]func(*testing.T, fixture) sdk.Transport{
-		"stream": func(t *testing.T, f fixture) sdk.Transport {
-			inR, inW := io.Pipe()
-			outR, outW := io.Pipe()
-			go func() { f.ServeStream(t.Context(), inR, outW, kernel.Submitter{Author: "alice"}); outW.Close() }()
-			return &sdk.IOTransport{Reader: outR, Writer: inW}
-		},
+		"stream": func(t *testing.T, f fixture) sdk.Transport { return streamTo(t, f.Server) },
 		"http": func(t *testing.T, f fixture) sdk.Transport {
 			return &sdk.StreamableClientTransport{Endpoint: f.listen(t, team()), HTTPClient: &http.Client{Transport: withToken(writerToken)}}
 		},
@@ -152,24 +157,33 @@ func TestEveryTool(t *testing.T) {
 }
 
 func TestTheInstructionsAreShortAndRight(t *testing.T) {
-	overBoth(t, nil, nil, func(t *testing.T, f fixture, session *sdk.ClientSession) {
-		text := session.InitializeResult().Instructions
-		if len(text) > 2048 {
-			t.Errorf("clients cut instructions of %d bytes", len(text))
-		}
-		example := regexp.MustCompile("(?s)```oath\n(.*?)```").FindStringSubmatch(text)[1]
+	overBoth(t, nil, nil, func(t *testing.T, _ fixture, session *sdk.ClientSession) {
+		example := checkInstructions(t, session)
 		shown, _ := use(t, session, "put", args{"source": example})
 		forms := strings.Count(example, "(defn ") + strings.Count(example, "(data ")
 		if !strings.HasPrefix(shown, "ok: ") || strings.Count(shown, "✓") != forms || strings.Contains(shown, "warning") {
 			t.Errorf("want %d definitions accepted with no warning:\n%s", forms, shown)
 		}
-		advice, _, _ := strings.Cut(text[strings.Index(text, "Work in this order"):], "\n\n")
-		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(advice, -1) {
-			if f.tools[name[1]] == nil {
-				t.Errorf("there is no tool %s", name[1])
-			}
-		}
 	})
+}
+
+// checkInstructions checks their length and the tools that they name, and returns
+// their example.
+func checkInstructions(t *testing.T, session *sdk.ClientSession) string {
+	t.Helper()
+	text := session.InitializeResult().Instructions
+	if len(text) > 2048 {
+		t.Errorf("clients cut instructions of %d bytes", len(text))
+	}
+	listed, err := session.ListTools(t.Context(), nil)
+	must(t, err)
+	advice, _, _ := strings.Cut(text[strings.Index(text, "Work in this order"):], "\n\n")
+	for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(advice, -1) {
+		if !slices.ContainsFunc(listed.Tools, func(tool *sdk.Tool) bool { return tool.Name == name[1] }) {
+			t.Errorf("there is no tool %s", name[1])
+		}
+	}
+	return regexp.MustCompile("(?s)```oath\n(.*?)```").FindStringSubmatch(text)[1]
 }
 
 func TestEachGuideIsAToolsResultAndAResource(t *testing.T) {
@@ -187,7 +201,7 @@ func TestEachGuideIsAToolsResultAndAResource(t *testing.T) {
 			}
 			topics += " " + resource.Name
 		}
-		contains(t, "resources", topics, " language", " proofs")
+		contains(t, "resources", topics, " language", " proofs", " guiding-proofs")
 	})
 }
 
@@ -251,25 +265,4 @@ func TestAPanicOnAWorkerFailsOnlyItsCall(t *testing.T) {
 func TestALocalClientChoosesItsAuthor(t *testing.T) {
 	answers := newFixture(t, nil).script(t, callOf(1, "put", args{"source": double, "author": "bea"}), callOf(2, "put", args{"source": quad}), callOf(3, "log", nil))
 	contains(t, "log", answers[2].String(), "bea                  ✓ accepted   double", "local                ✓ accepted   quad")
-}
-
-func TestOnlyALocalClientHasTheProjectsTools(t *testing.T) {
-	where := &verb.Verb{Name: "where", Tool: "Name the project.", Project: true, Run: verb.Runs(func(c *verb.Call, _ struct{}) verb.Result {
-		return verb.One(kernel.Target{Name: c.Project}, nil, func(t kernel.Target) string { return t.Name })
-	})}
-	const list, unknown = `{"id":2,"method":"tools/list"}`, `failed: error: unknown tool "where"`
-	f := newFixture(t, nil)
-	f.add(where)
-	contains(t, "with no project", f.script(t, callOf(1, "where", nil))[0].String(), unknown)
-
-	f.Server = New(f.kernel, Options{Project: "policy"})
-	f.add(where)
-	answers := f.script(t, callOf(1, "where", nil), list)
-	contains(t, "on a stream", answers[0].String()+answers[1].String(), "ok: policy", where.Tool)
-
-	url := f.listen(t, team())
-	contains(t, "over HTTP", post(t, url, callOf(1, "where", nil), bearing(writerToken)), unknown)
-	if listed := post(t, url, list, bearing(writerToken)); strings.Contains(listed, where.Tool) || !strings.Contains(listed, `"eval"`) {
-		t.Errorf("a registry lists %.300s", listed)
-	}
 }

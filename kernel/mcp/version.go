@@ -44,15 +44,16 @@ func negotiate(asked string) string {
 func (s *Server) intercept(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		var stateless bool
+		onProject := callerOf(ctx).project != nil
 		switch params := req.GetParams().(type) {
 		case *sdk.InitializeParams:
 			return &sdk.InitializeResult{
-				ProtocolVersion: negotiate(params.ProtocolVersion), Capabilities: capabilities(), ServerInfo: implementation(), Instructions: instructions,
+				ProtocolVersion: negotiate(params.ProtocolVersion), Capabilities: capabilities(), ServerInfo: implementation(), Instructions: instructions(onProject),
 			}, nil
 		case *sdk.CallToolParamsRaw:
 			version, _ := params.Meta[sdk.MetaKeyProtocolVersion].(string)
 			stateless = version >= statelessProtocol
-			if v := s.tools[params.Name]; v == nil || v.Project && !callerOf(ctx).local {
+			if v := s.tools[params.Name]; v == nil || !offered(v, onProject) {
 				return unknownTool(params.Name, stateless)
 			}
 		}

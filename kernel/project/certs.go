@@ -6,12 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 
+	"github.com/oath/oath/internal/disk"
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/kernel/std"
@@ -23,6 +23,7 @@ const certsDir = "certs"
 
 // A certFolder is what was in certs/ when it was read.
 type certFolder struct {
+	disk    disk.Disk
 	dir     string
 	files   map[string]*certFile // by name
 	byClaim map[theorem.Key][]*certFile
@@ -88,20 +89,17 @@ func (c *certFolder) warn(name, message string) {
 
 // write adds f to the folder, all at once or not at all.
 func (c *certFolder) write(f *certFile) error {
-	if err := os.MkdirAll(c.dir, 0o777); err != nil {
+	err := c.disk.MkdirAll(c.dir)
+	if err != nil {
 		return err
 	}
 	// Whatever has its name is the same certificate, or was until it was damaged.
-	const replace = true
-	return output.Kind{Noun: "a certificate"}.Write(filepath.Join(c.dir, f.name), replace, func(w io.Writer) error {
-		_, err := w.Write(f.content())
-		return err
-	})
+	return output.Replace(c.disk, filepath.Join(c.dir, f.name), f.content())
 }
 
 // remove reports whether it was this run that removed the file.
 func (c *certFolder) remove(name string) (bool, error) {
-	err := os.Remove(filepath.Join(c.dir, name))
+	err := c.disk.Remove(filepath.Join(c.dir, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
@@ -115,7 +113,9 @@ func (p *Project) readCerts() *certFolder {
 		return readCerts(noFiles{}, "")
 	}
 	dir := filepath.Join(p.Dir, certsDir)
-	return readCerts(os.DirFS(dir), dir)
+	c := readCerts(p.disk.FS(dir), dir)
+	c.disk = p.disk
+	return c
 }
 
 type noFiles struct{}

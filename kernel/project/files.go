@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/internal/disk"
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/o1/syntax"
@@ -30,6 +31,7 @@ func DependencyFile(dir, name string) string {
 
 // inputs are the files of a project.
 type inputs struct {
+	disk                     disk.Disk
 	dir                      string
 	whole                    bool // they are all of dir
 	sources, proofs, bundles []Source
@@ -69,7 +71,7 @@ func findInputs(paths []string, overlay map[string][]byte) (inputs, error) {
 	}
 	for _, path := range paths {
 		path = filepath.Clean(path)
-		info, err := os.Stat(path)
+		info, err := f.disk.Stat(path)
 		switch _, overlaid := f.overlay[absolute(path)]; {
 		case err == nil && info.IsDir():
 			f.dir = cmp.Or(f.dir, path)
@@ -87,6 +89,14 @@ func findInputs(paths []string, overlay map[string][]byte) (inputs, error) {
 	}
 	f.deps(filepath.Join(f.dir, depsDir))
 	return f.inputs, nil
+}
+
+// inputsIn returns the files of the project that is all of root.
+func inputsIn(root *os.Root) inputs {
+	f := finder{inputs: inputs{disk: disk.Disk{Root: root}, dir: ".", whole: true}, seen: map[string]bool{}}
+	f.folder(f.dir)
+	f.deps(depsDir)
+	return f.inputs
 }
 
 func byAbsolutePath(overlay map[string][]byte) map[string][]byte {
@@ -109,7 +119,7 @@ func (f *finder) file(path string) {
 	f.read(path)
 	if other, ok := map[string]string{sourceExt: proofExt, proofExt: sourceExt}[filepath.Ext(path)]; ok {
 		partner := strings.TrimSuffix(path, filepath.Ext(path)) + other
-		if _, err := os.Stat(partner); err == nil || f.overlay[absolute(partner)] != nil {
+		if _, err := f.disk.Stat(partner); err == nil || f.overlay[absolute(partner)] != nil {
 			f.read(partner)
 		}
 	}
@@ -123,10 +133,16 @@ func isText(path string) bool {
 	return filepath.Ext(path) == sourceExt || filepath.Ext(path) == proofExt
 }
 
+// IsSource reports whether a project includes a source or proof file at path, which
+// is clean and relative to its folder.
+func IsSource(path string) bool {
+	return isText(path) && filepath.IsLocal(path) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isIgnored)
+}
+
 func (f *finder) folder(root string) {
 	var found []string // relative to root
 	// The callback returns no error but SkipDir, so neither does WalkDir.
-	_ = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(f.disk.FS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			f.errors = append(f.errors, fileError(filepath.Join(root, path), err))
@@ -140,9 +156,8 @@ func (f *finder) folder(root string) {
 	})
 	for path := range f.overlay {
 		within, err := filepath.Rel(absolute(root), path)
-		within = filepath.ToSlash(within)
-		if err == nil && isText(path) && !slices.ContainsFunc(strings.Split(within, "/"), isIgnored) {
-			found = append(found, within)
+		if err == nil && IsSource(within) {
+			found = append(found, filepath.ToSlash(within))
 		}
 	}
 	slices.Sort(found)
@@ -152,8 +167,12 @@ func (f *finder) folder(root string) {
 }
 
 func (f *finder) deps(dir string) {
-	entries, err := os.ReadDir(dir)
-	if info, statErr := os.Stat(dir); err != nil && statErr == nil && info.IsDir() {
+	info, err := f.disk.Stat(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return
+	}
+	entries, err := fs.ReadDir(f.disk.FS(dir), ".")
+	if err != nil {
 		f.errors = append(f.errors, fileError(dir, err))
 	}
 	for _, entry := range entries {
@@ -176,7 +195,7 @@ func (f *finder) read(path string) {
 	text, overlaid := f.overlay[key]
 	if !overlaid {
 		var err error
-		text, err = readFile(path)
+		text, err = readFile(f.disk, path)
 		if err != nil {
 			f.errors = append(f.errors, fileError(path, err))
 			return
@@ -186,15 +205,8 @@ func (f *finder) read(path string) {
 }
 
 // readFile reads enough of a file for its reader to see that it is too large.
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("not a plain file")
-	}
-	file, err := os.Open(path)
+func readFile(on disk.Disk, path string) ([]byte, error) {
+	file, err := on.Open(path)
 	if err != nil {
 		return nil, err
 	}

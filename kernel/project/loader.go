@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"runtime"
 	"slices"
 
@@ -50,6 +51,11 @@ func (l *Loader) Load(paths ...string) (*Project, error) {
 	return l.load(in), nil
 }
 
+// LoadRoot loads all of a folder, which may hold no source yet, and takes no overlay.
+// Paths are relative to the folder. Neither this nor a test of the project reads or
+// writes outside it, wherever its links lead. root must stay open for both.
+func (l *Loader) LoadRoot(root *os.Root) *Project { return l.load(inputsIn(root)) }
+
 // Reload is the last load again, with the present overlay of the files that it
 // found. It does not look at the disk.
 func (l *Loader) Reload() *Project {
@@ -71,7 +77,7 @@ func (l *Loader) load(in inputs) *Project {
 	if l.library == nil || !slices.EqualFunc(l.library.bundles, in.bundles, same) {
 		l.library, l.files = newLibrary(in.bundles), nil
 	}
-	p := &Project{Dir: in.dir, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings), bundled: l.library.certificates}
+	p := &Project{Dir: in.dir, disk: in.disk, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings), bundled: l.library.certificates}
 	var entries []*entry
 	for _, f := range l.parse(in.sources) {
 		if f.err != nil {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/kernel"
@@ -17,8 +19,8 @@ import (
 	"github.com/oath/oath/smt/theorem"
 )
 
-// A memo is the work that one run on a project spares the next. It is kept in the
-// user's cache, never in the project, and a run with a checker reads none.
+// A memo is the work that one run on a project spares the next. It is kept in memory
+// or the user's cache, never in the project, and a run with a checker reads none.
 type memo struct {
 	// Build identifies the program that did the work.
 	Build string
@@ -53,6 +55,31 @@ func newMemo() *memo {
 		m.Build = digestOf([]byte(m.Build + build.String()))
 	}
 	return m
+}
+
+// A Cache remembers in memory what the last test of one project has checked. The zero
+// value is empty, and it is safe for concurrent use.
+type Cache struct{ last atomic.Pointer[memo] }
+
+func (o TestOptions) remembers() bool { return o.Cache != nil || o.CacheDir != "" }
+
+// lastMemo returns what the last run left, or an empty memo.
+func (p *Project) lastMemo(opts TestOptions) *memo {
+	switch {
+	case opts.Cache != nil:
+		return cmp.Or(opts.Cache.last.Load(), newMemo())
+	case opts.CacheDir != "":
+		return readMemo(p.memoPath(opts.CacheDir))
+	}
+	return newMemo()
+}
+
+func (r *run) leaveMemo() {
+	if r.Cache != nil {
+		r.Cache.last.Store(r.after)
+	} else {
+		r.after.write(r.memoPath(r.CacheDir), r.before)
+	}
 }
 
 // memoPath returns where in cacheDir the project's memo is.

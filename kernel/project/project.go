@@ -22,6 +22,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/oath/oath/internal/disk"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/shorthand"
@@ -49,6 +50,7 @@ type Project struct {
 	Real, Nominal *shorthand.Env
 
 	byID    map[o1.ID]*Definition  // by nominal identity
+	disk    disk.Disk              // that Dir is on
 	whole   bool                   // it is all of the folder Dir
 	bundled []*theorem.Certificate // those that deps/ carries
 	forms   []*Form

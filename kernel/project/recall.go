@@ -12,7 +12,7 @@ import (
 
 // recall settles the properties on which an earlier run has done all the work.
 func (r *run) recall() {
-	if r.CacheDir == "" {
+	if !r.remembers() {
 		return
 	}
 	standing := map[theorem.Key]bool{}
@@ -71,7 +71,7 @@ func (r *run) stands(key theorem.Key, known map[theorem.Key]bool) bool {
 
 // remember leaves the memo for the next run.
 func (r *run) remember() {
-	if r.CacheDir == "" {
+	if !r.remembers() {
 		return
 	}
 	for _, f := range r.files {
@@ -103,7 +103,7 @@ func (r *run) remember() {
 			r.after.Forms = append(r.after.Forms, keptOutcome{&kept, o.Key, o.Prop})
 		}
 	}
-	r.after.write(r.memoPath(r.CacheDir), r.before)
+	r.leaveMemo()
 }
 
 // guidanceHolds reports whether every form of the proof files has been judged, and is good.

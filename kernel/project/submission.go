@@ -2,6 +2,10 @@ package project
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/oath/oath/kernel"
@@ -35,6 +39,31 @@ func (p *Project) Submission() (_ *kernel.Submission, warnings []*syntax.Error, 
 	if err != nil {
 		return nil, nil, err
 	}
+	s, warnings := p.submission(library)
+	return s, warnings, nil
+}
+
+// Mirror returns a kernel in memory that has the project's sound definitions, and all
+// of the standard library and deps/, so that they can be searched and described. It
+// replays their certificates.
+func (p *Project) Mirror(ctx context.Context, opts kernel.Options) (*kernel.Kernel, error) {
+	library, err := p.libraryCone(slices.SortedFunc(maps.Keys(p.byID), o1.ID.Compare))
+	if err != nil {
+		return nil, err
+	}
+	s, _ := p.submission(library) // its warnings are those of a test
+	k := kernel.OpenMemory(opts)
+	_, err = k.Submit(ctx, s, kernel.Submitter{})
+	return k, err
+}
+
+// Digest identifies the project's source, its libraries and what is in certs/ now.
+func (p *Project) Digest() string {
+	certs, _ := fs.Glob(p.disk.FS(filepath.Join(p.Dir, certsDir)), "*") // a name has a digest of the content
+	return digestOf(fmt.Append(nil, p.guidedDigest(), certs))
+}
+
+func (p *Project) submission(library []*Definition) (*kernel.Submission, []*syntax.Error) {
 	s := new(kernel.Submission)
 	for _, d := range library {
 		s.Library = append(s.Library, kernel.Part{Definition: d.Definition, Hidden: p.hides(d)})
@@ -49,17 +78,23 @@ func (p *Project) Submission() (_ *kernel.Submission, warnings []*syntax.Error, 
 			done[d.ID], s.Certificates = true, append(s.Certificates, folder.Standalone(d.ID)...)
 		}
 	}
-	return s, slices.Concat(p.Warnings, warnings), nil
+	return s, slices.Concat(p.Warnings, warnings)
 }
 
 // usedLibrary returns what the project reaches beyond its own source, in dependency
 // order. That can include an own definition that spells out a standard one.
-func (p *Project) usedLibrary() (library []*Definition, _ error) {
+func (p *Project) usedLibrary() ([]*Definition, error) {
 	var used []o1.ID
 	for _, d := range p.Definitions {
-		used = append(used, slices.DeleteFunc(o1.Deps(d.Nominal.Def), func(id o1.ID) bool { return p.byID[id].Origin == Own })...)
+		used = append(used, o1.Deps(d.Nominal.Def)...)
 	}
-	cone, err := o1.Cone(p.Nominal, used...)
+	return p.libraryCone(used)
+}
+
+// libraryCone returns those of some nominal identities that are not the project's own,
+// with all that they use, in dependency order.
+func (p *Project) libraryCone(ids []o1.ID) (library []*Definition, _ error) {
+	cone, err := o1.Cone(p.Nominal, slices.DeleteFunc(ids, func(id o1.ID) bool { return p.byID[id].Origin == Own })...)
 	for _, id := range cone {
 		library = append(library, p.byID[id])
 	}

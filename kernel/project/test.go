@@ -40,6 +40,8 @@ type TestOptions struct {
 	// that a run does only what has changed. Whoever can write there can make a
 	// property seem proven, so it is not used with Frozen or a Checker.
 	CacheDir string
+	// Cache, if set, takes CacheDir's place, and is used only where that would be.
+	Cache *Cache
 	// Steps, if set, spares the steps of proof files that an earlier run proved.
 	Steps *guide.Memo
 
@@ -122,21 +124,18 @@ func (p *Project) newRun(opts TestOptions) *run {
 		opts.Solver = opts.Checker
 	}
 	if opts.Checker != nil || p.Dir == "" {
-		opts.CacheDir = ""
+		opts.CacheDir, opts.Cache = "", nil
 	}
 	opts.ReadOnly = opts.ReadOnly || opts.Frozen || p.Dir == ""
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	r := &run{
 		Project: p, TestOptions: opts, ledger: theorem.NewLedger(), compiler: eval.NewCompiler(p.Real), guide: p.Guide(),
 		byDef: map[*Definition][]*claim{}, byRef: map[o1.PropRef][]*claim{}, byKey: map[theorem.Key]*claim{}, names: map[theorem.Key][]string{},
-		certs: p.readCerts(), library: p.libraryCerts(), before: newMemo(), after: newMemo(),
+		certs: p.readCerts(), library: p.libraryCerts(), before: p.lastMemo(opts), after: newMemo(),
 		written: map[string]bool{}, kept: map[theorem.Key]*certFile{}, rejected: map[theorem.Key]error{},
 	}
 	r.files = maps.Clone(r.certs.files)
 	r.result = &Result{Functions: []Function{}, Skipped: p.Skipped, Ledger: r.ledger}
-	if opts.CacheDir != "" {
-		r.before = readMemo(p.memoPath(opts.CacheDir))
-	}
 	for _, d := range p.Definitions {
 		for i := range d.props() {
 			r.addClaim(d, i)

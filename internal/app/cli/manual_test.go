@@ -18,7 +18,7 @@ const manualHead = "<!-- Written by `make bless` from the table in internal/app/
 	"[a registry](registry.md#using-one), with `--remote`.\n"
 
 const toolsHead = "\n## MCP tools\n\nRequired arguments are in bold, but `all` can stand in for a name. The last column says\n" +
-	"[who may call a tool](mcp.md#tools).\n\n| Tool | Arguments | Effect |\n|---|---|---|\n"
+	"[who may call a tool](mcp.md#tools).\n\n| Tool | Arguments | On | Effect |\n|---|---|---|---|\n"
 
 // TestTheManualListsEveryVerb also writes that page, under make bless.
 func TestTheManualListsEveryVerb(t *testing.T) {
@@ -59,9 +59,12 @@ func toolRow(v *verb.Verb) string {
 		}
 		arguments = append(arguments, shown)
 	}
-	effect := v.Effect.String()
-	if v.Project {
-		effect += " a project"
+	on := "a store"
+	switch {
+	case v.Project:
+		on = "a project"
+	case v.AlsoProject:
+		on = "either"
 	}
-	return fmt.Sprintf("| `%s` | %s | %s |\n", v.ToolName(), strings.Join(arguments, ", "), effect)
+	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", v.ToolName(), strings.Join(arguments, ", "), on, v.Effect)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"maps"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,13 +26,14 @@ const registrySolverMB = 2048
 
 func (a *app) serveVerb() *verb.Verb {
 	return &verb.Verb{
-		Name: "serve", Usage: "[--http ADDR]", Group: verb.Share, Page: "mcp", Store: verb.NoStore, TextOnly: true,
-		Summary: "Serve the store to agents over MCP, or to a team as a registry",
+		Name: "serve", Usage: "[--project DIR | --http ADDR]", Group: verb.Share, Page: "mcp", Store: verb.NoStore, TextOnly: true,
+		Summary: "Serve a project or the store to agents over MCP, or be a registry",
 		Doc: `Serve speaks MCP on standard input and output, and acts as --author or --key.
+With --project it works on that folder and no store, and touches no file outside it.
 
 With --http it is a registry, at /mcp. Only the tokens and keys that it lists can
 use it, and only a token with "write": true, or a key, can change the store.`,
-		Example: "oath serve\noath serve --http 8080 --tokens tokens.json --authorized-keys keys.json",
+		Example: "oath serve --project policy\noath serve\noath serve --http 8080 --tokens tokens.json --authorized-keys keys.json",
 		Run:     verb.RunsWith(serveArgs{registryArgs: registryArgs{Private: true, CallTimeout: mcp.DefaultCallTimeout}}, a.serve),
 	}
 }
@@ -45,7 +46,7 @@ type serveArgs struct {
 // streamArgs are the flags for a local client.
 type streamArgs struct {
 	verb.Submits
-	Project string `value:"folder" help:"offer the tools that work on a project, for this one"`
+	Project string `value:"folder" help:"serve this project, in place of the store"`
 }
 
 // registryArgs are the flags that go with --http.
@@ -75,22 +76,25 @@ func (a *app) serve(c *verb.Call, in serveArgs) verb.Result {
 	return verb.Result{Err: a.serveStream(c, in.streamArgs)}
 }
 
-func (a *app) serveStream(c *verb.Call, in streamArgs) error {
-	as, err := in.Submitter(c)
-	if err != nil {
-		return err
-	}
-	k, err := a.open()
-	if err != nil {
-		return err
-	}
+func (a *app) serveStream(c *verb.Call, in streamArgs) (err error) {
+	var k *kernel.Kernel
+	var as kernel.Submitter
 	opts := a.serverOptions(slog.LevelWarn)
-	if c.Given("project") {
-		info, err := os.Stat(in.Project)
-		if err != nil || !info.IsDir() {
-			return fmt.Errorf("--project %s is not a folder", in.Project)
+	switch forStore := c.FirstGiven(in.Submits); {
+	case !c.Given("project"):
+		as, err = in.Submitter(c)
+		if err == nil {
+			k, err = a.open()
 		}
-		opts.Project = filepath.Clean(in.Project)
+	case in.Project == "":
+		err = errors.New("--project takes a folder")
+	case a.StoreGiven || forStore != "":
+		err = fmt.Errorf("--%s is about a store, and does not go with --project", cmp.Or(forStore, "store"))
+	default:
+		opts.Project = in.Project
+	}
+	if err != nil {
+		return err
 	}
 	err = mcp.New(k, opts).ServeStream(c.Context, a.Stdin, a.Stdout, as)
 	if errors.Is(err, context.Canceled) {

@@ -27,10 +27,10 @@ func inStore(dir, stdin string, args ...string) (stdout, stderr string) {
 }
 
 // askServer sends one request to oath serve, and decodes its result.
-func askServer(t *testing.T, dir, method string, params, result any) {
+func askServer(t *testing.T, dir, method string, params, result any, flags ...string) {
 	t.Helper()
 	request, _ := json.Marshal(map[string]any{"id": 1, "method": method, "params": params})
-	out, advice := inStore(dir, string(request), "serve", "--project", ".")
+	out, advice := inStore(dir, string(request), append([]string{"serve"}, flags...)...)
 	err := json.Unmarshal([]byte(out), &struct{ Result any }{result})
 	if err != nil {
 		t.Fatalf("%v in %s%s", err, out, advice)
@@ -38,19 +38,21 @@ func askServer(t *testing.T, dir, method string, params, result any) {
 }
 
 func TestAToolTakesWhatItsCommandDoes(t *testing.T) {
-	var listed struct {
-		Tools []struct {
-			Name        string
-			InputSchema struct {
-				Properties map[string]struct{ Description string }
+	dir := t.TempDir()
+	schemas := map[string]map[string]struct{ Description string }{}
+	for _, flags := range [][]string{nil, {"--project", "."}} {
+		var listed struct {
+			Tools []struct {
+				Name        string
+				InputSchema struct {
+					Properties map[string]struct{ Description string }
+				}
 			}
 		}
-	}
-	dir := t.TempDir()
-	askServer(t, dir, "tools/list", nil, &listed)
-	schemas := map[string]map[string]struct{ Description string }{}
-	for _, tool := range listed.Tools {
-		schemas[tool.Name] = tool.InputSchema.Properties
+		askServer(t, dir, "tools/list", nil, &listed, flags...)
+		for _, tool := range listed.Tools {
+			schemas[tool.Name] = tool.InputSchema.Properties
+		}
 	}
 	for _, v := range verb.All() {
 		schema, isTool := schemas[v.ToolName()]

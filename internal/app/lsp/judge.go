@@ -2,13 +2,11 @@ package lsp
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/oath/oath/kernel/project"
-	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/guide"
 )
@@ -131,17 +129,13 @@ func (r *run) suggest(p *project.Project, result *project.Result, solver smt.Sol
 	for _, o := range result.Guidance {
 		guided[o.Name] = true
 	}
-	proofs := p.Guide()
 	for _, f := range result.Functions {
 		for _, prop := range f.Props {
 			name := f.Name + "." + prop.Name
 			if prop.Verdict != smt.Open && prop.Verdict != smt.RealWitness || prop.OK() || guided[name] || r.overlay[prop.File] == nil {
 				continue
 			}
-			d := p.Lookup(f.Name)
-			index := slices.Index(d.Naming.Props, prop.Name)
-			_, binders := d.Source.Prop(index)
-			text, err := proofs.Suggest(r.ctx, result.Ledger, solver, o1.PropRef{Def: d.ID, Prop: index}, binders)
+			text, err := p.Suggest(r.ctx, result.Ledger, solver, f.Name, prop.Name)
 			if err != nil {
 				return err
 			}

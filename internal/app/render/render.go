@@ -56,11 +56,13 @@ func Each[T any](items []T, sep string, asText func(T) string) string {
 const maxShown = 2000
 
 // shorten cuts a long value, and says where the rest is.
-func shorten(value, rest string) string {
-	if len(value) <= maxShown {
+func shorten(value, rest string) string { return shortenTo(maxShown, value, rest) }
+
+func shortenTo(limit int, value, rest string) string {
+	if len(value) <= limit {
 		return value
 	}
-	cut := maxShown
+	cut := limit
 	for !utf8.RuneStart(value[cut]) {
 		cut--
 	}

@@ -120,12 +120,17 @@ func guidanceItem(o *guide.Outcome) item {
 	return it
 }
 
-// tally reads like "18 proven, 1 with a counterexample, 1 unproven".
-func tally(items []item) string {
+func countsOf(items []item) map[standing]int {
 	counts := map[standing]int{}
 	for _, it := range items {
 		counts[it.standing]++
 	}
+	return counts
+}
+
+// tally reads like "18 proven, 1 false, 1 unproven".
+func tally(items []item) string {
+	counts := countsOf(items)
 	parts := []string{fmt.Sprintf("%d proven", counts[proven])}
 	for _, other := range []struct {
 		standing
@@ -182,12 +187,17 @@ func Test(r *project.Result) string {
 	if attention.Len() > 0 {
 		lines.WriteString("\n" + attention.String() + "\n")
 	}
-	total := okOrFail(all) + ": " + tally(all)
-	if r.Written+r.Removed > 0 {
-		total += fmt.Sprintf("; certs/ has %d new and %d fewer", r.Written, r.Removed)
-	}
-	lines.line("%s", total)
+	lines.line("%s", total(r, all))
 	return lines.String()
+}
+
+// total is the last line of a report on r, which has these items.
+func total(r *project.Result, items []item) string {
+	line := okOrFail(items) + ": " + tally(items)
+	if r.Written+r.Removed > 0 {
+		line += fmt.Sprintf("; certs/ has %d new and %d fewer", r.Written, r.Removed)
+	}
+	return line
 }
 
 func (it item) String() string {

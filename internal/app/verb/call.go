@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/oath/oath/internal/app/workspace"
+	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/smt"
 )
 
@@ -17,8 +20,9 @@ type Call struct {
 	// Kernel is on the store in the folder Store.
 	Kernel *kernel.Kernel
 	Store  string
-	// Project is the one folder whose files a [Verb.Project] tool may read and write.
-	Project string
+	// Project, for a server that has one in place of a store, is a tool's only way to
+	// any file.
+	Project *workspace.Workspace
 
 	// As is who acts. Only a Local caller can name another author.
 	As    kernel.Submitter
@@ -36,14 +40,17 @@ type Call struct {
 	// Terminal is nil for a tool, which so can read no file and load no key.
 	Terminal *Terminal
 
-	verb *Verb
-	args Args
+	verb    *Verb
+	args    Args
+	leftOut string // a warning that the project has mistakes
 }
 
 // Call does v's work. The driver has refused one that [Writes] to a caller who may not.
 func (v *Verb) Call(c Call, args Args) Result {
 	c.verb, c.args = v, args
 	switch {
+	case c.Project != nil:
+		return c.onProject()
 	case c.Terminal == nil:
 	case v.Remote != nil && c.readsRegistry():
 		return v.Remote(&c, args)
@@ -58,6 +65,27 @@ func (v *Verb) Call(c Call, args Args) Result {
 		r.Advice += "note: nothing was recorded, since this caller may only read\n"
 	}
 	return r
+}
+
+func (c *Call) onProject() (r Result) {
+	if c.verb.AlsoProject && c.verb.Store == ExistingStore {
+		c.Kernel, r.Err = c.Project.Kernel(c.Context, c.load(), kernel.Options{Solver: c.Checker()})
+	}
+	if r.Err == nil {
+		r = c.verb.Run.run(c)
+	}
+	r.Advice += c.leftOut
+	r.Err = c.Project.WithoutPath(r.Err)
+	return r
+}
+
+// load returns the project, for a tool that goes on with what is sound in it.
+func (c *Call) load() *project.Project {
+	p := c.Project.Load()
+	if len(p.Errors) > 0 {
+		c.leftOut = "warning: definitions are left out, for mistakes that test shows; the first is " + text.Safe(p.Errors[0].Error()) + "\n"
+	}
+	return p
 }
 
 func (c *Call) open() (err error) {

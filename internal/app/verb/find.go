@@ -10,32 +10,32 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "find", Usage: "NAME... | --all", Group: Read, Page: "sharing", Remote: (*Call).ask,
+		Name: "find", Usage: "NAME... | --all", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Find definitions by their properties, their types or words",
 		Doc: `Find lists the functions that swear a property of the same shape as the query's.
 With --implies it tries to prove the query's properties for every function that can
 have its type instead. The body of a query in a file need only typecheck, and
 nothing is stored. --type and --words need no properties.`,
 		Example: "oath find reverse\noath find --implies wanted.oath\noath find --type '(-> (List Int) Int)'\noath find --words 'split string'",
-		Tool:    "Find other functions that swear the same properties as a stored one, whatever they are called.",
+		Tool:    "Find other functions that swear the same properties as a given one, whatever they are called.",
 		Run: Runs(func(c *Call, in selection) Result {
 			searches, err := c.Kernel.Find(in.selected())
 			return each(searches, err, render.Searches)
 		}),
 	}, &Verb{
-		Name: "find --spec", Usage: "FILE", Group: Read, Page: "sharing", Remote: (*Call).askWithSource,
+		Name: "find --spec", Usage: "FILE", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).askWithSource,
 		Summary: "Find functions that swear the properties in a file",
-		Tool:    "Find stored functions that swear the properties you want, before you write one. Give a defn with those properties and any body that typechecks. Nothing is stored.",
+		Tool:    "Find functions that swear the properties you want, before you write one. Give a defn with those properties and any body that typechecks. Nothing is stored.",
 		Run:     Runs(findSpec),
 	}, &Verb{
-		Name: "find --implies", Usage: "FILE", Group: Read, Page: "sharing", Search: true, Remote: (*Call).askWithSource,
+		Name: "find --implies", Usage: "FILE", Group: Read, Page: "sharing", AlsoProject: true, Search: true, Remote: (*Call).askWithSource,
 		Summary: "Find functions for which the properties in a file can be proven",
-		Tool:    "Like find_spec, but tries to prove your properties for every stored function that can have your type, generic ones too, so it also finds those that state them differently. Slower. Nothing is stored.",
+		Tool:    "Like find_spec, but tries to prove your properties for every function that can have your type, generic ones too, so it also finds those that state them differently. Slower. Nothing is stored.",
 		Run:     Runs(findImplies),
 	}, &Verb{
-		Name: "find --type", Usage: "TYPE", Group: Read, Page: "sharing", Remote: (*Call).ask,
+		Name: "find --type", Usage: "TYPE", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Find functions of a type, up to the order of arguments and generics",
-		Tool:    "Find stored functions that can be used at a type, with their arguments in any order and generic ones at any instance. Look before you write one, then call context for its laws.",
+		Tool:    "Find functions that can be used at a type, with their arguments in any order and generic ones at any instance. Look before you write one, then call context for its laws.",
 		Run: Runs(func(c *Call, in struct {
 			Type string `arg:"operand,required" help:"such as (-> Int (List Int) Bool); a single letter is a type variable"`
 			limited
@@ -43,9 +43,9 @@ nothing is stored. --type and --words need no properties.`,
 			return in.best(c.Kernel.FindType(in.Type))
 		}),
 	}, &Verb{
-		Name: "find --words", Usage: "WORDS", Group: Read, Page: "sharing", Remote: (*Call).ask,
+		Name: "find --words", Usage: "WORDS", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Find definitions by words in their names and those of their laws",
-		Tool:    "Find stored definitions by words in their names, or in those of their laws, parameters and types. The best come first.",
+		Tool:    "Find definitions by words in their names, or in those of their laws, parameters and types. The best come first.",
 		Run: Runs(func(c *Call, in struct {
 			Words string `arg:"operand,required" help:"such as: split string"`
 			limited

@@ -13,12 +13,12 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "call", Usage: "NAME [JSON...]", Group: Share, Page: "calling", Store: AnyStore, Search: true,
+		Name: "call", Usage: "NAME [JSON...]", Group: Share, Page: "calling", Store: AnyStore, Search: true, AlsoProject: true,
 		Summary: "Call a function on JSON, and print its result as JSON",
 		Doc: `Call takes one JSON value for each parameter, or @FILE for one that is in a file
 (@- is stdin). A value that does not fit its type is an error that names the field.`,
 		Example: `oath call reverse '[1, 2, 3]'` + "\n" + `oath call --project policy allowed @rules.json '{"user": "ada", "path": "/docs"}'`,
-		Tool: `Call a stored function on JSON, and get its result as JSON. Lists are arrays, records are objects, an Option is null or its value, ` +
+		Tool: `Call a function on JSON, and get its result as JSON. Lists are arrays, records are objects, an Option is null or its value, ` +
 			`and a constructor is "Name", {"Name": field} or {"Name": [fields]}.`,
 		Run: Runs(callFunction),
 	})
@@ -65,6 +65,9 @@ func callFunction(c *Call, in struct {
 }
 
 func callIn(c *Call, folder, name string, args []json.RawMessage) (json.RawMessage, error) {
+	if c.Project != nil {
+		return kernel.Call(c.Context, c.load().Nominal, name, args...)
+	}
 	if folder == "" {
 		if err := c.requireStore(); err != nil {
 			return nil, err

@@ -12,11 +12,11 @@ import (
 func init() {
 	choice := strings.Join(topics(), ", ")
 	add(&Verb{
-		Name: "guide", Usage: "TOPIC", Group: Write, Page: "language", Store: NoStore,
+		Name: "guide", Usage: "TOPIC", Group: Write, Page: "language", Store: NoStore, AlsoProject: true,
 		Summary: "Print a page of the manual",
 		Doc:     "Guide prints a page of the manual. TOPIC is one of " + choice + ".",
 		Example: "oath guide language",
-		Tool:    "Read a page of the manual: " + choice + ". Read language before you write much, and proofs when a proof stays open. Its commands are tools of the same name.",
+		Tool:    "Read a page of the manual: " + choice + ". Read language before you write much. When a proof stays open, read guiding-proofs in a project, and proofs in a store. Most of its commands are tools of the same name.",
 		Run: Runs(func(_ *Call, in struct {
 			Topic string `arg:"operand,required" help:"the page to read"`
 		}) Result {

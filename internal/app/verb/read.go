@@ -16,7 +16,7 @@ func init() {
 		Tool:    "List the named definitions with their hashes and guarantees. Start here to see what exists; if the store is empty, init adds the standard library.",
 		Run:     Runs(list),
 	}, &Verb{
-		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "source",
+		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "source", AlsoProject: true,
 		Summary: "Show a definition with its properties and verdicts",
 		Doc: `Get shows what the store holds, with every type argument and no literals.
 With --source it prints source text instead, dependencies first, which puts to
@@ -30,13 +30,13 @@ the same hashes in an empty store.`,
 			return r
 		},
 	}, &Verb{
-		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli",
+		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli", AlsoProject: true,
 		Summary: "Show specifications, with no bodies, and those that they depend on",
 		Doc: `Context prints source that can be pasted, with ... for each body. A function's
 assurance comes first, and then its laws: those proven, those tested, examples, and
 last any that are false. The budget is for what is printed, as text or as JSON.`,
 		Example: "oath context sort --budget 500",
-		Tool:    "Show the specifications of definitions and all that they depend on, as source with no bodies, within a token budget: assurance first, then the most useful laws. Read this before building on them, and pass the context-hash to put.",
+		Tool:    "Show the specifications of definitions and all that they depend on, as source with no bodies, within a token budget: assurance first, then the most useful laws. Read this before building on them. A put can cite its context-hash.",
 		Remote: func(c *Call, args Args) Result {
 			if c.Given("budget") && !c.Terminal.JSON {
 				args["text_only"] = true
@@ -45,16 +45,16 @@ last any that are false. The budget is for what is printed, as text or as JSON.`
 		},
 		Run: Runs(specifications),
 	}, &Verb{
-		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "List the definitions that refer directly to one",
 		Example: "oath dependents length",
 		Tool:    "List the definitions that refer directly to one. Look before you replace it; superseded users appear as name@hash.",
 		Run:     Runs(dependents),
 	}, &Verb{
-		Name: "eval", Usage: "EXPR", Group: Read, Page: "cli", Store: AnyStore, Remote: (*Call).ask,
+		Name: "eval", Usage: "EXPR", Group: Read, Page: "cli", Store: AnyStore, AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Typecheck and evaluate an expression",
 		Example: `oath eval "(length (list 1 2 3))"`,
-		Tool:    "Typecheck and evaluate one closed expression among the store's names, such as (length (list 1 2 3)). It gives the value and its type.",
+		Tool:    "Typecheck and evaluate one closed expression, such as (length (list 1 2 3)). It gives the value and its type.",
 		Run:     Runs(evaluate),
 	})
 }
@@ -117,7 +117,11 @@ func evaluate(c *Call, in struct {
 	Expr string `arg:"operand,required,dash" help:"an Oath expression"`
 	Spec bool   `help:"print the value as the specification does, with Cons and SCons"`
 }) Result {
-	result, err := c.Kernel.Eval(c.Context, in.Expr)
+	evaluate := c.Kernel.Eval
+	if c.Project != nil {
+		evaluate = c.load().Eval
+	}
+	result, err := evaluate(c.Context, in.Expr)
 	if err == nil && in.Spec {
 		result.Source = ""
 	}

@@ -7,7 +7,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "mutation", Effect: Records, Search: true,
+		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "mutation", Effect: Records, Search: true, AlsoProject: true,
 		Summary: "Score how many wrong bodies a function's properties catch",
 		Doc: `Mutate makes each small change to the body that still typechecks, and runs the
 properties on it. It shows the changes that no property notices, and records the

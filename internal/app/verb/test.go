@@ -41,7 +41,7 @@ It exits 0 only if every property and lemma is proven, or is marked tested in a 
 file. Otherwise it exits 1 on a mistake, 2 on a counterexample, and 4 on something
 unproven.`,
 		Example: "oath test\noath test --run 'refund\\.' --watch\noath test --frozen --format junit > report.xml",
-		Tool:    "Typecheck, test and prove the project's .oath and .proof files, and update certs/. Run it after each edit. It reports each mistake, counterexample, unproven property and stuck proof step at its place in the source.",
+		Tool:    "Typecheck, test and prove the project's .oath and .proof files, and update certs/. Run it after each edit. It gives the totals and what needs attention, the gravest first, each at its place in the source. By default it stops after 45 seconds and keeps what it has proven, so call it again to go on.",
 		Run:     RunsWith(testArgs{Format: "text"}, testProject),
 	})
 }
@@ -68,11 +68,12 @@ type tester struct {
 
 func testProject(c *Call, in testArgs) Result {
 	t := &tester{Call: c, testArgs: in}
-	if c.Terminal == nil {
-		t.Paths = []string{c.Project}
-	}
 	if err := t.configure(); err != nil {
 		return Fail(err)
+	}
+	if c.Project != nil {
+		t.opts.Cache, t.opts.Steps, t.Timeout = &c.Project.Checked, &c.Project.Steps, cmp.Or(t.Timeout, toolTimeout)
+		return t.test(c.loadSome())
 	}
 	if !in.Watch {
 		return t.test(t.loader.Load(t.Paths...))
@@ -133,8 +134,10 @@ func (t *tester) test(p *project.Project, err error) Result {
 }
 
 func (t *tester) report(result *project.Result) Result {
-	r := Result{Value: result.Functions, Structured: result, Advice: render.TestAdvice(result)}
+	r := Result{Value: result.Functions, Advice: render.TestAdvice(result)}
 	switch {
+	case t.Project != nil:
+		r = briefly(render.BriefOf(result), result)
 	case t.Format == "junit":
 		r.Text, r.Err = render.TestJUnit(result)
 	case t.Format == "sarif":

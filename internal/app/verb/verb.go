@@ -46,8 +46,10 @@ type Verb struct {
 	Effect Effect
 	Store  Store
 	// Project marks a tool that works on [Call.Project]. A server offers it only to
-	// its local client, and only if it has a project.
-	Project bool
+	// its local client, and only if it has a project. That client gets no tool that
+	// works on a store, unless the tool is marked AlsoProject. If such a tool needs an
+	// [ExistingStore], its [Call.Kernel] then has the project's definitions.
+	Project, AlsoProject bool
 	// Search is set if it can run for long. A server runs only so many at once.
 	Search bool
 	// Farm is set if the command can send its attempts to a proof farm.

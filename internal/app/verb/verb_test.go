@@ -25,6 +25,7 @@ func TestTheTableIsWellFormed(t *testing.T) {
 		demand(isCommand || isTool, "it is neither a command nor a tool")
 		demand(!isCommand || v.Summary != "" && v.Page != "", "it needs a summary and a page")
 		demand(v.Remote == nil || isTool && v.Effect == Reads && !v.Project, "only a registry's reading tool can be asked")
+		demand(!v.AlsoProject || !v.Project && v.Effect != Writes, "a project has no store for it to write")
 		params := map[string]bool{}
 		for _, p := range v.Params() {
 			demand(!params[p.Name], "two arguments are named %s", p.Name)

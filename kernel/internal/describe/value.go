@@ -30,6 +30,11 @@ func Value(snap *store.Snapshot, text string, value eval.Value, t o1.Type) (*Eva
 		return nil, err
 	}
 	env := history.Vocabulary(snap, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[]{} \t\r\n", r) }), types)
+	return ValueIn(env, value, t)
+}
+
+// ValueIn prints a value of type t in the names of env.
+func ValueIn(env o1.Env, value eval.Value, t o1.Type) (*Evaluation, error) {
 	printed, err := eval.Format(env, value)
 	if err != nil {
 		return nil, err
