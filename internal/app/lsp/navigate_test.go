@@ -139,11 +139,19 @@ func TestRename(t *testing.T) {
 }
 
 func TestARenamingThatWouldCaptureIsRefused(t *testing.T) {
-	e := newEditor(t, nil, map[string]string{"a.oath": "(defn f [] [(a Int) (b Int)] Int (- a b))"})
-	e.open("a.oath")
-	_, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.at("a.oath", "(¦b Int"), NewName: "a"})
-	if err == nil || !strings.Contains(err.Error(), "would change the meaning of f") {
-		t.Errorf("got %v", err)
+	e := newEditor(t, nil, map[string]string{
+		"a.oath": "(defn f [] [(a Int) (b Int)] Int (- a b))", "a.proof": "(lemma l [] [(a Int) (b Int)] (== (min a b) (min b a)))",
+	})
+	e.open("a.oath", "a.proof")
+	for _, tt := range [][4]string{
+		{"a.oath", "(¦b Int", "a", "would change the meaning of f"},
+		{"a.proof", "(¦b Int", "a", "a means something else"},
+		{"a.oath", "¦f []", "min", "min means something else"},
+	} {
+		_, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.at(tt[0], tt[1]), NewName: tt[2]})
+		if err == nil || !strings.Contains(err.Error(), tt[3]) {
+			t.Errorf("%v: got %v", tt, err)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/oath/oath/kernel/project"
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
 
@@ -57,7 +59,7 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 		u := s.uriOf(doc.Name)
 		spans[doc], changes[u] = append(spans[doc], o.Span), append(changes[u], protocol.TextEdit{Range: doc.rangeOf(o.Span), NewText: params.NewName})
 	})
-	if err := c.checkRename(spans, params.NewName); err != nil {
+	if err := cmp.Or(c.checkRename(spans, params.NewName), c.checkProofs(o.symbol, params.NewName)); err != nil {
 		return nil, err
 	}
 	return &protocol.WorkspaceEdit{Changes: changes}, nil
@@ -81,7 +83,7 @@ func (v *view) checkRename(spans map[*document][]syntax.Span, name string) error
 	if mistakes := allErrors(after); len(mistakes) > 0 {
 		return fmt.Errorf("with that name: %w", mistakes[0])
 	}
-	hashes := map[[32]byte]int{}
+	hashes := map[o1.ID]int{}
 	for _, d := range before.Definitions {
 		hashes[d.ID]++
 	}
@@ -89,6 +91,23 @@ func (v *view) checkRename(spans map[*document][]syntax.Span, name string) error
 		hashes[d.ID]--
 		if hashes[d.ID] < 0 {
 			return fmt.Errorf("that name would change the meaning of %s, at %s", d.Name, d.Pos)
+		}
+	}
+	return nil
+}
+
+// checkProofs refuses a name that a proof has already, where s could capture it.
+// A proof has no hash that would show that.
+func (v *view) checkProofs(s symbol, name string) error {
+	for _, doc := range v.documents {
+		for i := 0; doc.isProof() && i < len(doc.Forms); i++ {
+			all := v.occurrences(doc, doc.Forms[i])
+			mentionsIt := slices.ContainsFunc(all, func(o occurrence) bool { return o.symbol == s })
+			for _, o := range all {
+				if o.name == name && o.space == s.space && o.symbol != s && (mentionsIt || s.binder == nil && o.binder == nil) {
+					return fmt.Errorf("%s means something else at %s", name, doc.Pos(o.Span))
+				}
+			}
 		}
 	}
 	return nil

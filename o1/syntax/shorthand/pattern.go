@@ -1,8 +1,6 @@
 package shorthand
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,7 +170,7 @@ func (r *patternReader) number(f *syntax.Form) *pattern {
 	case *o1.Rat:
 		l.value = t.Value.Num().Text(16) + "/" + t.Value.Denom().Text(16)
 	case *o1.Float:
-		l.value = fmt.Sprint(t.Value, math.Signbit(t.Value) && t.Value == 0)
+		l.value = o1.FormatFloat(t.Value)
 	}
 	return &pattern{form: f, literal: l}
 }
