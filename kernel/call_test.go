@@ -240,7 +240,7 @@ func TestCallOnJSON(t *testing.T) {
 		{"echo", edit(`[2,3]`, `[2,3,4]`), `all.shapes[2].Group[0].Box: it has more than 2 fields`},
 		{"echo", edit(`"Dot"`, `"Box"`), `all.shapes[0]: Box has fields, so it is written {"Box": …}`},
 		{"echo", edit(`"1/3"`, `"1/3","Dot":1`), `all.shapes[1]: Shape needs an object with one key, its constructor`},
-		{"echo", edit(`"1/3"`, `"1/0"`), `all.shapes[1].Circle: "1/0" is no number such as 3/4, 0.75 or 75e-2, with an exponent under 10000`},
+		{"echo", edit(`"1/3"`, `"1/0"`), `all.shapes[1].Circle: "1/0" is no number such as 3/4, 0.75 or 75e-2, with an exponent under 1000`},
 		{"echo", edit(`<é>`, `\udc80`), "all: it holds invalid UTF-8, or half of a surrogate pair"},
 		{"ratio", "1e3 2.0", "500"},
 		{"ratio", "1.5 1", "a: Int needs a whole number, not 1.5"},

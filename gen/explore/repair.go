@@ -53,6 +53,24 @@ func (s *steering) repairOnce(input *node) *node {
 	return g.turn(input, choose(g, c.early...), g.IntN(3)-1)
 }
 
+// plantForConclusion adds to the input of the last run, which passed the guards,
+// something that the run looked for in vain. The conclusion may claim its absence.
+func (s *steering) plantForConclusion(input *node, base *entry) {
+	compared := s.runner.tracer.compared
+	if len(compared) == 0 {
+		return
+	}
+	c := choose(s.g, compared...)
+	sides := c.last
+	if len(c.wholes) > 0 {
+		sides = c.wholes[len(c.wholes)-1]
+	}
+	planted := s.g.plant(input, sides)
+	if planted != nil && planted.size <= maxNodes {
+		s.runCase(planted, base)
+	}
+}
+
 // unequal returns the sides of one evaluation of c in the last run, if it can
 // those of data that differed.
 func (c *comparison) unequal(g *generator) pair {

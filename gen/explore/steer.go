@@ -19,6 +19,7 @@ type steering struct {
 	asked    bool                  // the solver, for seeds
 
 	steeredCases int
+	daringCases  int // of those, the ones that took no heed of rates
 	realCases    int // new ones that got past the guards with real size
 }
 
@@ -106,10 +107,10 @@ func (s *steering) wanted() bool {
 func (s *steering) steer() {
 	before := s.Cases
 	s.askForSeeds()
-	// One time in a few it takes any way, or any that can grow the pool, whatever
-	// its rate. That keeps the rates known and the pool varied.
-	growing := s.largest < realClass+2 && s.g.oneIn(3+3*max(s.largest-realClass+1, 0))
-	daring := growing || s.g.oneIn(12)
+	// A share of the cases goes to any way, whatever its rate. That keeps the rates
+	// known and the pool varied. While the pool is small, it goes to growing it.
+	daring := 5*s.daringCases < s.steeredCases || s.largest < realClass-1 && s.g.oneIn(3)
+	growing := daring && s.largest < realClass+2
 	for range maxProposals {
 		m, base := method(s.g.IntN(int(methods))), s.pick()
 		if growing && !m.grows() {
@@ -123,6 +124,9 @@ func (s *steering) steer() {
 		}
 	}
 	s.steeredCases += s.Cases - before
+	if daring {
+		s.daringCases += s.Cases - before
+	}
 }
 
 // maxProposals is how many ways are considered for one case.
@@ -135,7 +139,7 @@ func (s *steering) believes(w way) bool {
 		return true
 	}
 	share := (r.hits + 1) / (r.tries + 1)
-	return s.g.Float64() < share*share
+	return s.g.Float64() < share*share*share
 }
 
 // attempt runs an input, which may be nil, and repairs it if it fails the guards.
@@ -149,13 +153,17 @@ func (s *steering) attempt(w way, input *node, base *entry) {
 		}
 		hit = o.reached && s.isReal(sizeClass(input))
 	}
+	cases := max(s.Cases-before, 1)
+	if hit && s.g.oneIn(8) {
+		s.plantForConclusion(input, base)
+	}
 	r := s.rates[w]
 	if r == nil {
 		r = &rate{}
 		s.rates[w] = r
 	}
 	const memory = 0.98
-	r.tries, r.hits = memory*r.tries+float64(max(s.Cases-before, 1)), memory*r.hits
+	r.tries, r.hits = memory*r.tries+float64(cases), memory*r.hits
 	if hit {
 		r.hits++
 	}

@@ -23,6 +23,7 @@ func TestACallHasABudgetOfMemory(t *testing.T) {
 	const refusal = "the memory that the call's values take is over the limit of 268435456 bytes"
 	// Each of the 2n numbers is an eighth of a megabyte.
 	contains(t, "eval", ask("eval", args{"expr": "(hoard 1500)"}), "failed: ", refusal)
+	contains(t, "call", ask("call", args{"name": "hoard", "args": "[1500]"}), "failed: ", refusal)
 	contains(t, "check", ask("check", args{"source": "(defn f [] [] Int 1500 (prop p [] (hoard (f))))"}), refusal)
 	contains(t, "a large answer", ask("eval", args{"expr": "(doubled 20 (Leaf))"}), "failed: ", refusal)
 	long := `(defn s [] [] Int "\";` + strings.Repeat("a", 200_000) + `")`

@@ -101,7 +101,11 @@ func (f *Func) application(c *eval.Compiler, arity int) (*eval.Program, error) {
 	return c.Compile(o1.Apply(&o1.Ref{ID: f.ID}, args...), arity+1, nil)
 }
 
-var machines = sync.Pool{New: func() any { return &eval.Machine{Fuel: eval.Unlimited, Depth: boundary.MaxDepth} }}
+// No call lasts long enough to burn endlessFuel. Unlike unlimited fuel, it keeps the
+// evaluator's bound on memory.
+const endlessFuel = eval.Unlimited / 2
+
+var machines = sync.Pool{New: func() any { return &eval.Machine{Fuel: endlessFuel, Depth: boundary.MaxDepth} }}
 
 func run(ctx context.Context, p *eval.Program, inputs []eval.Value) (eval.Value, error) {
 	m := machines.Get().(*eval.Machine)

@@ -28,7 +28,7 @@ type decoder struct {
 }
 
 // bytesPerByte is the most memory that values take for each byte of their JSON.
-const bytesPerByte = 80
+const bytesPerByte = 100
 
 func decode(ctx context.Context, t *oathType, raw []byte) (eval.Value, error) {
 	if !text.IsUnicodeJSON(raw) {
@@ -170,12 +170,12 @@ func decodeInt(text string) (eval.Value, error) {
 	}
 	r, err := decodeRat(text)
 	if err == nil && !r.IsInt() {
-		err = fmt.Errorf("Int needs a whole number, not %.40s", text)
+		err = fmt.Errorf("%v needs a whole number, not %.40s", o1.IntType, text)
 	}
 	return eval.BigInt(r.Num()), err
 }
 
-var rational = regexp.MustCompile(`^-?\d+(?:/[1-9]\d*|(?:\.\d+)?(?:[eE][-+]?\d{1,4})?)$`)
+var rational = regexp.MustCompile(`^-?\d+(?:/[1-9]\d*|(?:\.\d+)?(?:[eE][-+]?\d{1,3})?)$`)
 
 // decodeRat never returns nil.
 func decodeRat(text string) (*big.Rat, error) {
@@ -194,7 +194,7 @@ func decodeRat(text string) (*big.Rat, error) {
 			return parsed, nil
 		}
 	}
-	return r, fmt.Errorf("%.40q is no number such as 3/4, 0.75 or 75e-2, with an exponent under 10000", text)
+	return r, fmt.Errorf("%.40q is no number such as 3/4, 0.75 or 75e-2, with an exponent under 1000", text)
 }
 
 // array reads elements up to the end of an array. typeOf is nil for one too many.
@@ -269,11 +269,10 @@ func (t *oathType) bareCtor(name string) (eval.Value, error) {
 
 // tagged reads the rest of an object whose one key is a constructor.
 func (d *decoder) tagged(t *oathType) (none eval.Value, err error) {
-	errKeys := fmt.Errorf("%s needs an object with one key, its constructor", t.text)
 	key, err := d.token()
 	name, isKey := key.(string)
 	if err != nil || !isKey {
-		return none, cmp.Or(err, errKeys)
+		return none, cmp.Or(err, notOneKey(t))
 	}
 	c, err := t.ctorNamed(name)
 	if err != nil {
@@ -285,9 +284,13 @@ func (d *decoder) tagged(t *oathType) (none eval.Value, err error) {
 	}
 	end, err := d.token()
 	if end != json.Delim('}') {
-		return none, cmp.Or(err, errKeys)
+		return none, cmp.Or(err, notOneKey(t))
 	}
 	return v, nil
+}
+
+func notOneKey(t *oathType) error {
+	return fmt.Errorf("%s needs an object with one key, its constructor", t.text)
 }
 
 // fields reads those of a constructor: a record, one value, or an array of several.
