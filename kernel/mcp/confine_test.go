@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oath/oath/internal/dev/testenv/z3test"
+	"github.com/oath/oath/smt/z3"
 )
 
 // private stands in the files that no tool may show.
@@ -96,6 +97,13 @@ func TestACertificateIsNotWrittenThroughALink(t *testing.T) {
 	if !maps.Equal(before, a.snapshot()) {
 		t.Errorf("main.go has %q", a.onDisk("main.go"))
 	}
+}
+
+func TestNoResultSaysWhereTheSolverIs(t *testing.T) {
+	t.Setenv("OATH_Z3", filepath.Join(t.TempDir(), private))
+	pool := z3.NewPool(z3.Options{})
+	defer pool.Close()
+	newAgent(t, pool, map[string]string{"a.oath": double}).refused("test", nil, "the server cannot start Z3")
 }
 
 func TestOnlyALocalClientHasTheProjectsTools(t *testing.T) {

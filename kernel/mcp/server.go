@@ -73,6 +73,9 @@ func New(k *kernel.Kernel, opts Options) *Server {
 		tools:       map[string]*verb.Verb{},
 		workplaces:  workplaces{make(places, opts.MaxSearches), make(places, 4*opts.MaxSearches)},
 	}
+	if s.project != "" {
+		s.auditSolver = discreet(s.auditSolver, s.log)
+	}
 	s.local, s.shared = s.newProtocol(s.project != ""), s.newProtocol(false)
 	for _, v := range verb.All() {
 		s.add(v)
