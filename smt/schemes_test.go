@@ -1,6 +1,7 @@
 package smt_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/oath/oath/internal/dev/testenv/z3test"
@@ -51,6 +52,15 @@ func TestNoStrategyProvesAFalsehood(t *testing.T) {
 				t.Errorf("got %s (%s) with certificate %+v, want a valid attempt that proves nothing", r.Verdict(), r.Detail, r.Certificate)
 			}
 		})
+	}
+}
+
+func TestNoInductionAlongAnEndlessRecursion(t *testing.T) {
+	solver := z3test.Solver(t)
+	env := load(t, solver, `(defn f [] [(n Int)] Int (f n) (prop p [(n Int)] (< n 900)))`)
+	c := &smt.Certificate{Proof: smt.Proof{Strategy: smt.Strategy{Kind: smt.Recursion}, Rlimit: smt.Quick.Rlimit()}}
+	if r, err := smt.Replay(t.Context(), env, solver, propRef(env, "f", "0"), c); !errors.Is(err, smt.ErrBadCertificate) {
+		t.Errorf("got %s, error %v", r.Verdict(), err)
 	}
 }
 
