@@ -83,6 +83,17 @@ mcp-conformance:
 bench-tip: solver
 	go run ./internal/dev/tipbench $(TIP)
 
+# Generated Go against Go by hand, and against interpreters.
+.PHONY: bench-go test-compile
+bench-go: build
+	cd internal/dev/gobench && oath compile workloads -o compiled --export $(WORKLOADS) && go run .
+WORKLOADS := arithmetic,permitted,recode,common,summarise,interpret,run,sorted,distance
+
+# The compiler against the evaluator, on many more generated programs than `make test` takes.
+PROGRAMS ?= 10000
+test-compile:
+	go test ./kernel/compile -v -timeout 0 -run GeneratedPrograms -programs $(PROGRAMS)
+
 # The only way that golden files change.
 bless: solver $(SERVERS)
 	OATH_BLESS=1 go test -timeout 30m ./...
