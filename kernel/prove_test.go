@@ -175,7 +175,7 @@ func TestForgedTerminationIsNoAxiom(t *testing.T) {
 }
 
 func TestHintsInBothDirections(t *testing.T) {
-	// The hinted law is sworn by a function that comes later, and hints back.
+	// The hinted law is stated by a function that comes later, and hints back.
 	b := newProofBench(t, provableLists+`
 		(defn pad [] [(xs (List Int))] (List Int) (match xs ((Nil) xs) ((Cons h t) (Cons h (Cons h (pad t))))))
 		(defn goal [] [] Int 0 (prop even [(x (List Int))] (== (% (len (pad (pad (cat x x)))) 4) 0)))

@@ -9,11 +9,19 @@ import (
 	"github.com/oath/oath/smt/theorem"
 )
 
-// TryBriefly is [Goal.Try] less the attempts that can take minutes and seldom
-// succeed: a goal with recursive nonlinear arithmetic is only tried lemma-free.
-func (g *Goal) TryBriefly(ctx context.Context, rlimit uint64, lemmas []*theorem.Theorem) (Result, error) {
+// TryBriefly is [Goal.Try] at the largest budget of [Normal] effort, less the work
+// that is dear and seldom succeeds. A goal with recursive nonlinear arithmetic is
+// only tried lemma-free. One with quantifiers gets a quarter of the budget, but for
+// its inductions if the caller has reason to think that one will do.
+func (g *Goal) TryBriefly(ctx context.Context, lemmas []*theorem.Theorem, induction bool) (Result, error) {
 	found, err := g.attempt(ctx, smtlib.Sound, nil, g.cite(lemmas), func(p *strategy.Problem) []step {
-		return slices.DeleteFunc(uniform(rlimit)(p), func(s step) bool { return ceiling(p) < reducedRlimit && s.Kind != LemmaFree })
+		steps := uniform(reducedRlimit)(p)
+		for i, s := range steps {
+			if p.Build.Quantified && (!induction || s.Kind == LemmaFree || s.Kind == Direct) {
+				steps[i].rlimit = min(s.rlimit, reducedRlimit/4)
+			}
+		}
+		return slices.DeleteFunc(steps, func(s step) bool { return ceiling(p) < reducedRlimit && s.Kind != LemmaFree })
 	})
 	if err != nil || found.proof == nil {
 		return found.Result, err

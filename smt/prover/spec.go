@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/o1"
@@ -41,6 +42,10 @@ func (r *run) byStrategies(rlimit uint64, withLemmas bool) func(context.Context,
 		err    error
 	}
 	return func(ctx context.Context, goals []*goal) []*goal {
+		// Those that another tier has proven go first: they are the likelier lemmas.
+		goals = slices.Concat(
+			slices.DeleteFunc(slices.Clone(goals), func(g *goal) bool { return g.theorem == nil }),
+			slices.DeleteFunc(slices.Clone(goals), func(g *goal) bool { return g.theorem != nil }))
 		attempts := make([]attempt, len(goals))
 		for i, from := 0, ctx; i < len(goals); i++ {
 			attempts[i].ctx, attempts[i].cancel = context.WithCancel(from) // which cancels the later ones too
@@ -89,20 +94,16 @@ func (r *run) tryStrategies(ctx context.Context, g *goal, rlimit uint64, withLem
 	case err != nil:
 		return smt.Result{}, err
 	case g.theorem != nil && rlimit > smt.Quick.Rlimit():
-		return bySpec.TryBriefly(ctx, min(rlimit, r.worthwhile(g)), lemmas)
+		return bySpec.TryBriefly(ctx, lemmas, r.plainInduction(g.theorem))
 	}
 	return bySpec.Try(ctx, rlimit, lemmas)
 }
 
-// worthwhile returns the largest budget to spend on a proof by SPEC §7 of what
-// another tier has proven. If that had to invent a lemma, the strategies seldom do
-// without, and nearly all of the budget would go on attempts that fail.
-func (r *run) worthwhile(g *goal) uint64 {
-	const withoutLemma = 1_000_000
-	if found, _ := tactic.Discovered(r.env, r.ledger, g.theorem.Certificate()); len(found.Props) > 0 {
-		return withoutLemma
-	}
-	return smt.Normal.Rlimit()
+// plainInduction reports whether t is proven by an induction that had to invent no
+// lemma, as those of SPEC §7 are.
+func (r *run) plainInduction(t *theorem.Theorem) bool {
+	invented, _ := tactic.Discovered(r.env, r.ledger, t.Certificate())
+	return strings.HasPrefix(t.Method(), "induction") && len(invented.Props) == 0
 }
 
 func (r *run) takeSpec(ctx context.Context, g *goal, result smt.Result, err error) {

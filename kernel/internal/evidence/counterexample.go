@@ -35,9 +35,13 @@ func NewCounterexample(env o1.Env, prop o1.Prop, w *smt.Witness, tier Tier) (*Co
 	c := &Counterexample{Verdict: w.Verdict(), Tier: tier, Inputs: objects}
 	texts := make([]string, len(w.Inputs))
 	for i, input := range w.Inputs {
-		if value, ok := eval.FromTerm(input); !ok {
+		value, ok := eval.FromTerm(input)
+		if !ok {
 			texts[i] = syntax.Printer{Env: env}.Term(input)
-		} else if texts[i], err = eval.Format(env, value); err != nil {
+			continue
+		}
+		texts[i], err = eval.Format(env, value)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func readJob(from store.Reader, path string) (*job, error) {
 		return nil, err
 	}
 	j := &job{path: path}
-	if err = json.Unmarshal(data, j); err == nil && (j.Hash.IsZero() || j.Name == "") {
+	err = json.Unmarshal(data, j)
+	if err == nil && (j.Hash.IsZero() || j.Name == "") {
 		err = errors.New("it names no definition")
 	}
 	if err != nil {

@@ -144,13 +144,15 @@ func (w Worker) settleJob(ctx context.Context, j *job, result *JobResult, opts W
 	batch.By.Notary, batch.Foreign = opts.Key, j.Foreign
 	var request *admit.Request
 	if j.Gate {
-		if request, err = prepare(ctx, batch, j); err != nil {
-			return nil, err
-		}
+		request, err = prepare(ctx, batch, j)
+	}
+	if err != nil {
+		return nil, err
 	}
 	var due bool
 	err = batch.Commit(ctx, func(tx *admit.Tx) (err error) {
-		if due, err = j.due(tx); !due {
+		due, err = j.due(tx)
+		if !due {
 			return err
 		}
 		tx.Remove(j.path)

@@ -48,13 +48,15 @@ func (r *run) target(id o1.ID) kernel.Target {
 // readRecord reads what the store claims of m. Having no record claims nothing.
 func (r *run) readRecord(m *Member) {
 	var err error
-	if m.Record, err = r.snap.Meta(m.Hash); err != nil {
+	m.Record, err = r.snap.Meta(m.Hash)
+	if err != nil {
 		m.Record = &o1.Meta{Guarantee: o1.Guarantee{Level: o1.Asserted}}
 		if !errors.Is(err, o1.ErrNotFound) {
 			r.unreadable(m, "meta/"+m.Hash.String()+".json", err)
 		}
 	}
-	if m.Evidence, err = kernel.ReadEvidence(r.snap, m.Hash); err != nil {
+	m.Evidence, err = kernel.ReadEvidence(r.snap, m.Hash)
+	if err != nil {
 		m.Evidence = &kernel.Evidence{}
 		r.unreadable(m, "evidence/"+m.Hash.String()+".json", err)
 	}

@@ -87,7 +87,8 @@ func Run(ctx context.Context, snap *store.Snapshot, req Request) (*Facts, error)
 	r.compiler = eval.NewCompiler(r.spec)
 	r.confiner = analysis.NewConfiner(r.spec)
 	var err error
-	if r.Targets, err = (kernel.Selection{Names: req.Names, All: len(req.Names) == 0}).Resolve(snap); err != nil {
+	r.Targets, err = kernel.Selection{Names: req.Names, All: len(req.Names) == 0}.Resolve(snap)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.load(); err != nil {

@@ -33,7 +33,8 @@ func claimedLevel(m *replay.Member, j *judge) {
 	g := m.Record.Guarantee
 	proven := 0
 	for _, i := range slices.Compact(slices.Sorted(slices.Values(m.Record.ProvenProps))) {
-		if proven++; i < 0 || i >= len(m.Props) {
+		proven++
+		if i < 0 || i >= len(m.Props) {
 			j.refuse(member(m), "a proof is recorded for property %d, which does not exist", i)
 		}
 	}
