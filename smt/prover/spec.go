@@ -86,15 +86,19 @@ func (r *run) tryStrategies(ctx context.Context, g *goal, rlimit uint64, withLem
 		return smt.Result{}, nil
 	}
 	bySpec, err := r.specGoal(g)
-	var lemmas []*theorem.Theorem
-	if err == nil && withLemmas {
-		lemmas, err = bySpec.Lemmas()
-	}
 	switch {
 	case err != nil:
 		return smt.Result{}, err
-	case g.theorem != nil && rlimit > smt.Quick.Rlimit():
-		return bySpec.TryBriefly(ctx, lemmas, r.plainInduction(g.theorem))
+	case !withLemmas:
+		return bySpec.Try(ctx, rlimit, nil)
+	case rlimit > smt.Quick.Rlimit() && g.theorem != nil:
+		return bySpec.TryBriefly(ctx, r.plainInduction(g.theorem))
+	case rlimit >= smt.Quick.Rlimit():
+		return bySpec.TryLibrary(ctx, rlimit)
+	}
+	lemmas, err := bySpec.Lemmas()
+	if err != nil {
+		return smt.Result{}, err
 	}
 	return bySpec.Try(ctx, rlimit, lemmas)
 }
