@@ -14,6 +14,7 @@ import (
 	"github.com/oath/oath/smt/internal/trial"
 	"github.com/oath/oath/smt/internal/trusted/check"
 	"github.com/oath/oath/smt/internal/trusted/claim"
+	"github.com/oath/oath/smt/internal/trusted/finite"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 	"github.com/oath/oath/smt/internal/trusted/solver"
 	"github.com/oath/oath/smt/internal/work"
@@ -103,16 +104,17 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	// Lemmas about other functions can lead a search astray, so they get one of their own.
 	hints, lemmas := r.keys(opts.Hints), r.keys(opts.Lemmas)
 	near, all := search.Near(r.w, l.Claims(), r.claim.Body, hints, lemmas), search.Relevant(r.w, l.Claims(), r.claim.Body, hints, lemmas)
-	main, wider := r.newProver(ctx, near), (*search.Prover)(nil)
+	main, wider := r.newProver(ctx, r.claim, near), (*search.Prover)(nil)
 	if len(all) > len(near) {
-		wider = r.newProver(ctx, all)
+		wider = r.newProver(ctx, r.claim, all)
 	}
 
 	// Cheap tries of each kind come before the long ones.
 	for _, stage := range []func(context.Context) (Result, error){
 		r.byTesting(r.budget.refutation / 30),
 		r.byRelaxation,
-		r.bySearch(wider, r.budget.proof/10),
+		r.byCases,
+		r.bySearch(wider, r.budget.proof/40),
 		r.bySearch(main, r.budget.proof*2/5),
 		r.byUnrolling,
 		r.byTesting(r.budget.refutation),
@@ -138,9 +140,9 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	return result, nil
 }
 
-func (r *run) newProver(ctx context.Context, known []search.Known) *search.Prover {
-	p := search.New(r.w, r.meter, r.claim.Body, known, func(script string) bool { return r.ask(ctx, script).Finding == smt.Unsat })
-	p.Guide(search.Guidance{Recursion: r.recursion})
+func (r *run) newProver(ctx context.Context, goal logic.Claim, known []search.Known) *search.Prover {
+	p := search.New(r.w, r.meter, goal.Body, known, func(script string) bool { return r.ask(ctx, script).Finding == smt.Unsat })
+	p.Guide(search.Guidance{Recursion: r.recursion, Modular: true, Effects: goal.Effects})
 	return p
 }
 
@@ -184,22 +186,30 @@ func (r *run) bySearch(prover *search.Prover, steps int64) func(context.Context)
 		if proof == nil || ctx.Err() != nil {
 			return Result{}, nil
 		}
+		return r.certify(ctx, proof, nil)
+	}
+}
+
+// certify has the checker judge a tree, the cases of a domain, or both.
+func (r *run) certify(ctx context.Context, steps []*check.Step, cases *finite.Domain) (Result, error) {
+	c := &theorem.Certificate{Format: theorem.Format, Name: propose.PropName(r.env, r.goal), Claim: r.key, Unasked: true}
+	if steps != nil {
 		namer := propose.NewNamer(r.env, r.ledger, nil)
 		namer.FromProps(r.goal)
 		namer.FromLemmas(r.lemmas...)
-		c := &theorem.Certificate{Name: propose.PropName(r.env, r.goal), Claim: r.key, Unasked: true}
-		if err := namer.Tree(c, proof); err != nil {
+		if err := namer.Tree(c, steps); err != nil {
 			return Result{}, err
 		}
-		result, err := r.spec.Check(ctx, c)
-		if _, limit := errors.AsType[*o1.LimitError](err); limit || errors.Is(err, smt.ErrBadCertificate) {
-			return Result{}, nil // the search went wrong, which decides nothing
-		}
-		if result.Stopped && result.Theorem == nil {
-			r.stopped, result = true, smt.Result{}
-		}
-		return Result{Result: result}, err
 	}
+	c.Cases = cases
+	result, err := r.spec.Check(ctx, c)
+	if _, limit := errors.AsType[*o1.LimitError](err); limit || errors.Is(err, smt.ErrBadCertificate) {
+		return Result{}, nil // the search went wrong, which decides nothing
+	}
+	if result.Stopped && result.Theorem == nil {
+		r.stopped, result = true, smt.Result{}
+	}
+	return Result{Result: result}, err
 }
 
 // ask puts one of the search's questions to the solver, unless too many have

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/internal/trusted/check"
+	"github.com/oath/oath/smt/internal/trusted/finite"
 	"github.com/oath/oath/smt/internal/trusted/strategy"
 )
 
@@ -54,6 +55,8 @@ type Proof struct {
 	// Plain says that every script ends in (check-sat), as in format 1.
 	Plain bool        `json:"plain,omitempty"`
 	Tree  *check.Wire `json:"tree,omitempty"`
+	// Cases, if set, are evaluated one by one. Any tree is about the other inputs.
+	Cases *finite.Domain `json:"cases,omitempty"`
 }
 
 // A Citation names a lemma.

@@ -75,7 +75,7 @@ func (k *checker) check(ctx context.Context, defs o1.Defs, c *Certificate) (*The
 	switch {
 	case c.Guided || len(c.With) > 0:
 		t.tier = Guided
-	case c.Tree != nil || len(c.Defs) > 0:
+	case c.Tree != nil || c.Cases != nil || len(c.Defs) > 0:
 		t.tier = Extended
 	}
 	for _, lemma := range slices.Concat(t.proof.Lemmas, t.faults.Lemmas) {
@@ -123,9 +123,12 @@ func (k *checker) property(ctx context.Context, t *Theorem) error {
 		return err
 	}
 	prop, ends := stated.AtInt(), false
-	if c.Tree != nil {
+	switch {
+	case c.Cases != nil:
+		ends, err = k.cases(ctx, t, prop)
+	case c.Tree != nil:
 		ends, err = k.tree(ctx, t, prop)
-	} else {
+	default:
 		t.proof, err = k.strategy(ctx, t, smtlib.Sound, prop, &c.Proof)
 	}
 	if err != nil {

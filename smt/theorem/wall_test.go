@@ -12,7 +12,7 @@ import (
 
 func TestTheTrustedBaseImportsNoSearch(t *testing.T) {
 	trusted := regexp.MustCompile(`/oath/(smt/theorem|smt/internal/trusted/\w+)$`)
-	beneath := regexp.MustCompile(`/oath/(o1|types|analysis|internal/sexpr)$`)
+	beneath := regexp.MustCompile(`/oath/(o1|types|eval|analysis|internal/sexpr)$`)
 	found := 0
 	for line := range strings.Lines(testenv.Run(t, ".", nil, "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`)) {
 		words := strings.Fields(line)

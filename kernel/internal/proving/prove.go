@@ -167,7 +167,7 @@ func (r *run) request(targets []target.Target, cone []o1.ID) prover.Request {
 		known, err := r.known(ref, key)
 		known.Skip = r.Prop != "" && chosen[ref.Def] != nil && !slices.Contains(chosen[ref.Def], ref.Prop)
 		if r.SpecOnly {
-			known.Certificates = slices.DeleteFunc(known.Certificates, func(c *theorem.Certificate) bool { return c.Tree != nil })
+			known.Certificates = slices.DeleteFunc(known.Certificates, func(c *theorem.Certificate) bool { return c.Tree != nil || c.Cases != nil })
 		}
 		return known, err
 	}

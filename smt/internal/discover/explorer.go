@@ -27,6 +27,9 @@ type Explorer struct {
 	machine *trial.Machine
 	rules   *rewrite.Rewriter
 
+	funcs     []*logic.Func // the goal's that keep their names
+	members   map[*logic.Constructor]*logic.Func
+	witnesses map[quantifier]*logic.Term
 	operators []operator
 	banks     map[string]*bank
 	verdicts  map[*logic.Term]*trial.Input // counterexamples, or nil
@@ -44,14 +47,14 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewri
 	e := &Explorer{
 		w: w, meter: meter, machine: machine, rules: rules,
 		banks: map[string]*bank{}, verdicts: map[*logic.Term]*trial.Input{},
+		members: map[*logic.Constructor]*logic.Func{}, witnesses: map[quantifier]*logic.Term{},
 	}
-	var funcs []*logic.Func
 	var sorts []*logic.Sort
 	for _, f := range logic.Funcs(goal) {
 		if f.Kind == logic.Lambda {
 			e.addFunc(f, min(len(f.Operands()), 1))
 		} else if f.Kind == logic.Defined && rules.HasEquation(f) && !rules.Inlined(f) {
-			funcs = append(funcs, f)
+			e.funcs = append(e.funcs, f)
 			sorts = append(append(sorts, f.Operands()...), f.Result)
 		}
 	}
@@ -60,7 +63,7 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewri
 	for _, s := range sorts {
 		e.addSort(s)
 	}
-	for _, f := range append(funcs, e.helpers(funcs, sorts)...) {
+	for _, f := range slices.Concat(e.funcs, e.helpers(e.funcs, sorts)) {
 		e.addFunc(f, 1)
 	}
 	return e

@@ -23,7 +23,7 @@ func (e *Explorer) Invariants(formula *logic.Term) []Conjecture {
 	const maxLoops = 3
 	var loops []*loop
 	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, formula) {
-		if l := e.loop(call); len(l.state) > 0 && len(loops) < maxLoops {
+		if l := e.loop(call, formula); len(l.state) > 0 && len(loops) < maxLoops {
 			loops = append(loops, l)
 		}
 	}
@@ -36,16 +36,29 @@ func (e *Explorer) Invariants(formula *logic.Term) []Conjecture {
 	return found
 }
 
-func (e *Explorer) loop(call *logic.Term) *loop {
+func (e *Explorer) loop(call, formula *logic.Term) *loop {
 	f, l := call.Fn, &loop{Explorer: e, call: call, args: slices.Clone(call.Args)}
+	rest := e.w.Subst(formula, []*logic.Term{call}, []*logic.Term{e.w.Var(spare-1, call.Sort)})
 	for i, arg := range call.Args {
+		// A number is particular too if another loop keeps it as it is.
+		particular := arg.Op != logic.Var || arg.Sort == e.w.Int && f.Structural >= 0 && logic.Any(rest, func(t *logic.Term) bool { return keeps(t, arg) })
 		changes := slices.ContainsFunc(f.Sites, func(s logic.Site) bool { return s.Args[i] != f.Params[i] })
-		if changes && i != f.Structural && arg.Op != logic.Var && !arg.Sort.HasFunction() {
+		if changes && i != f.Structural && particular && !arg.Sort.HasFunction() {
 			l.args[i] = e.w.Var(spare+i, arg.Sort)
 			l.state, l.start = append(l.state, l.args[i]), append(l.start, arg)
 		}
 	}
+	if on := f.Structural; on >= 0 {
+		l.args[on] = l.inStep(l.args[on])
+	}
 	return l
+}
+
+// keeps reports whether t is a call that passes arg on to each of its recursive calls.
+func keeps(t, arg *logic.Term) bool {
+	i := slices.Index(t.Args, arg)
+	return t.Op == logic.Call && i >= 0 && len(t.Fn.Sites) > 0 &&
+		!slices.ContainsFunc(t.Fn.Sites, func(s logic.Site) bool { return s.Args[i] != t.Fn.Params[i] })
 }
 
 // generalise restates formula for any state that meets an invariant. For that it
@@ -57,8 +70,12 @@ func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
 	conditions, conclusion := rewrite.Implication(w, formula)
 	given := w.And(slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return logic.Occurs(l.call, c) })...)
 	invariant := slices.DeleteFunc(l.candidates(conclusion), func(c *logic.Term) bool {
-		return !l.Plausible(w.Implies(given, w.Subst(c, l.state, l.start)))
+		return l.machine.Column(w.Implies(given, w.Subst(c, l.state, l.start))).False() != 0
 	})
+	for kept := -1; kept != len(invariant); {
+		kept = len(invariant)
+		invariant = l.unbroken(given, invariant, l.start)
+	}
 	for kept := -1; kept != len(invariant); {
 		kept = len(invariant)
 		invariant = l.survivors(given, invariant)
@@ -98,22 +115,29 @@ func (l *loop) survivors(given *logic.Term, invariant []*logic.Term) []*logic.Te
 			state = append(state, w.Subst(site.Args[slices.Index(l.args, v)], f.Params, l.args))
 		}
 		before := w.And(append([]*logic.Term{w.Subst(site.Guard, f.Params, l.args), given}, invariant...)...)
-		after := w.SubstAll(invariant, l.state, state)
-		if in := l.machine.Falsify(w.Implies(before, w.And(after...))); in != nil {
-			var kept []*logic.Term
-			for i, t := range after {
-				if !l.machine.Eval(t, in).Is(false) {
-					kept = append(kept, invariant[i])
-				}
-			}
+		if kept := l.unbroken(before, invariant, state); len(kept) < len(invariant) {
 			return kept
 		}
 	}
 	return invariant
 }
 
+// unbroken looks for one input that meets a condition, and on which some of
+// invariant is false of a state. It returns the rest.
+func (l *loop) unbroken(condition *logic.Term, invariant, state []*logic.Term) (kept []*logic.Term) {
+	claims := l.w.SubstAll(invariant, l.state, state)
+	in := l.machine.Falsify(l.w.Implies(condition, l.w.And(claims...)))
+	for i, t := range claims {
+		if in == nil || !l.machine.Eval(t, in).Is(false) {
+			kept = append(kept, invariant[i])
+		}
+	}
+	return kept
+}
+
 // candidates returns conditions on the state, the likeliest first: what the
-// conclusion says of the loop's result, and then simple tests of its parts.
+// conclusion says of the loop's result, and then simple tests of its parts, and
+// the program's constants as their limits.
 func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
 	const maxParts = 6
 	w := l.w
@@ -144,6 +168,14 @@ func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
 	b := l.bank(logic.Sorts(parts), 1)
 	for _, test := range b.tests() {
 		add(w.Subst(test.term, b.vars, parts))
+	}
+	for _, part := range parts {
+		for _, n := range l.machine.Constants() {
+			if limit := w.Integer(n); part.Sort == w.Int {
+				add(w.Le(part, limit))
+				add(w.Less(part, limit))
+			}
+		}
 	}
 	return all
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
@@ -20,12 +21,66 @@ func (l *loop) restatements(conclusion *logic.Term) []*logic.Term {
 		for _, n := range counted {
 			all = append(all, w.With(general, w.Add(left, n), right), w.With(general, left, w.Add(right, n)))
 		}
+		for i, n := range counted {
+			for _, m := range counted[:i] {
+				all = append(all, w.With(general, w.Add(left, n, m), right), w.With(general, left, w.Add(right, n, m)),
+					w.With(general, w.Add(left, n), w.Add(right, m)), w.With(general, w.Add(left, m), w.Add(right, n)))
+			}
+		}
 	}
+	all = append(all, l.continued(general, counted)...)
 	result := w.With(l.call, l.args...)
 	for _, n := range counted {
 		all = append(all, w.Subst(general, []*logic.Term{result}, []*logic.Term{l.lowered(result, n)}))
 	}
 	return all
+}
+
+// continued returns general with what a state holds already joined to the term
+// that says what the loop should come to.
+func (l *loop) continued(general *logic.Term, counted []*logic.Term) (all []*logic.Term) {
+	w, result := l.w, l.w.With(l.call, l.args...)
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && t.Sort == w.Int }, general) {
+		for _, n := range counted {
+			if !logic.Occurs(result, call) && !logic.Occurs(call, result) && logic.Any(general, func(t *logic.Term) bool { return t.Op == logic.Rem || t.Op == logic.Div || t.Op == logic.Ite }) {
+				all = append(all, w.Subst(general, []*logic.Term{call}, []*logic.Term{w.Add(call, n)}))
+			}
+		}
+	}
+	if general.Op != logic.Eq || !general.Args[0].Sort.Recursive() {
+		return all
+	}
+	got, want := general.Args[0], general.Args[1]
+	if logic.Occurs(result, want) {
+		got, want = want, got
+	}
+	for _, v := range l.state {
+		for _, part := range l.fields(v) {
+			for _, op := range l.operators {
+				if part.Sort != want.Sort || !slices.Equal(op.operands, []*logic.Sort{want.Sort, want.Sort}) || op.build(part, want).Sort != want.Sort {
+					continue
+				}
+				all = append(all, w.Eq(got, op.build(part, want)), w.Eq(got, op.build(want, part)))
+			}
+		}
+	}
+	return all
+}
+
+// inStep returns the input of the loop with a part of its state in place of each
+// number that starts the same, if another loop makes that input by counting from there.
+func (l *loop) inStep(input *logic.Term) *logic.Term {
+	args := slices.Clone(input.Args)
+	for i, arg := range args {
+		for _, v := range l.state {
+			for _, part := range l.fields(v) {
+				if input.Op == logic.Call && len(input.Fn.Sites) > 0 && arg.Op == logic.Int && !keeps(input, arg) && l.rules.Plain(l.w.Subst(part, l.state, l.start)) == arg {
+					args[i] = part
+				}
+			}
+		}
+	}
+	return l.w.With(input, args...)
 }
 
 // counted returns how far each integer in the state has moved from the start.

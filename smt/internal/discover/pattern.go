@@ -47,7 +47,7 @@ func (e *Explorer) Patterns(stuck []rewrite.Literal, sized map[*logic.Sort]bool)
 		}
 	}
 	names := map[*logic.Term]*logic.Term{}
-	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, ts...) {
+	for _, call := range logic.Collect(e.computed, ts...) {
 		for _, c := range e.tops(call, maxPatternWeight, names) {
 			e.meter.Spend(20)
 			t := c.term
@@ -69,11 +69,19 @@ func (e *Explorer) Patterns(stuck []rewrite.Literal, sized map[*logic.Sort]bool)
 	return patterns
 }
 
+// computed reports whether t is a call that has an equation, or a field of one.
+func (e *Explorer) computed(t *logic.Term) bool {
+	for t.Op == logic.Sel && e.rules.Whole(t.Args[0].Sort) {
+		t = t.Args[0]
+	}
+	return t.Op == logic.Call && e.rules.HasEquation(t.Fn)
+}
+
 // tops returns the cuts of t, up to a weight, that keep its head.
 func (e *Explorer) tops(t *logic.Term, limit int, names map[*logic.Term]*logic.Term) []cut {
 	own := 1
 	switch {
-	case t.IsSize() || t.Op == logic.Closure && t.Ground:
+	case t.IsSize() || t.Op == logic.Sel && e.rules.Whole(t.Args[0].Sort) || t.Op == logic.Closure && t.Ground:
 		own = 0
 	case t.Op != logic.Call && t.Op != logic.Ctor && t.Op != logic.Closure && t.Op != logic.Apply && t.Op != logic.Int:
 		return nil

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"slices"
 
-	"github.com/oath/oath/smt/internal/trusted/check"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
@@ -136,26 +135,38 @@ func (r *Rewriter) related(rows []row) (all, unequal []row, sources []*Why) {
 	for _, atom := range atoms {
 		if atom.IsSize() {
 			rows = append(rows, row{poly: polyOf(atom)})
-		} else if why := r.productOfSizes(atom); why != nil && len(sources) < 64 {
-			rows = append(rows, row{polyOf(atom), source(&Literal{Why: why})})
+		} else if sign, why := r.signOfProduct(atom); sign != 0 && len(sources) < 64 {
+			rows = append(rows, row{polyOf(atom).times(sign), source(&Literal{Why: why})})
 		}
 	}
 	return rows, unequal, sources
 }
 
-// productOfSizes returns why atom is not negative, if it multiplies sizes.
-func (r *Rewriter) productOfSizes(atom *logic.Term) *Why {
-	if atom.Op != logic.Mul {
-		return nil
+// signOfProduct returns 1 if atom is a product that the signs of its factors keep
+// from being negative, -1 if from being positive, and otherwise 0.
+func (r *Rewriter) signOfProduct(atom *logic.Term) (sign int64, why *Why) {
+	if atom.Op != logic.Mul || r.signing {
+		return 0, nil
 	}
+	w, mark := r.w, len(r.used)
+	r.signing, sign = true, 1
+	defer func() { r.signing, r.used = false, r.used[:mark] }()
 	var signs []*logic.Term
 	for _, factor := range factors(atom) {
-		if !factor.IsSize() {
-			return nil
+		switch p := polyOf(factor); {
+		case factor.IsSize() || r.impossible(p.times(-1).shifted(-1)):
+			signs = append(signs, w.Le(w.Integer(0), factor))
+		case r.impossible(p.shifted(-1)):
+			signs, sign = append(signs, w.Le(factor, w.Integer(0))), -sign
+		default:
+			return 0, nil
 		}
-		signs = append(signs, r.w.Le(r.w.Integer(0), factor))
 	}
-	return Because(check.Fact{Rule: check.Real, Term: r.w.Implies(r.w.And(signs...), r.w.Le(r.w.Integer(0), atom))})
+	// The solver is shown the factors as variables, so that it sees no division among them.
+	claim := w.Implies(w.And(signs...), w.Le(w.Integer(0), w.Scale(sign, atom)))
+	args := slices.Compact(slices.Clone(factors(atom)))
+	general := w.Subst(claim, args, w.Params(logic.Sorts(args)))
+	return sign, Join(Join(r.used[mark:]...), r.arithmeticLemma(general, args...))
 }
 
 // eliminate runs Fourier–Motzkin elimination on rows, which it overwrites. If

@@ -166,7 +166,7 @@ func (r *Rewriter) readUnequal(l *Literal, a, b *logic.Term) {
 func (r *Rewriter) readZero(l *Literal, p poly) {
 	for _, m := range p.terms {
 		inside := func(n monomial) bool { return n != m && logic.Occurs(m.atom, n.atom) }
-		if m.k != 1 && m.k != -1 || SplitPoint(m.atom) != nil || slices.ContainsFunc(p.terms, inside) {
+		if m.k != 1 && m.k != -1 || r.SplitPoint(m.atom) != nil || slices.ContainsFunc(p.terms, inside) {
 			continue
 		}
 		if l.from == nil || m.atom.Op == logic.Var || l.from.Op != logic.Var && heavier(m.atom, l.from) {

@@ -248,7 +248,9 @@ func Division(w *logic.World, t *logic.Term) *logic.Term {
 		w.And(w.Le(zero, rem), w.Less(rem, b)),
 		w.And(w.Le(rem, zero), w.Less(w.Scale(-1, b), rem))))
 	if b.Op != logic.Int || b.N == 0 {
-		return bounds
+		return w.And(bounds, w.Implies(w.Less(b, zero), w.Ite(w.Le(zero, a),
+			w.And(w.Le(zero, rem), w.Less(rem, w.Scale(-1, b))),
+			w.And(w.Le(rem, zero), w.Less(b, rem)))))
 	}
 	return w.And(w.Eq(a, w.Add(w.Scale(b.N, w.Arith(logic.Div, a, b)), rem)), bounds)
 }

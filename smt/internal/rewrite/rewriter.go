@@ -13,12 +13,15 @@ type Rewriter struct {
 	w     *logic.World
 	meter *work.Meter
 
-	recursions map[*logic.Func]*Recursion
-	rules      map[*logic.Func][]*Rule
-	injective  map[*logic.Sort]*check.Step
-	ranks      map[*logic.Func]int
-	inlined    map[*logic.Func]bool
-	hidden     func(*logic.Func) bool
+	recursions  map[*logic.Func]*Recursion
+	rules       map[*logic.Func][]*Rule
+	injective   map[*logic.Sort]*check.Step
+	ranks       map[*logic.Func]int
+	inlined     map[*logic.Func]bool
+	hidden      func(*logic.Func) bool
+	arithmetics map[*logic.Term]*check.Step // see arithmeticLemma
+	closed      map[*logic.Func]bool
+	opened      []*logic.Func
 
 	assumed []Literal
 	ignored int // the one of assumed that is being simplified, or -1
@@ -29,6 +32,7 @@ type Rewriter struct {
 	fuel      int
 	depth     int
 	backchain int
+	signing   bool // the sign of a product is being worked out
 }
 
 type normal struct {
@@ -51,11 +55,12 @@ const stepCost = 4
 func New(w *logic.World, meter *work.Meter) *Rewriter {
 	return &Rewriter{
 		w: w, meter: meter,
-		recursions: map[*logic.Func]*Recursion{},
-		rules:      map[*logic.Func][]*Rule{},
-		injective:  map[*logic.Sort]*check.Step{},
-		ranks:      map[*logic.Func]int{},
-		inlined:    map[*logic.Func]bool{},
+		recursions:  map[*logic.Func]*Recursion{},
+		rules:       map[*logic.Func][]*Rule{},
+		injective:   map[*logic.Sort]*check.Step{},
+		ranks:       map[*logic.Func]int{},
+		arithmetics: map[*logic.Term]*check.Step{},
+		inlined:     map[*logic.Func]bool{},
 	}
 }
 
@@ -159,6 +164,8 @@ func (r *Rewriter) reduce(t *logic.Term) *logic.Term {
 		if a := t.Args[0]; a.Op == logic.Ctor && a.Ctor == t.Ctor {
 			return a.Args[t.N]
 		}
+	case logic.Ctor:
+		return r.rebuilt(t)
 	case logic.Not:
 		return r.negate(t.Args[0])
 	case logic.Eq:
@@ -168,6 +175,10 @@ func (r *Rewriter) reduce(t *logic.Term) *logic.Term {
 			return r.arithmetic(t)
 		}
 	case logic.Call, logic.Apply:
+		if check.Commutes(t) && heavier(t.Args[0], t.Args[1]) {
+			r.use(Because(check.Fact{Rule: check.Commute, Term: t}))
+			return r.w.With(t, t.Args[1], t.Args[0])
+		}
 		if u := r.attempt(func() *logic.Term { u, _ := r.unfold(t); return u }); u != nil {
 			return u
 		}
@@ -189,6 +200,9 @@ func Taken(t, v *logic.Term) *logic.Term {
 }
 
 func (r *Rewriter) conditional(t *logic.Term) *logic.Term {
+	if r.Whole(t.Args[0].Sort) {
+		return r.norm(t.Args[1])
+	}
 	test := r.norm(t.Args[0])
 	if arm := Taken(t, test); arm != nil {
 		return r.norm(arm)

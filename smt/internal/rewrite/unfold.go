@@ -38,7 +38,7 @@ func (r *Rewriter) Inlined(f *logic.Func) bool {
 		inlined = f.Kind == logic.Lambda || len(cases) <= maxCases
 		r.inlined[f] = inlined
 	}
-	return inlined
+	return inlined && (!r.closed[f] || slices.Contains(r.opened, f))
 }
 
 // An Obstacle is what keeps a call from unfolding.
@@ -61,7 +61,7 @@ func (r *Rewriter) Obstacle(call *logic.Term) Obstacle {
 // is progress. Otherwise it says what is in the way.
 func (r *Rewriter) unfold(call *logic.Term) (*logic.Term, Obstacle) {
 	f, args := logic.Callee(call)
-	if f == nil || !r.HasEquation(f) {
+	if f == nil || !r.HasEquation(f) || r.Closed(f) && !call.Ground {
 		return nil, Obstacle{}
 	}
 	at := func(t *logic.Term) *logic.Term {
@@ -71,31 +71,35 @@ func (r *Rewriter) unfold(call *logic.Term) (*logic.Term, Obstacle) {
 	rec := r.recursions[f]
 	if rec != nil {
 		if inside := r.norm(at(rec.Step.Formula)); inside != r.w.True {
-			return nil, obstacle(inside, false)
+			return nil, r.obstacle(inside, false)
 		}
 	}
 	body, partway := f.Body, false
 	for !r.Inlined(f) && (body.Op == logic.Case || body.Op == logic.Ite) {
+		if body.Op == logic.Case && r.Whole(body.Args[0].Sort) && !body.Args[0].Sort.Recursive() {
+			body = body.Args[1]
+			continue
+		}
 		test := r.norm(at(body.Args[0]))
 		if arm := Taken(body, test); arm != nil {
 			body, partway = arm, true
 			continue
 		}
 		if body.Op == logic.Case && isPath(body.Args[0]) || !r.consumes(f, args) {
-			return nil, obstacle(test, partway)
+			return nil, r.obstacle(test, partway)
 		}
 		break
 	}
 	for _, path := range r.matchedPaths(f, body) {
 		if test := r.norm(at(path)); test.Op != logic.Ctor {
-			return nil, obstacle(test, partway)
+			return nil, r.obstacle(test, partway)
 		}
 	}
 	if !r.Inlined(f) && !r.consumes(f, args) {
 		// Nothing bounds the unfolding but that each call is certain to be made.
 		for _, site := range f.Sites {
 			if guard := r.norm(at(site.Guard)); guard.Op != logic.Bool {
-				return nil, obstacle(guard, partway)
+				return nil, r.obstacle(guard, partway)
 			}
 		}
 	}
@@ -114,11 +118,20 @@ func (r *Rewriter) matchedPaths(f *logic.Func, body *logic.Term) (paths []*logic
 			return t.Branches && t.Op != logic.Case && t.Op != logic.Ite && t.Op != logic.Sel
 		})
 	}
+	if r.closed != nil && f.Structural >= 0 {
+		// So are the parts that it recurs on, for cases on those would unfold it again.
+		logic.Walk(body, func(t *logic.Term) bool {
+			if t.Op == logic.Case && slices.ContainsFunc(f.Sites, func(s logic.Site) bool { return s.Args[f.Structural] == t.Args[0] }) {
+				paths = append(paths, t.Args[0])
+			}
+			return t.Branches && t.Op != logic.Case && t.Op != logic.Sel
+		})
+	}
 	return paths
 }
 
-func obstacle(test *logic.Term, partway bool) Obstacle {
-	if inner := SplitPoint(test); inner != nil {
+func (r *Rewriter) obstacle(test *logic.Term, partway bool) Obstacle {
+	if inner := r.SplitPoint(test); inner != nil {
 		test = inner
 	}
 	if test.Op == logic.Bool {
@@ -148,27 +161,8 @@ func (r *Rewriter) consumes(f *logic.Func, args []*logic.Term) bool {
 	vars := logic.Vars(rec.Step.Measure...)
 	return len(vars) > 0 && !slices.ContainsFunc(vars, func(v *logic.Term) bool {
 		computed := func(site logic.Site) bool {
-			return logic.Any(site.Args[v.N], func(t *logic.Term) bool { return t.Op == logic.Call || t.Op == logic.Apply })
+			return logic.Any(site.Args[v.N], func(t *logic.Term) bool { return t.Op == logic.Call || t.Op == logic.Apply || t.Op == logic.Add })
 		}
 		return !v.Sort.Recursive() || args[v.N].Op != logic.Ctor || slices.ContainsFunc(f.Sites, computed)
 	})
-}
-
-// SplitPoint returns the first term on whose case the normal term t depends
-// openly, or nil. It is a Bool or a value of a datatype.
-func SplitPoint(t *logic.Term) (point *logic.Term) {
-	for t.Branches {
-		if t.Op == logic.Ite || t.Op == logic.Case || t.Op == logic.Sel && t.Args[0].Op != logic.Ctor ||
-			t.Op == logic.Eq && t.Args[0].Sort.Kind == logic.BoolSort {
-			point, t = t.Args[0], t.Args[0]
-		} else if i := slices.IndexFunc(t.Args, func(a *logic.Term) bool { return a.Branches }); i >= 0 {
-			t = t.Args[i]
-		} else {
-			break
-		}
-	}
-	if point != nil && point.Op == logic.Not {
-		return point.Args[0]
-	}
-	return point
 }

@@ -47,7 +47,13 @@ type ideaKey struct {
 	kind int // an index of lawSearches, or negative for a way to generalise
 }
 
-const invariantKind = -3
+// The other kinds of idea.
+const (
+	invariantKind = -3 - iota
+	premiseKind
+	inverseKind
+	quantifierKind
+)
 
 // The costs of an idea for a pattern, besides those of its weight.
 var lawSearches = [...]struct {
@@ -58,11 +64,14 @@ var lawSearches = [...]struct {
 
 // Other costs.
 const (
-	lemmaCost     = 4 // for each level of lemmas
-	generalCost   = 3 // of generalising, which takes many tests
-	repairCost    = 4 // more, for adding conditions
-	invariantCost = 3
-	maxCost       = 80
+	lemmaCost      = 4 // for each level of lemmas
+	generalCost    = 3 // of generalising, which takes many tests
+	repairCost     = 4 // more, for adding conditions
+	invariantCost  = 3
+	quantifierCost = 3
+	partCost       = 3 // of generalising a case that is about a closed function
+	premiseCost    = 2
+	maxCost        = 80
 )
 
 // Bounds on one task.
@@ -195,10 +204,17 @@ func (g *agenda) try(t *task) {
 // plan links a conjecture to the ideas that its stuck goals suggest.
 func (g *agenda) plan(t *task, goals []stuck) {
 	if t == g.root {
+		g.link(t, g.idea(ideaKey{t.formula, inverseKind}, g.explorer.Inverses), 0)
+	}
+	if !t.special {
 		idea := g.idea(ideaKey{t.formula, invariantKind}, func() []discover.Conjecture {
 			return g.explorer.Invariants(g.rules.Plain(t.formula))
 		})
-		g.link(t, idea, invariantCost)
+		if t == g.root {
+			g.link(t, idea, invariantCost)
+		} else {
+			g.link(t, idea, lemmaCost+invariantCost)
+		}
 	}
 	for _, s := range goals {
 		whole := g.w.And(branch{literals: s.literals}.open()...)
@@ -207,11 +223,25 @@ func (g *agenda) plan(t *task, goals []stuck) {
 			return
 		}
 		cost := lemmaCost + s.rank
+		for _, condition := range g.premises(s.literals) {
+			idea := g.idea(ideaKey{g.w.And(condition, whole), premiseKind}, func() []discover.Conjecture {
+				return g.explorer.Premise(s.literals, condition)
+			})
+			g.link(t, idea, premiseCost+s.rank)
+		}
+		if t == g.root {
+			g.link(t, g.idea(ideaKey{whole, quantifierKind}, func() []discover.Conjecture { return g.explorer.Quantifiers(s.literals) }), quantifierCost+s.rank)
+		}
+		// What is wanted of a part of the program is seldom a law that tests suggest.
+		general := cost + s.rank + generalCost
+		if s.inside || logic.Any(whole, func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }) {
+			general = partCost + 2*s.rank
+		}
 		for kind, repair := range []bool{false, true} {
 			idea := g.idea(ideaKey{whole, -1 - kind}, func() []discover.Conjecture {
 				return g.explorer.Generalisations(s.literals, repair)
 			})
-			g.link(t, idea, cost+s.rank+generalCost+kind*repairCost)
+			g.link(t, idea, general+kind*repairCost)
 		}
 		for _, pattern := range g.explorer.Patterns(s.literals, g.sized) {
 			for kind, search := range lawSearches {

@@ -39,6 +39,11 @@ func (p *Prover) assemble(last *check.Step) []*check.Step {
 	for _, f := range logic.Funcs(last.Formula) {
 		needs(f)
 	}
+	for _, s := range p.safety(p.guidance.Effects) {
+		if s != last {
+			add(s)
+		}
+	}
 	add(last)
 	return steps
 }

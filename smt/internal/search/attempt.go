@@ -19,7 +19,8 @@ type outcome struct {
 // A stuck goal is a case that would not close.
 type stuck struct {
 	literals []rewrite.Literal
-	rank     int // the place of its induction among those tried, plus its own among the cases
+	rank     int  // the place of its induction among those tried, plus its own among the cases
+	inside   bool // closed functions were opened to reach it
 }
 
 // An attempt tries to refute the negation of a conjecture by one scheme.
@@ -29,8 +30,9 @@ type attempt struct {
 	scheme   scheme
 	effort   int
 	nodes    int // branches left
-	stuck    [][]rewrite.Literal
+	stuck    []stuck
 	cutShort bool
+	opening  bool // a stuck case is being tried with its closed functions open
 }
 
 // Bounds on one attempt, for each unit of its effort.
@@ -62,11 +64,16 @@ func (p *Prover) attempt(formula *logic.Term, effort int) (out outcome) {
 			}
 			out.cutShort = out.cutShort || a.cutShort || len(a.stuck) == 0
 		})
+		p.rules.Open(nil)
 		if out.step != nil {
 			return outcome{step: step}
 		}
-		for j, literals := range a.stuck {
-			out.stuck = append(out.stuck, stuck{literals, max(i-1, 0) + j})
+		rank := max(i-1, 0)
+		for j, s := range a.stuck {
+			if j > 0 && !s.inside {
+				rank++
+			}
+			out.stuck = append(out.stuck, stuck{s.literals, rank, s.inside})
 		}
 	}
 	return out
@@ -79,8 +86,11 @@ type branch struct {
 	level    int           // case splits so far
 	offered  []*logic.Term // the instances assumed so far
 	pending  []*logic.Term // the scheme's calls that have yet to unfold
+	opened   []*logic.Func // the closed functions that unfold here
 
 	early     bool // the hypotheses for the scheme's recursive calls are assumed
+	asked     bool // the solver has seen its arithmetic, with the cases still in it
+	reduced   bool // its congruences are assumed
 	finishing bool // the case is stuck, and lemmas and guesses are being tried
 	rounds    int  // of instances, since the last guess
 	guesses   int
@@ -107,21 +117,27 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 	if a.nodes--; a.nodes < 0 || b.level > maxLevel || a.meter.Spent() {
 		return nil, false
 	}
+	a.rules.Open(b.opened)
 	literals, why, open := a.rules.Saturate(b.literals, b.settled)
 	if !open {
 		return why, true
 	}
 	b.literals, b.settled = literals, len(literals)
+	if named, ok := a.nameQuotient(b); ok {
+		return a.refute(named)
+	}
 	if more := a.fresh(&b, a.divisions(b.open())); len(more) > 0 {
 		return a.refute(b.with(more...))
 	}
-	if point := splitPoint(b); point != nil {
+	if point, source := a.splitPoint(b); point != nil {
 		if more := a.fresh(&b, a.earlyHypotheses(b)); len(more) > 0 {
 			b.early = true
 			return a.refute(b.with(more...))
 		}
 		// Each case of a halved number lets its call unfold to another, without end.
-		if b.early && logic.Any(point, isDivision) {
+		// And the solver is quicker than cases at the arithmetic of a function just opened.
+		if b.early && logic.Any(point, isDivision) || !b.asked && (b.opened != nil || source == rewrite.FromLemma) {
+			b.asked = true
 			if why := a.nonlinear(b); why != nil {
 				return why, true
 			}
@@ -139,7 +155,7 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		// Each hypothesis with cases of its own multiplies the stuck goals.
 		allowed := maxBranching * (1 - b.rounds)
 		hypotheses := slices.DeleteFunc(a.hypotheses(calls), func(l rewrite.Literal) bool {
-			if t, _ := a.rules.Normal(l.Term); t.Branches && (t.Op != logic.Eq || t.Args[0].Branches || t.Args[1].Branches) {
+			if t, _ := a.rules.Normal(l.Term); a.hasCases(t) && (t.Op != logic.Eq || slices.ContainsFunc(t.Args, a.hasCases)) {
 				allowed--
 				return allowed < 0
 			}
@@ -150,16 +166,17 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 			return a.refute(b.with(more...))
 		}
 	}
+	if funcs := a.outermost(calls); len(funcs) > 0 {
+		return a.open(b, calls, funcs)
+	}
 	return a.lastTry(b, calls)
 }
 
+func (a *attempt) hasCases(t *logic.Term) bool { return a.rules.SplitPoint(t) != nil }
+
 // lastTry gives a stuck branch to finish, and records it if that fails.
 func (a *attempt) lastTry(b branch, calls []*logic.Term) (why *rewrite.Why, ok bool) {
-	outer := a.nodes
-	quarters := 4 * a.effort
-	if len(a.stuck) > 0 {
-		quarters = 1 // the attempt has failed, and only gathers cases
-	}
+	outer, quarters := a.nodes, a.quarters()
 	a.nodes, b.finishing, b.rounds = finishNodes*quarters/4, true, 0
 	a.meter.Within(int64(finishSteps*quarters/4), func() {
 		why, ok = a.finish(b, calls)
@@ -167,17 +184,29 @@ func (a *attempt) lastTry(b branch, calls []*logic.Term) (why *rewrite.Why, ok b
 	})
 	a.nodes = outer
 	if !ok && a.guidance.Fuel > 0 && a.scheme.measure == nil && len(a.stuck) == 0 {
-		why, ok = a.bySolver(b)
+		why, ok = a.bySolver(b, a.guidance.Fuel)
+	}
+	// The tops of several trees have more cases than guessing can try.
+	if !ok && len(a.stuck) == 0 && a.scheme.measure != nil && a.self.step.Formula == a.goal && a.guidance.Modular && slices.ContainsFunc(calls, peeks) {
+		why, ok = a.bySolver(b, 1)
 	}
 	if !ok {
-		a.stuck = append(a.stuck, b.literals)
+		a.stuck = append(a.stuck, stuck{literals: b.literals, inside: b.opened != nil})
 	}
 	return why, ok
 }
 
+// quarters returns the effort that one stuck case is worth, in quarters of a unit.
+func (a *attempt) quarters() int {
+	if len(a.stuck) > 0 {
+		return 1 // the attempt has failed, and only gathers cases
+	}
+	return 4 * a.effort
+}
+
 // bySolver gives a stuck branch to byExpansion.
-func (a *attempt) bySolver(b branch) (*rewrite.Why, bool) {
-	why, ok := a.byExpansion(a.w.Not(a.w.And(b.open()...)), a.guidance.Fuel)
+func (a *attempt) bySolver(b branch, fuel int) (*rewrite.Why, bool) {
+	why, ok := a.byExpansion(a.w.Not(a.w.And(b.open()...)), fuel)
 	for _, l := range b.literals {
 		why = rewrite.Join(why, l.Why)
 	}
@@ -185,8 +214,7 @@ func (a *attempt) bySolver(b branch) (*rewrite.Why, bool) {
 }
 
 // splitPoint returns a term on whose case the most central literal depends, or nil.
-func splitPoint(b branch) (point *logic.Term) {
-	var source rewrite.Source
+func (a *attempt) splitPoint(b branch) (point *logic.Term, source rewrite.Source) {
 	for _, l := range b.literals {
 		if l.Binds() || point != nil && l.Source >= source {
 			continue
@@ -195,11 +223,11 @@ func splitPoint(b branch) (point *logic.Term) {
 		if from, _ := l.Rewrites(); from != nil && t.Op == logic.Eq && from.Sort.Kind == logic.BoolSort {
 			t = from // an equivalence that rewrites needs no cases
 		}
-		if found := rewrite.SplitPoint(t); found != nil {
+		if found := a.rules.SplitPoint(t); found != nil {
 			point, source = found, l.Source
 		}
 	}
-	return point
+	return point, source
 }
 
 // split refutes b in each case of a Bool or of a datatype's value. A case that
@@ -209,11 +237,7 @@ func (a *attempt) split(b branch, point *logic.Term) (*rewrite.Why, bool) {
 	if point.Sort != a.w.Bool {
 		cases = nil
 		for _, c := range point.Sort.Ctors {
-			fields := make([]*logic.Term, len(c.Fields))
-			for i := range fields {
-				fields[i] = a.field(c, i, point)
-			}
-			cases = append(cases, a.w.Eq(point, a.w.Ctor(c, fields...)))
+			cases = append(cases, a.w.Eq(point, a.built(c, point)))
 		}
 	}
 	var all []*rewrite.Why
@@ -232,7 +256,7 @@ func (a *attempt) split(b branch, point *logic.Term) (*rewrite.Why, bool) {
 			return why, true
 		case ok:
 			all = append(all, why)
-		case b.finishing || len(a.stuck) >= maxStuck || a.nodes < 0:
+		case b.finishing || a.opening || len(a.stuck) >= maxStuck || a.nodes < 0:
 			return nil, false
 		}
 	}
@@ -253,6 +277,9 @@ func (a *attempt) unfolding(b *branch, calls []*logic.Term) *logic.Term {
 		}
 	}
 	if a.scheme.measure != nil {
+		if v := a.scheme.inner; v != nil && slices.ContainsFunc(calls, func(call *logic.Term) bool { return a.rules.Obstacle(call).On != nil && slices.Contains(call.Args, v) }) {
+			return v
+		}
 		for _, call := range calls {
 			if o := a.rules.Obstacle(call); o.Partway && slices.Contains(a.self.vars, o.On) {
 				return o.On

@@ -115,6 +115,8 @@ func (p *Prover) premise(fact *check.Fact) *logic.Term {
 			domain = p.w.Subst(rec.Step.Formula, f.Params, args)
 		}
 		return check.Equation(p.w, fact.Term, domain)
+	case check.Commute:
+		return p.w.Eq(fact.Term, p.w.With(fact.Term, fact.Term.Args[1], fact.Term.Args[0]))
 	}
 	return fact.Term
 }

@@ -8,15 +8,21 @@ import (
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
+// Bounds on finishing a case.
+const maxRounds, maxGuesses = 3, 3
+
 // finish tries to close a branch that simplification has left open: with
 // instances of lemmas, with the solver's arithmetic, and by guessing at cases.
 func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
-	const maxRounds, maxGuesses = 3, 3
 	if b.rounds < maxRounds {
 		if more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...)); len(more) > 0 {
-			b.rounds++
+			b.rounds, b.asked = b.rounds+1, false
 			return a.refute(b.with(more...))
 		}
+	}
+	if more := a.fresh(&b, a.congruences(&b)); len(more) > 0 {
+		b.asked = true
+		return a.refute(b.with(more...))
 	}
 	if why := a.nonlinear(b); why != nil {
 		return why, true
@@ -24,7 +30,7 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	if b.guesses == maxGuesses {
 		return nil, false
 	}
-	points := a.guesses(calls)
+	points := append(a.records(b), a.guesses(calls)...)
 	points = points[:min(len(points), max(2-b.guesses, 1))]
 	b.guesses, b.rounds = b.guesses+1, 1
 	for _, point := range points {
@@ -60,6 +66,38 @@ func (p *Prover) divisions(terms []*logic.Term) []rewrite.Literal {
 	return literals
 }
 
+// nameQuotient puts a variable for the quotient of another, where the remainder is a
+// known number. The dividend then becomes a polynomial in it.
+func (a *attempt) nameQuotient(b branch) (branch, bool) {
+	for _, t := range b.open() {
+		if t.Op != logic.Eq || t.Size > 9 || logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Rem || isCall(u) }) {
+			continue
+		}
+		quotients, vars := logic.Collect(isDivision, t), logic.Vars(t)
+		if len(quotients) != 1 || len(vars) != 1 || quotients[0].Args[0] != vars[0] || !slices.Contains(t.Args, vars[0]) {
+			continue
+		}
+		name := []*logic.Term{a.name(quotients[0])}
+		b.literals, b.settled = slices.Clone(b.literals), 0
+		for i, l := range b.literals {
+			if renamed := a.w.Subst(l.Term, quotients, name); renamed != l.Term {
+				b.literals[i] = rewrite.Literal{Term: renamed, Why: l.Why, Source: l.Source}
+			}
+		}
+		return b, true
+	}
+	return b, false
+}
+
+// congruences returns what follows modulo the divisors in b, once.
+func (a *attempt) congruences(b *branch) []rewrite.Literal {
+	if b.reduced {
+		return nil
+	}
+	b.reduced = true
+	return a.rules.Congruences(logic.Collect(isDivision, b.open()...))
+}
+
 // guesses returns the case analyses that would let some call unfold, where
 // that call has something to work on.
 func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
@@ -68,13 +106,15 @@ func (a *attempt) guesses(calls []*logic.Term) []*logic.Term {
 		o := a.rules.Obstacle(call)
 		switch {
 		case o.On == nil:
+		case peeks(call):
+			likely = append(likely, o.On)
 		case o.Partway:
 			root := o.On
 			for root != nil && root.Op == logic.Call && root.Sort != a.w.Bool {
 				root = a.rules.Obstacle(root).On
 			}
 			likely, others = append(likely, root), append(others, o.On)
-		case o.On.Sort == a.w.Bool || slices.ContainsFunc(call.Args, func(t *logic.Term) bool { return t.Op == logic.Ctor }):
+		case o.On.Sort == a.w.Bool || call.Fn != nil && nested(call.Fn) || slices.ContainsFunc(call.Args, func(t *logic.Term) bool { return t.Op == logic.Ctor }):
 			others = append(others, o.On)
 		case call.IsSize() && o.On.Op == logic.Var:
 			sized = append(sized, o.On)

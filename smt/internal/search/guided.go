@@ -19,6 +19,10 @@ type Guidance struct {
 	Recursion func(*logic.Func) (rec *rewrite.Recursion, settled bool)
 	// Fuel, if set, has each stuck case put to the solver with its calls unfolded so often.
 	Fuel int
+	// Modular has it reason from the laws of a program's parts before it opens them.
+	Modular bool
+	// Effects are those of the goal. A proof also rules out their hazards, if that is easy.
+	Effects logic.Effects
 }
 
 // Guide must come before any search.
@@ -84,7 +88,7 @@ func (p *Prover) Expand(fuel int) []*check.Step {
 }
 
 // refutation makes one attempt with no induction.
-func (p *Prover) refutation(effort int, literals ...rewrite.Literal) (why *rewrite.Why, ok bool, stuck [][]rewrite.Literal) {
+func (p *Prover) refutation(effort int, literals ...rewrite.Literal) (why *rewrite.Why, ok bool, cases []stuck) {
 	a := &attempt{Prover: p, self: newLemma(&check.Step{Formula: p.goal}, p.w.True), effort: effort, nodes: effort * attemptNodes}
 	p.meter.Within(int64(effort)*attemptSteps, func() { why, ok = a.refute(branch{literals: literals}) })
 	return why, ok, a.stuck
@@ -102,7 +106,7 @@ func (p *Prover) Stuck(premises []*logic.Term, conclusion *logic.Term) (known, l
 	if len(stuck) == 0 {
 		return nil, nil
 	}
-	for _, l := range stuck[0] {
+	for _, l := range stuck[0].literals {
 		if l.Source == rewrite.FromGoal && !l.Binds() {
 			left = append(left, p.w.Not(l.Term))
 		} else if l.Source != rewrite.FromLemma {

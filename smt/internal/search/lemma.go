@@ -30,7 +30,7 @@ func newLemma(step *check.Step, normal *logic.Term) *lemma {
 	for i, t := range l.triggers {
 		if !slices.ContainsFunc(l.triggers[:i], func(u *logic.Term) bool { return logic.Occurs(t, u) }) {
 			l.outer = append(l.outer, t)
-		} else if len(logic.Vars(t)) == len(l.vars) && slices.ContainsFunc(l.outer, func(u *logic.Term) bool { return computesWith(u, t) }) {
+		} else if len(logic.Vars(t)) == len(l.vars) && slices.ContainsFunc(l.outer, func(u *logic.Term) bool { return computesWith(u, t) || reads(u, t) }) {
 			l.key = t
 		}
 	}
@@ -40,6 +40,11 @@ func newLemma(step *check.Step, normal *logic.Term) *lemma {
 // computesWith reports whether t has part inside a sum, where matching loses it.
 func computesWith(t, part *logic.Term) bool {
 	return logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Add && logic.Occurs(part, u) })
+}
+
+// reads reports whether t has a field of part, which cases on part replace.
+func reads(t, part *logic.Term) bool {
+	return logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Sel && u.Args[0] == part })
 }
 
 func cite(step *check.Step, args []*logic.Term) *rewrite.Why {

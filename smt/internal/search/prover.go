@@ -52,6 +52,7 @@ type knowledge struct {
 	// fields and origins map between a selector and the variable that names
 	// its value in a case.
 	fields, origins map[*logic.Term]*logic.Term
+	counters        map[*logic.Constructor]*logic.Func // see occurrences
 }
 
 // New returns a Prover for goal, which may assume the known properties. It calls
@@ -70,9 +71,13 @@ func (p *Prover) reset() {
 		proven:  map[*logic.Term]*check.Step{},
 		agendas: map[*logic.Term]*agenda{}, sized: map[*logic.Sort]bool{},
 		fields: map[*logic.Term]*logic.Term{}, origins: map[*logic.Term]*logic.Term{},
+		counters: map[*logic.Constructor]*logic.Func{},
 	}
 	p.known = slices.Clone(p.assumed)
 	p.rules.Hide(p.guidance.Hidden)
+	if p.guidance.Modular {
+		p.rules.Close(parts(p.goal, p.assumed))
+	}
 }
 
 // Prove searches for about the given amount of work, and returns the steps of a
@@ -107,6 +112,7 @@ func (p *Prover) prepare(until int64) {
 		}
 		return settled
 	})
+	p.machine.Enrich(funcs)
 	p.learnKnown(p.rules.HasEquation)
 	p.learnInjectivity(funcs)
 	for _, f := range open {
@@ -114,6 +120,7 @@ func (p *Prover) prepare(until int64) {
 		p.learnKnown(p.rules.HasEquation)
 	}
 	p.learnKnown(func(*logic.Func) bool { return true })
+	p.learnEmptyCases()
 }
 
 // share returns the meter's reading after most of the work that is left before until.
@@ -142,10 +149,23 @@ const caseVariables = 1 << 20
 
 // field returns the variable that stands for a field of t in the case of c.
 func (p *Prover) field(c *logic.Constructor, i int, t *logic.Term) *logic.Term {
-	selector := p.w.Sel(c, i, t)
-	if p.fields[selector] == nil {
-		v := p.w.Var(caseVariables+len(p.fields), selector.Sort)
-		p.fields[selector], p.origins[v] = v, selector
+	return p.name(p.w.Sel(c, i, t))
+}
+
+// name returns the variable that stands for a term in a case.
+func (p *Prover) name(t *logic.Term) *logic.Term {
+	if p.fields[t] == nil {
+		v := p.w.Var(caseVariables+len(p.fields), t.Sort)
+		p.fields[t], p.origins[v] = v, t
 	}
-	return p.fields[selector]
+	return p.fields[t]
+}
+
+// built returns the value of t in the case of c.
+func (p *Prover) built(c *logic.Constructor, t *logic.Term) *logic.Term {
+	fields := make([]*logic.Term, len(c.Fields))
+	for i := range fields {
+		fields[i] = p.field(c, i, t)
+	}
+	return p.w.Ctor(c, fields...)
 }

@@ -14,6 +14,8 @@ import (
 type scheme struct {
 	measure []*logic.Term
 	calls   []*logic.Term
+	// inner is a variable that a second loop walks, between the steps of the first.
+	inner *logic.Term
 }
 
 // schemes returns the inductions that the calls in a normal formula suggest,
@@ -32,8 +34,29 @@ func (p *Prover) schemes(formula *logic.Term) []scheme {
 		}
 		all[i].calls = append(all[i].calls, call)
 	}
+	for i, s := range all {
+		for _, call := range s.calls {
+			if v := walked(call); v != nil {
+				all[i].measure, all[i].inner = append(s.measure, p.w.SizeOf(v)), v
+			}
+		}
+	}
 	slices.SortStableFunc(all, func(a, b scheme) int { return cmp.Compare(len(b.calls), len(a.calls)) })
 	return all[:min(len(all), maxSchemes)]
+}
+
+// walked returns a variable among the arguments of a call, in whose place a
+// recursive call has the argument of a lambda, or nil.
+func walked(call *logic.Term) *logic.Term {
+	f := call.Fn
+	for _, site := range f.Sites {
+		for i, arg := range site.Args {
+			if v := call.Args[i]; f.Structural >= 0 && arg.Op == logic.Var && !slices.Contains(f.Params, arg) && v.Op == logic.Var && v.Sort.Recursive() {
+				return v
+			}
+		}
+	}
+	return nil
 }
 
 // measureOf returns what falls when a call recurs, or nil if cases on
@@ -176,11 +199,14 @@ func (a *attempt) recursiveCalls() (seeds []binding, descents map[*logic.Term]*r
 				guard = a.w.And(rec.Step.Formula, guard)
 			}
 			made, why := a.rules.Normal(at(guard))
-			if made != a.w.True {
+			if made != a.w.True || site.Elements != nil {
 				continue
 			}
 			b := make(binding, len(a.self.vars))
 			for j, arg := range call.Args {
+				if !ownVariables(f, site.Args[j]) {
+					continue
+				}
 				next, _ := a.rules.Normal(at(site.Args[j]))
 				if wider := slices.Clone(b); rewrite.Match(a.w, arg, next, a.self.vars, wider) {
 					b = wider

@@ -68,7 +68,7 @@ func (m *Machine) Peek(t *logic.Term) *Column {
 	for row := range Rows {
 		var v *Value
 		if t.Op == logic.Var {
-			g := m.generator(mix(mix(uint64(t.N), uint64(t.Sort.Index)), uint64(row)))
+			g := m.generator(mix(mix(uint64(t.N), uint64(t.Sort.Index)), uint64(row)), uint64(row))
 			v = g.input(t.Sort, 2+row*4/Rows)
 		} else {
 			for i, operand := range operands {

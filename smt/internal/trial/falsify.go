@@ -32,7 +32,7 @@ func (m *Machine) Falsify(conjecture *logic.Term) *Input {
 		}
 	}
 	m.meter.Within(steps, func() { found = m.random(p, vars, tries, testFuel) })
-	if found == nil && conditional {
+	if found == nil && (conditional || len(m.marks) > 0) {
 		m.meter.Within(steps, func() { found = m.exhaustive(p, vars, testFuel) })
 	}
 	if found == nil {
@@ -65,7 +65,7 @@ func (m *Machine) Refute(claim logic.Claim, steps int64) *Input {
 func (m *Machine) random(p *program, vars []*logic.Term, tries, fuel int) []*Value {
 	values := make([]*Value, len(vars))
 	for try := 0; try < tries && !m.meter.Spent() && (try == 0 || len(vars) > 0); try++ {
-		g := m.generator(uint64(try) << 20)
+		g := m.generator(uint64(try)<<20, uint64(try))
 		for i, v := range vars {
 			if twin := g.below(8 * len(vars)); twin < i && vars[twin].Sort == v.Sort {
 				values[i] = values[twin]
@@ -78,4 +78,9 @@ func (m *Machine) random(p *program, vars []*logic.Term, tries, fuel int) []*Val
 		}
 	}
 	return nil
+}
+
+// Integer returns the input that gives one variable the value n.
+func (m *Machine) Integer(v *logic.Term, n int64) *Input {
+	return &Input{[]*logic.Term{v}, []*Value{m.integer(n)}}
 }

@@ -17,10 +17,13 @@ type generator struct {
 	// right, which satisfies conditions about order.
 	rising bool
 	level  int
+	// theme is the same for all the inputs of one test. See related.
+	theme  uint64
+	common bool // it is drawing a value that several of them may hold
 }
 
-func (m *Machine) generator(seed uint64) *generator {
-	g := &generator{Machine: m, state: seed}
+func (m *Machine) generator(seed, theme uint64) *generator {
+	g := &generator{Machine: m, state: seed, theme: theme}
 	g.spread = 2 + g.below(4)
 	return g
 }
@@ -47,6 +50,9 @@ func (g *generator) value(s *logic.Sort, size int) *Value {
 	case logic.RatSort:
 		return rational(big.NewRat(g.number(), int64(1+g.below(3))))
 	case logic.DataSort:
+		if v := g.related(s, size); v != nil {
+			return v
+		}
 		return g.datum(s, size)
 	case logic.FloatSort:
 		return g.integer(int64(g.below(g.spread)))
@@ -56,6 +62,8 @@ func (g *generator) value(s *logic.Sort, size int) *Value {
 
 func (g *generator) number() int64 {
 	switch n := g.below(12); {
+	case n >= 6 && g.theme%2 == 1 && len(g.marks) > 0:
+		return g.marks[g.below(len(g.marks))]
 	case g.rising:
 		return int64(g.next())
 	case n == 0 && len(g.literals) > 0:

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/oath/oath/smt/internal/trusted/check"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 	"github.com/oath/oath/smt/internal/work"
 )
@@ -13,6 +14,8 @@ type Machine struct {
 	w        *logic.World
 	meter    *work.Meter
 	literals []int64 // of the program, worth trying as inputs
+	marks    []int64 // those of them that it tests for, such as a quote or a comma
+	sources  map[*logic.Sort][]source
 
 	bodies  map[*logic.Func]*program
 	domains map[*logic.Func]*program
@@ -58,8 +61,18 @@ func NewMachine(w *logic.World, meter *work.Meter, goal *logic.Term) *Machine {
 			m.literals = append(m.literals, t.N)
 		}
 	}
+	for _, test := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Eq }, terms...) {
+		for _, t := range test.Args {
+			if t.Op == logic.Int && slices.Contains(m.literals, t.N) {
+				m.marks = append(m.marks, t.N)
+			}
+		}
+	}
 	return m
 }
+
+// Constants returns the first few integers in the program, but for the smallest.
+func (m *Machine) Constants() []int64 { return m.literals[:min(len(m.literals), 6)] }
 
 // Restrict makes f undefined outside a domain, rather than slow to find so.
 func (m *Machine) Restrict(f *logic.Func, domain *logic.Term) {
@@ -234,6 +247,9 @@ func (m *Machine) call(f *logic.Func, args []*Value) *Value {
 		key = mix(key, a.Hash)
 	}
 	if f.Body == nil {
+		if check.Commutes(m.w.Call(f, f.Params...)) {
+			key = mix(uint64(f.Index), args[0].Hash+args[1].Hash)
+		}
 		return m.arbitrary(key, f.Result, args...)
 	}
 	cached := &m.calls[key%uint64(len(m.calls))]

@@ -171,7 +171,7 @@ func (n *narrowing) eachConstructor(h *hole, try func(cost int) bool) bool {
 			if constant != (len(c.Fields) == 0) || c != h.sort.Base && h.depth >= n.maxDepth {
 				continue
 			}
-			if n.choose(h, c); try(min(len(c.Fields), 1)) {
+			if n.choose(h, c); try(min(len(c.Fields), len(h.sort.Ctors)-1, 1)) {
 				return true
 			}
 		}

@@ -22,7 +22,7 @@ type Obligations struct {
 	// type, by their structure or by the proof's termination steps.
 	Total map[o1.ID]o1.Termination
 	// Ends says that every function that the goal reaches ends, and NoFault that
-	// none of them uses a partial primitive either.
+	// a step rules out each of their hazards too.
 	Ends, NoFault bool
 }
 
@@ -115,6 +115,9 @@ func (c *checker) termination(s *Step) (*logic.Term, error) {
 	}
 	var all []*logic.Term
 	for _, site := range f.Sites {
+		if s.Uses(Elements) {
+			site = c.Smaller(site)
+		}
 		all = append(all, Descends(c.World, f, s.Formula, s.Measure, site))
 	}
 	return c.And(all...), nil
@@ -145,8 +148,19 @@ func (c *checker) fact(s *Step, f *Fact) (*logic.Term, error) {
 		return c.known(f)
 	case (f.Rule == Arithmetic || f.Rule == Real) && f.Term != nil && f.Term.Sort == c.Bool:
 		return f.Term, nil // see sideConditions
+	case f.Rule == Commute && f.Term != nil && Commutes(f.Term):
+		return c.Eq(f.Term, c.With(f.Term, f.Term.Args[1], f.Term.Args[0])), nil
+	case f.Rule == Elements:
+		return c.True, nil
 	}
 	return nil, errors.New("not available at this step")
+}
+
+// Commutes reports whether t adds or multiplies floats. IEEE 754 rounds the exact
+// result, whatever the order, and Oath has one NaN.
+func Commutes(t *logic.Term) bool {
+	return t.Op == logic.Call && t.Fn.Kind == logic.Opaque && (t.Fn.Name == string(o1.OpAdd) || t.Fn.Name == string(o1.OpMul)) &&
+		len(t.Args) == 2 && t.Args[0].Sort.Kind == logic.FloatSort && t.Args[1].Sort.Kind == logic.FloatSort
 }
 
 func (c *checker) unfold(call *logic.Term) (*logic.Term, error) {

@@ -47,12 +47,16 @@ const (
 	Arithmetic Rule = "arithmetic"
 	// Real is Arithmetic for a polynomial Term, with its integers relaxed to reals.
 	Real Rule = "real"
+	// Commute equates Term, a sum or a product of floats, with the one in the other order.
+	Commute Rule = "commute"
+	// Elements states nothing. It lets a termination step assume [logic.World.Smaller].
+	Elements Rule = "elements"
 )
 
 // A Fact is one use of a rule.
 type Fact struct {
 	Rule Rule
-	Term *logic.Term // for Unfold, Arithmetic and Real
+	Term *logic.Term // for Unfold, Arithmetic, Real and Commute
 	Step *Step       // for Lemma
 	// Claim and Types are for Known.
 	Claim claim.Key

@@ -10,7 +10,14 @@ import (
 // conclude works out what the termination steps show of the goal's evaluation.
 // A function is total if it ends on its whole domain and all that it calls is total.
 func (c *checker) conclude(goal logic.Claim) {
-	c.Total, c.Ends, c.NoFault = map[o1.ID]o1.Termination{}, true, !goal.Partial
+	proven := map[*logic.Term]bool{}
+	for s := range c.lemmas {
+		proven[s.Formula] = true
+	}
+	safe := func(e logic.Effects) bool {
+		return !slices.ContainsFunc(e.Hazards, func(h *logic.Term) bool { return !proven[h] })
+	}
+	c.Total, c.Ends, c.NoFault = map[o1.ID]o1.Termination{}, true, safe(goal.Effects)
 	total := map[*logic.Func]bool{}
 	var visit func(f *logic.Func) bool
 	visit = func(f *logic.Func) bool {
@@ -21,7 +28,7 @@ func (c *checker) conclude(goal logic.Claim) {
 		for _, callee := range f.Callees {
 			ends = visit(callee) && ends
 		}
-		total[f], c.NoFault = ends, c.NoFault && ends && !f.Partial
+		total[f], c.NoFault = ends, c.NoFault && ends && safe(f.Effects)
 
 		// A generic function can only compare the values of its type variables,
 		// and Int has a distinct value for each of any other type.

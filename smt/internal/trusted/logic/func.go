@@ -39,14 +39,16 @@ type Func struct {
 	Structural int
 
 	value *Sort // of a Lambda's closures
+	uses  []use // of each parameter, if Defined
 }
 
 // Effects are what evaluating a body may do, whether or not its value shows it.
 type Effects struct {
 	// Callees are the other stored functions that it mentions.
 	Callees []*Func
-	// Partial says that it divides by what may be zero, or narrows a float.
-	Partial bool
+	// Hazards has a formula for each division by what may be zero, and each narrowing
+	// of a float. If that always holds, the operation never faults.
+	Hazards []*Term
 }
 
 // A Site is a recursive call, made only where Guard holds. Its variables other
@@ -54,6 +56,8 @@ type Effects struct {
 type Site struct {
 	Guard *Term
 	Args  []*Term
+	// Elements are what is known of those.
+	Elements []Element
 }
 
 // Evident reports whether f's equation needs no termination argument.

@@ -1,6 +1,10 @@
 package logic
 
-import "github.com/oath/oath/o1"
+import (
+	"math/big"
+
+	"github.com/oath/oath/o1"
+)
 
 // primitive translates an operator of SPEC §3.
 func (w *World) primitive(op o1.Op, args []*Term) *Term {
@@ -51,6 +55,14 @@ func partial(op o1.Op, last *Term) bool {
 		return op == o1.OpToRat || op == o1.OpFloor
 	}
 	return (op == o1.OpDiv || op == o1.OpMod) && !last.NonZeroLiteral()
+}
+
+// defined claims that a partial operator has a value, given its last operand.
+func (w *World) defined(last *Term) *Term {
+	if last.Sort.Kind == FloatSort {
+		return w.False
+	}
+	return w.Not(w.Eq(last, w.Number(new(big.Rat), last.Sort)))
 }
 
 // NonZeroLiteral reports whether t is a number other than zero.

@@ -54,7 +54,7 @@ func (w *World) instance(id o1.ID, typeArgs []*Sort) *Func {
 		result = result.Args[1]
 	}
 	f := w.register(key, w.newFunc(Defined, w.sortsOf(params, typeArgs), result))
-	f.ID, f.TypeArgs = id, typeArgs
+	f.ID, f.TypeArgs, f.uses = id, typeArgs, make([]use, len(params))
 	fr := &frame{World: w, fn: f, typeArgs: typeArgs, fresh: len(params)}
 	f.Body = fr.term(body, scope{f.Params, w.True})
 	f.Effects = fr.Effects
@@ -109,7 +109,9 @@ func (fr *frame) term(t o1.Term, s scope) *Term {
 	defer fr.leave()
 	switch t := t.(type) {
 	case *o1.Var:
-		return s.values[len(s.values)-1-t.Index]
+		value := s.values[len(s.values)-1-t.Index]
+		fr.use(value).loose++
+		return value
 	case *o1.Bool:
 		return fr.Truth(t.Value)
 	case *o1.Int:
@@ -128,7 +130,9 @@ func (fr *frame) term(t o1.Term, s scope) *Term {
 		return fr.Ite(c, fr.term(t.Then, fr.under(s, c)), fr.term(t.Else, fr.under(s, fr.Not(c))))
 	case *o1.Prim:
 		args := fr.terms(t.Args, s)
-		fr.Partial = fr.Partial || partial(t.Op, args[len(args)-1])
+		if last := args[len(args)-1]; partial(t.Op, last) {
+			fr.Hazards = append(fr.Hazards, fr.Implies(s.guard, fr.defined(last)))
+		}
 		return fr.primitive(t.Op, args)
 	case *o1.Ctor:
 		data := fr.sortOf(&o1.DataType{ID: t.Data, Args: t.TypeArgs}, fr.typeArgs)
@@ -169,7 +173,8 @@ func (fr *frame) record(t *o1.Record, s scope) *Term {
 // application translates a function and any arguments that it is given.
 func (fr *frame) application(t o1.Term, s scope) *Term {
 	head, operands := o1.Spine(t)
-	args := fr.terms(operands, s)
+	earlier := len(fr.sites())
+	args, variables := fr.operands(operands, s)
 	for len(args) > 0 {
 		lam, ok := head.(*o1.Lam)
 		if !ok {
@@ -180,9 +185,14 @@ func (fr *frame) application(t o1.Term, s scope) *Term {
 	var value *Term
 	if f := fr.named(head); f != nil {
 		n := min(len(args), len(f.Params))
+		if n == len(f.Params) && len(args) == len(operands) {
+			fr.noteElements(f, args, variables, fr.sites()[earlier:])
+			fr.noteHandedOn(f, args, operands)
+		}
 		value, args = fr.call(f, args[:n:n], s), args[n:]
 	} else {
 		value = fr.term(head, s)
+		fr.noteApplied(head, value, args)
 	}
 	for _, a := range args {
 		value = fr.Apply(value, a)
@@ -211,7 +221,7 @@ func (fr *frame) call(f *Func, args []*Term, s scope) *Term {
 		return fr.abstract(x, fr.call(f, append(args, x), s))
 	}
 	if f == fr.fn {
-		f.Sites = append(f.Sites, Site{s.guard, args})
+		f.Sites = append(f.Sites, Site{Guard: s.guard, Args: args})
 	} else if !slices.Contains(fr.Callees, f) {
 		fr.Callees = append(fr.Callees, f)
 	}

@@ -1,0 +1,150 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/oath/oath/smt/internal/rewrite"
+	"github.com/oath/oath/smt/internal/trusted/logic"
+)
+
+// A quantifier is a test of a list that holds just when it holds of some one member
+// alone, such as that some rule which applies is a denial, or not all are valid.
+type quantifier struct {
+	test, list *logic.Term // list is a variable of test
+	cons       *logic.Constructor
+}
+
+// Quantifiers returns conjectures that let a stuck goal be argued one member at a
+// time, if it has several quantifiers: a member that passes the test makes the list
+// pass, and a list that passes has such a member.
+func (e *Explorer) Quantifiers(stuck []rewrite.Literal) (found []Conjecture) {
+	var all []quantifier
+	for _, l := range arrange(stuck) {
+		atom := l.Term
+		if atom.Op == logic.Not {
+			atom = atom.Args[0]
+		}
+		if q, ok := e.quantifier(atom); ok {
+			all = append(all, q)
+		}
+	}
+	for i, q := range all {
+		if len(all) == 1 || slices.Contains(all[:i], q) {
+			continue
+		}
+		w, x := e.w, e.w.Var(spare, q.cons.Fields[0])
+		member := e.member(q.cons)
+		if member == nil || q.test.Fn == member {
+			continue
+		}
+		found = append(found, e.conjecture(w.Implies(w.And(e.holds(member, x, q.list), e.alone(q, x)), q.test), 0))
+		if witness := e.witness(q); witness != nil {
+			found = append(found, e.conjecture(w.Implies(q.test, w.And(e.holds(member, witness, q.list), e.alone(q, witness))), 0))
+		}
+	}
+	return found
+}
+
+// consOf returns the constructor that puts an element before a list of sort s, or nil.
+func consOf(s *logic.Sort) *logic.Constructor {
+	if len(s.Ctors) != 2 || len(s.Base.Fields) > 0 || s.HasFunction() {
+		return nil
+	}
+	if c := s.Ctors[1-s.Base.Index]; len(c.Fields) == 2 && c.Fields[1] == s && !c.Fields[0].Contains(s) && c.Fields[0] != s {
+		return c
+	}
+	return nil
+}
+
+// quantifier reads a call, or its negation, as a test of the innermost list that it can.
+func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ok bool) {
+	w := e.w
+	for t := atom; t.Op == logic.Call && t.Fn.Structural >= 0; {
+		t = t.Args[t.Fn.Structural]
+		cons := consOf(t.Sort)
+		if cons == nil {
+			break
+		}
+		list := w.Var(spare+1, t.Sort)
+		test := w.Subst(atom, []*logic.Term{t}, []*logic.Term{list})
+		general, _ := e.replace(clause{test}, logic.Collect(func(u *logic.Term) bool {
+			return u.Op != logic.Closure && u.Op != logic.Var && !u.Ground && !logic.Occurs(list, u)
+		}, test))
+		vars := sortedVars(general[0])
+		next := quantifier{Canonical(w, general[0]), w.Var(slices.Index(vars, list), t.Sort), cons}
+		if e.rules.Plain(e.at(next, w.Ctor(t.Sort.Base))) == w.True {
+			next.test = w.Not(next.test)
+		}
+		x := w.Var(spare, cons.Fields[0])
+		if !e.Plausible(w.And(w.Not(e.at(next, w.Ctor(t.Sort.Base))), w.Eq(e.at(next, w.Ctor(cons, x, next.list)), w.Or(e.alone(next, x), next.test)))) {
+			break
+		}
+		q, ok = next, true
+	}
+	return q, ok
+}
+
+// at returns the test of q on another list.
+func (e *Explorer) at(q quantifier, list *logic.Term) *logic.Term {
+	return e.w.Subst(q.test, []*logic.Term{q.list}, []*logic.Term{list})
+}
+
+// alone returns the test of q on the list of just x.
+func (e *Explorer) alone(q quantifier, x *logic.Term) *logic.Term {
+	return e.at(q, e.w.Ctor(q.cons, x, e.w.Ctor(q.cons.Sort.Base)))
+}
+
+// overList defines a function of params by its values on an empty list and on any other.
+func (e *Explorer) overList(params []*logic.Term, list *logic.Term, empty *logic.Term, step func(first, rest *logic.Term) *logic.Term) *logic.Func {
+	w, cons := e.w, consOf(list.Sort)
+	f, err := w.Helper(logic.Sorts(params), empty.Sort, int(list.N), func(self *logic.Func) (*logic.Term, error) {
+		arms := []*logic.Term{empty, empty}
+		rest := w.Subst(w.Call(self, params...), []*logic.Term{list}, []*logic.Term{w.Sel(cons, 1, list)})
+		arms[cons.Index] = step(w.Sel(cons, 0, list), rest)
+		return w.Case(list, arms), nil
+	})
+	if err != nil {
+		return nil
+	}
+	return f
+}
+
+// member returns the program's own test of membership, or else a new one.
+func (e *Explorer) member(cons *logic.Constructor) *logic.Func {
+	if f := e.members[cons]; f != nil {
+		return f
+	}
+	w := e.w
+	x, list := w.Var(0, cons.Fields[0]), w.Var(1, cons.Sort)
+	made := e.overList([]*logic.Term{x, list}, list, w.False, func(first, rest *logic.Term) *logic.Term { return w.Or(w.Eq(first, x), rest) })
+	e.members[cons] = made
+	for _, f := range e.funcs {
+		if made != nil && f.Result == w.Bool && len(f.Params) == 2 && slices.Contains(f.Operands(), x.Sort) && slices.Contains(f.Operands(), list.Sort) &&
+			e.Plausible(w.Eq(e.holds(f, x, list), w.Call(made, x, list))) {
+			e.members[cons] = f
+		}
+	}
+	return e.members[cons]
+}
+
+// holds claims that x is in list, whichever of them member takes first.
+func (e *Explorer) holds(member *logic.Func, x, list *logic.Term) *logic.Term {
+	if member.Params[0].Sort == list.Sort {
+		return e.w.Call(member, list, x)
+	}
+	return e.w.Call(member, x, list)
+}
+
+// witness returns the first member of the list that passes the test of q, or nil.
+func (e *Explorer) witness(q quantifier) *logic.Term {
+	if _, ok := e.witnesses[q]; !ok {
+		w, params := e.w, sortedVars(q.test)
+		e.witnesses[q] = nil
+		if f := e.overList(params, q.list, w.Sel(q.cons, 0, q.list), func(first, rest *logic.Term) *logic.Term {
+			return w.Ite(e.alone(q, first), first, rest)
+		}); f != nil {
+			e.witnesses[q] = w.Call(f, params...)
+		}
+	}
+	return e.witnesses[q]
+}
