@@ -18,12 +18,13 @@ type loop struct {
 }
 
 // Invariants returns conjectures that say the same as a normal formula, but of
-// every state that one of its loops can reach.
-func (e *Explorer) Invariants(formula *logic.Term) []Conjecture {
+// every state that one of its loops can reach. computed picks the loops that start
+// from the result of a call, and otherwise it takes the rest.
+func (e *Explorer) Invariants(formula *logic.Term, computed bool) []Conjecture {
 	const maxLoops = 3
 	var loops []*loop
 	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, formula) {
-		if l := e.loop(call, formula); len(l.state) > 0 && len(loops) < maxLoops {
+		if l := e.loop(call, formula); len(l.state) > 0 && slices.ContainsFunc(l.start, hasCall) == computed && len(loops) < maxLoops {
 			loops = append(loops, l)
 		}
 	}
@@ -52,6 +53,10 @@ func (e *Explorer) loop(call, formula *logic.Term) *loop {
 		l.args[on] = l.inStep(l.args[on])
 	}
 	return l
+}
+
+func hasCall(t *logic.Term) bool {
+	return logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Call })
 }
 
 // keeps reports whether t is a call that passes arg on to each of its recursive calls.

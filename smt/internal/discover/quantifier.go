@@ -19,17 +19,17 @@ type quantifier struct {
 // pass, and a list that passes has such a member.
 func (e *Explorer) Quantifiers(stuck []rewrite.Literal) (found []Conjecture) {
 	var all []quantifier
+	var laws []Conjecture
 	for _, l := range arrange(stuck) {
-		atom := l.Term
-		if atom.Op == logic.Not {
-			atom = atom.Args[0]
-		}
-		if q, ok := e.quantifier(atom); ok {
+		if q, ignores := e.quantifier(l.Term); q.test != nil {
 			all = append(all, q)
+			if ignores != nil {
+				laws = append(laws, e.conjecture(ignores, 0))
+			}
 		}
 	}
 	for i, q := range all {
-		if len(all) == 1 || slices.Contains(all[:i], q) {
+		if len(all) == 1 && laws == nil || slices.Contains(all[:i], q) {
 			continue
 		}
 		w, x := e.w, e.w.Var(spare, q.cons.Fields[0])
@@ -40,6 +40,27 @@ func (e *Explorer) Quantifiers(stuck []rewrite.Literal) (found []Conjecture) {
 		found = append(found, e.conjecture(w.Implies(w.And(e.holds(member, x, q.list), e.alone(q, x)), q.test), 0))
 		if witness := e.witness(q); witness != nil {
 			found = append(found, e.conjecture(w.Implies(q.test, w.And(e.holds(member, witness, q.list), e.alone(q, witness))), 0))
+		}
+	}
+	return append(found, laws...)
+}
+
+// Unions returns conjectures that a quantifier of a stuck goal holds of two lists
+// joined just when it holds of either.
+func (e *Explorer) Unions(stuck []rewrite.Literal) (found []Conjecture) {
+	w := e.w
+	for _, l := range arrange(stuck) {
+		q, _ := e.quantifier(l.Term)
+		if q.test == nil {
+			continue
+		}
+		a, b := w.Var(spare, q.list.Sort), w.Var(spare+1, q.list.Sort)
+		for _, join := range logic.Collect(func(t *logic.Term) bool {
+			return t.Op == logic.Call && t.Sort == a.Sort && slices.Equal(logic.Sorts(t.Args), []*logic.Sort{a.Sort, a.Sort})
+		}, l.Term) {
+			if law := w.Eq(e.at(q, w.With(join, a, b)), w.Or(e.at(q, a), e.at(q, b))); e.Plausible(law) {
+				found = append(found, e.conjecture(law, 0))
+			}
 		}
 	}
 	return found
@@ -57,10 +78,19 @@ func consOf(s *logic.Sort) *logic.Constructor {
 }
 
 // quantifier reads a call, or its negation, as a test of the innermost list that it can.
-func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ok bool) {
+// It stops at a call that keeps the members as they are, as sorting does, and
+// returns the law that the test ignores it.
+func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ignores *logic.Term) {
 	w := e.w
-	for t := atom; t.Op == logic.Call && t.Fn.Structural >= 0; {
-		t = t.Args[t.Fn.Structural]
+	if atom.Op == logic.Not {
+		atom = atom.Args[0]
+	}
+	for t := atom; t.Op == logic.Call; {
+		on := slices.IndexFunc(t.Args, func(a *logic.Term) bool { return consOf(a.Sort) != nil })
+		if on < 0 || len(t.Fn.Sites) == 0 {
+			break
+		}
+		t = t.Args[max(on, t.Fn.Structural)]
 		cons := consOf(t.Sort)
 		if cons == nil {
 			break
@@ -79,9 +109,17 @@ func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ok bool) {
 		if !e.Plausible(w.And(w.Not(e.at(next, w.Ctor(t.Sort.Base))), w.Eq(e.at(next, w.Ctor(cons, x, next.list)), w.Or(e.alone(next, x), next.test)))) {
 			break
 		}
-		q, ok = next, true
+		if q.test != nil {
+			call := logic.Collect(func(u *logic.Term) bool { return slices.Contains(u.Args, next.list) }, next.test)[0]
+			if call.Sort == t.Sort {
+				if law := w.Eq(next.test, w.Subst(next.test, []*logic.Term{call}, []*logic.Term{next.list})); e.Plausible(law) {
+					return q, law
+				}
+			}
+		}
+		q = next
 	}
-	return q, ok
+	return q, nil
 }
 
 // at returns the test of q on another list.

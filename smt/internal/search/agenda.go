@@ -20,6 +20,8 @@ type task struct {
 	learnt   int  // the prover's count at the last run
 	helped   bool // a conjecture that it led to has been proven since
 	special  bool // it was guessed from test values alone, and no goal asked for it
+	fruitful bool // of an idea: a guess has been proven, which its parents have yet to hear
+	together bool // of an idea: its guesses are of use only together
 	closed   bool // it is proven, or false
 	cutShort bool // its last attempt ran out of effort
 	efforts  int  // attempts with more effort so far
@@ -49,10 +51,11 @@ type ideaKey struct {
 
 // The other kinds of idea.
 const (
-	invariantKind = -3 - iota
-	premiseKind
+	premiseKind = -3 - iota
 	inverseKind
 	quantifierKind
+	unionKind
+	invariantKind // and the one below it
 )
 
 // The costs of an idea for a pattern, besides those of its weight.
@@ -70,6 +73,7 @@ const (
 	invariantCost  = 3
 	quantifierCost = 3
 	partCost       = 3 // of generalising a case that is about a closed function
+	computedCost   = 5 // more, for a loop whose start is the result of another
 	premiseCost    = 2
 	maxCost        = 80
 )
@@ -184,6 +188,7 @@ func (g *agenda) try(t *task) {
 	t.helped, t.learnt, t.edges = false, g.learnt, nil
 	out := g.attempt(t.formula, effort)
 	t.cutShort = out.cutShort
+	defer g.report(t)
 	if out.step == nil {
 		g.plan(t, out.stuck)
 		return
@@ -195,25 +200,37 @@ func (g *agenda) try(t *task) {
 	before := g.learnt
 	g.learn(out.step)
 	for _, idea := range t.parents {
+		idea.fruitful = idea.fruitful || g.learnt > before
+	}
+}
+
+// report tells the conjectures that were waiting for the ideas behind t of any that
+// has led to a lemma. Where the guesses work together, they are all tried first.
+func (g *agenda) report(t *task) {
+	for _, idea := range t.parents {
+		if !idea.fruitful || idea.together && slices.ContainsFunc(idea.edges, func(e edge) bool { return e.to.runs == 0 && !e.to.closed }) {
+			continue
+		}
+		idea.fruitful = false
 		for _, parent := range idea.parents {
-			parent.helped = parent.helped || g.learnt > before
+			parent.helped = true
 		}
 	}
 }
 
 // plan links a conjecture to the ideas that its stuck goals suggest.
 func (g *agenda) plan(t *task, goals []stuck) {
+	extra := lemmaCost
 	if t == g.root {
+		extra = 0
 		g.link(t, g.idea(ideaKey{t.formula, inverseKind}, g.explorer.Inverses), 0)
 	}
-	if !t.special {
-		idea := g.idea(ideaKey{t.formula, invariantKind}, func() []discover.Conjecture {
-			return g.explorer.Invariants(g.rules.Plain(t.formula))
-		})
-		if t == g.root {
-			g.link(t, idea, invariantCost)
-		} else {
-			g.link(t, idea, lemmaCost+invariantCost)
+	for i, computed := range []bool{false, true} {
+		if !t.special && (t == g.root || !computed) {
+			idea := g.idea(ideaKey{t.formula, invariantKind - i}, func() []discover.Conjecture {
+				return g.explorer.Invariants(g.rules.Plain(t.formula), computed)
+			})
+			g.link(t, idea, extra+invariantCost+i*computedCost)
 		}
 	}
 	for _, s := range goals {
@@ -231,11 +248,15 @@ func (g *agenda) plan(t *task, goals []stuck) {
 		}
 		if t == g.root {
 			g.link(t, g.idea(ideaKey{whole, quantifierKind}, func() []discover.Conjecture { return g.explorer.Quantifiers(s.literals) }), quantifierCost+s.rank)
+			g.link(t, g.idea(ideaKey{whole, unionKind}, func() []discover.Conjecture { return g.explorer.Unions(s.literals) }), s.rank)
 		}
 		// What is wanted of a part of the program is seldom a law that tests suggest.
 		general := cost + s.rank + generalCost
 		if s.inside || logic.Any(whole, func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }) {
 			general = partCost + 2*s.rank
+		}
+		if s.inside && !s.inductive && t != g.root {
+			general = 0 // it is the conjecture itself, in other words
 		}
 		for kind, repair := range []bool{false, true} {
 			idea := g.idea(ideaKey{whole, -1 - kind}, func() []discover.Conjecture {
@@ -256,7 +277,7 @@ func (g *agenda) plan(t *task, goals []stuck) {
 
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
 	if g.ideas[key] == nil {
-		g.ideas[key] = &task{guess: guess, special: key.kind >= 0}
+		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, together: key.kind == inverseKind || key.kind == quantifierKind}
 	}
 	return g.ideas[key]
 }

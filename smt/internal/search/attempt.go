@@ -18,9 +18,10 @@ type outcome struct {
 
 // A stuck goal is a case that would not close.
 type stuck struct {
-	literals []rewrite.Literal
-	rank     int  // the place of its induction among those tried, plus its own among the cases
-	inside   bool // closed functions were opened to reach it
+	literals  []rewrite.Literal
+	rank      int  // the place of its induction among those tried, plus its own among the cases
+	inside    bool // closed functions were opened to reach it
+	inductive bool
 }
 
 // An attempt tries to refute the negation of a conjecture by one scheme.
@@ -73,7 +74,7 @@ func (p *Prover) attempt(formula *logic.Term, effort int) (out outcome) {
 			if j > 0 && !s.inside {
 				rank++
 			}
-			out.stuck = append(out.stuck, stuck{s.literals, rank, s.inside})
+			out.stuck = append(out.stuck, stuck{s.literals, rank, s.inside, i > 0})
 		}
 	}
 	return out

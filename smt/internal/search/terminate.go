@@ -66,6 +66,11 @@ func (p *Prover) admit(f *logic.Func, domain *logic.Term, measure []*logic.Term,
 		if descent == nil {
 			return
 		}
+		// What it says of a closed function is only a clumsy form of that function's laws.
+		p.lemmas = slices.DeleteFunc(p.lemmas, func(l *lemma) bool {
+			return l.rule == nil && (l.step == descent || slices.ContainsFunc(l.step.Facts, func(f *check.Fact) bool { return f.Step == descent })) &&
+				slices.ContainsFunc(l.triggers, func(t *logic.Term) bool { return p.rules.Closed(t.Fn) })
+		})
 		rec.Descents = append(rec.Descents, descent)
 		rec.Step.Facts = append(rec.Step.Facts, cite(descent, descent.Vars()).Facts()...)
 	}
