@@ -14,6 +14,7 @@ type task struct {
 	formula *logic.Term // of a conjecture
 	guess   func() []discover.Conjecture
 
+	parts    []*logic.Term // the closed calls in its stuck goals
 	edges    []edge
 	parents  []*task
 	runs     int
@@ -185,7 +186,7 @@ func (g *agenda) try(t *task) {
 		t.efforts++
 		effort = 1 << (2 * t.efforts)
 	}
-	t.helped, t.learnt, t.edges = false, g.learnt, nil
+	t.helped, t.learnt, t.edges, t.parts = false, g.learnt, nil, nil
 	out := g.attempt(t.formula, effort)
 	t.cutShort = out.cutShort
 	defer g.report(t)
@@ -199,8 +200,21 @@ func (g *agenda) try(t *task) {
 	}
 	before := g.learnt
 	g.learn(out.step)
+	if !t.special && g.learnt > before {
+		g.wake(g.lemmas[len(g.lemmas)-1])
+	}
 	for _, idea := range t.parents {
 		idea.fruitful = idea.fruitful || g.learnt > before
+	}
+}
+
+// wake has those guesses tried again that are stuck on a closed call of which l
+// speaks, although their own ideas did not lead to it.
+func (g *agenda) wake(l *lemma) {
+	for _, t := range g.order {
+		if !t.closed && !t.special && len(g.matches(l, make(binding, len(l.vars)), l.outer, t.parts)) > 0 {
+			t.helped = true
+		}
 	}
 }
 
@@ -239,6 +253,8 @@ func (g *agenda) plan(t *task, goals []stuck) {
 			t.closed = true // the cases have led testing to a counterexample
 			return
 		}
+		parts := logic.Collect(func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }, whole)
+		t.parts = append(t.parts, parts...)
 		cost := lemmaCost + s.rank
 		for _, condition := range g.premises(s.literals) {
 			idea := g.idea(ideaKey{g.w.And(condition, whole), premiseKind}, func() []discover.Conjecture {
@@ -252,7 +268,7 @@ func (g *agenda) plan(t *task, goals []stuck) {
 		}
 		// What is wanted of a part of the program is seldom a law that tests suggest.
 		general := cost + s.rank + generalCost
-		if s.inside || logic.Any(whole, func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }) {
+		if s.inside || len(parts) > 0 {
 			general = partCost + 2*s.rank
 		}
 		if s.inside && !s.inductive && t != g.root {

@@ -30,7 +30,7 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	if b.guesses == maxGuesses {
 		return nil, false
 	}
-	points := append(a.records(b), a.guesses(calls)...)
+	points := slices.Concat(a.records(b), a.emptiness(b), a.guesses(calls))
 	points = points[:min(len(points), max(2-b.guesses, 1))]
 	b.guesses, b.rounds = b.guesses+1, 1
 	for _, point := range points {
@@ -96,6 +96,23 @@ func (a *attempt) congruences(b *branch) []rewrite.Literal {
 	}
 	b.reduced = true
 	return a.rules.Congruences(logic.Collect(isDivision, b.open()...))
+}
+
+// emptiness returns the tests that would show the first constructor of a call which
+// b says is empty, where that call only waits for another.
+func (a *attempt) emptiness(b branch) (tests []*logic.Term) {
+	for _, l := range b.literals {
+		call, value := l.Rewrites()
+		if call == nil || call.Op != logic.Call || !call.Sort.Recursive() || len(value.Args) > 0 || value.Op != logic.Ctor {
+			continue
+		}
+		if inner := a.rules.Obstacle(call).On; inner != nil && inner.Op == logic.Call && inner.Sort != a.w.Bool {
+			if test := a.rules.Obstacle(inner).On; test != nil && test.Sort == a.w.Bool {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
 }
 
 // guesses returns the case analyses that would let some call unfold, where

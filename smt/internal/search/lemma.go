@@ -154,7 +154,14 @@ func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
 	if l.rule == nil && l.key != nil {
 		triggers = append(slices.Clip(triggers), l.key)
 	}
-	seeds := p.matches(l, make(binding, len(l.vars)), triggers, calls)
+	// A law of a closed function bears only on the calls of that function.
+	first := slices.DeleteFunc(slices.Clone(triggers), func(t *logic.Term) bool {
+		return !logic.Any(t, func(u *logic.Term) bool { return p.rules.Closed(u.Fn) })
+	})
+	if len(first) == 0 {
+		first = triggers
+	}
+	seeds := p.matches(l, make(binding, len(l.vars)), first, calls)
 	var all []binding
 	for _, b := range p.extend(l, seeds, triggers, calls) {
 		i := slices.Index(b, nil)

@@ -78,6 +78,11 @@ func (a *attempt) open(b branch, calls []*logic.Term, funcs []*logic.Func) (why 
 		return why, true
 	}
 
+	if b.opened == nil && a.hopeless(b, calls, funcs) {
+		a.stuck = append(a.stuck, stuck{literals: b.literals})
+		return nil, false
+	}
+
 	inside := b
 	inside.opened, inside.settled, inside.rounds = slices.Concat(b.opened, funcs), 0, min(b.rounds, 1)
 	inside.asked = false
@@ -105,6 +110,34 @@ func (a *attempt) open(b branch, calls []*logic.Term, funcs []*logic.Func) (why 
 	}
 	a.stuck = gathered
 	return why, ok
+}
+
+// hopeless reports whether funcs only calculate, and a test meets b and its lemmas
+// with other values in place of all other calls. Opening funcs cannot refute b then.
+func (a *attempt) hopeless(b branch, calls []*logic.Term, funcs []*logic.Func) bool {
+	w := a.w
+	calculates := func(f *logic.Func) bool {
+		return a.rules.Closed(f) && f.Result == w.Int && !slices.ContainsFunc(logic.Funcs(f.Body), func(g *logic.Func) bool { return len(g.Sites) > 0 })
+	}
+	nonlinear := func(f *logic.Func) bool {
+		return slices.ContainsFunc(append(logic.Funcs(f.Body), f), func(g *logic.Func) bool { return g.Body != nil && logic.Any(g.Body, isNonlinear) })
+	}
+	if slices.ContainsFunc(funcs, func(f *logic.Func) bool { return !calculates(f) }) || !slices.ContainsFunc(funcs, nonlinear) {
+		return false
+	}
+	a.rules.Under(b.literals)
+	formulas := b.open()
+	for _, l := range a.fresh(&b, a.lemmaInstances(calls)) {
+		formulas = append(formulas, l.Term)
+	}
+	values := map[*logic.Term]*logic.Term{}
+	met := w.Map(w.And(formulas...), func(t *logic.Term) *logic.Term {
+		if isCall(t) && !calculates(t.Fn) && values[t] == nil {
+			values[t] = w.Var(caseVariables/2+len(values), t.Sort)
+		}
+		return values[t]
+	})
+	return a.machine.Falsify(w.Not(met)) != nil
 }
 
 // records returns the calls whose records b says are unequal to something.
