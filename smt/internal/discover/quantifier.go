@@ -45,25 +45,60 @@ func (e *Explorer) Quantifiers(stuck []rewrite.Literal) (found []Conjecture) {
 	return append(found, laws...)
 }
 
-// Unions returns conjectures that a quantifier of a stuck goal holds of two lists
-// joined just when it holds of either.
+// Unions returns conjectures that a test or a total in a stuck goal, of two lists
+// joined, comes from its value on each.
 func (e *Explorer) Unions(stuck []rewrite.Literal) (found []Conjecture) {
 	w := e.w
 	for _, l := range arrange(stuck) {
-		q, _ := e.quantifier(l.Term)
-		if q.test == nil {
-			continue
-		}
-		a, b := w.Var(spare, q.list.Sort), w.Var(spare+1, q.list.Sort)
-		for _, join := range logic.Collect(func(t *logic.Term) bool {
-			return t.Op == logic.Call && t.Sort == a.Sort && slices.Equal(logic.Sorts(t.Args), []*logic.Sort{a.Sort, a.Sort})
-		}, l.Term) {
-			if law := w.Eq(e.at(q, w.With(join, a, b)), w.Or(e.at(q, a), e.at(q, b))); e.Plausible(law) {
-				found = append(found, e.conjecture(law, 0))
+		for _, whole := range logic.Collect(func(t *logic.Term) bool { return t.Sort == w.Bool || t.Sort == w.Int }, l.Term) {
+			join := listOf(whole)
+			for join != nil && !(join.Op == logic.Call && slices.Equal(logic.Sorts(join.Args), []*logic.Sort{join.Sort, join.Sort})) {
+				join = listOf(join)
+			}
+			if join == nil {
+				continue
+			}
+			q := e.over(whole, join)
+			a, b := w.Var(spare, join.Sort), w.Var(spare+1, join.Sort)
+			x, y := e.at(q, a), e.at(q, b)
+			values := []*logic.Term{w.Add(x, y)}
+			if whole.Sort == w.Bool {
+				values = []*logic.Term{w.Or(x, y), w.And(x, y)}
+			}
+			for _, value := range values {
+				if law := w.Eq(e.at(q, w.With(join, a, b)), value); e.Plausible(law) {
+					found = append(found, e.conjecture(law, 0))
+				}
 			}
 		}
 	}
 	return found
+}
+
+// listOf returns the list that t walks, if it is such a call, or nil.
+func listOf(t *logic.Term) *logic.Term {
+	if t.Op != logic.Call || len(t.Fn.Sites) == 0 {
+		return nil
+	}
+	on := t.Fn.Structural
+	if on < 0 {
+		on = slices.IndexFunc(t.Args, func(a *logic.Term) bool { return consOf(a.Sort) != nil })
+	}
+	if on < 0 || consOf(t.Args[on].Sort) == nil {
+		return nil
+	}
+	return t.Args[on]
+}
+
+// over returns t with a variable for a list in it, and for each value that does not depend on that.
+func (e *Explorer) over(t, part *logic.Term) quantifier {
+	w := e.w
+	list := w.Var(spare+1, part.Sort)
+	t = w.Subst(t, []*logic.Term{part}, []*logic.Term{list})
+	general, _ := e.replace(clause{t}, logic.Collect(func(u *logic.Term) bool {
+		return u.Op != logic.Closure && u.Op != logic.Var && !u.Ground && !logic.Occurs(list, u)
+	}, t))
+	return quantifier{Canonical(w, general[0]), w.Var(slices.Index(sortedVars(general[0]), list), list.Sort), consOf(list.Sort)}
 }
 
 // consOf returns the constructor that puts an element before a list of sort s, or nil.
@@ -85,23 +120,8 @@ func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ignores *logic.Te
 	if atom.Op == logic.Not {
 		atom = atom.Args[0]
 	}
-	for t := atom; t.Op == logic.Call; {
-		on := slices.IndexFunc(t.Args, func(a *logic.Term) bool { return consOf(a.Sort) != nil })
-		if on < 0 || len(t.Fn.Sites) == 0 {
-			break
-		}
-		t = t.Args[max(on, t.Fn.Structural)]
-		cons := consOf(t.Sort)
-		if cons == nil {
-			break
-		}
-		list := w.Var(spare+1, t.Sort)
-		test := w.Subst(atom, []*logic.Term{t}, []*logic.Term{list})
-		general, _ := e.replace(clause{test}, logic.Collect(func(u *logic.Term) bool {
-			return u.Op != logic.Closure && u.Op != logic.Var && !u.Ground && !logic.Occurs(list, u)
-		}, test))
-		vars := sortedVars(general[0])
-		next := quantifier{Canonical(w, general[0]), w.Var(slices.Index(vars, list), t.Sort), cons}
+	for t := listOf(atom); t != nil; t = listOf(t) {
+		next, cons := e.over(atom, t), consOf(t.Sort)
 		if e.rules.Plain(e.at(next, w.Ctor(t.Sort.Base))) == w.True {
 			next.test = w.Not(next.test)
 		}
