@@ -31,6 +31,12 @@ type Result struct {
 // OK reports whether the property passed every case.
 func (r Result) OK() bool { return !r.Failed && r.NoBaseCase == nil }
 
+// Inconclusive reports whether the property failed only because no input could be
+// generated, or a case ran out of fuel or depth. It may be true all the same.
+func (r Result) Inconclusive() bool {
+	return r.NoBaseCase != nil || r.Fault != nil && !eval.IsFault(r.Fault)
+}
+
 // Counterexample prints the inputs of a failed case, and its runtime error if
 // it had one (SPEC §3.2). It fails as [eval.Format] does.
 func (r Result) Counterexample(metas o1.Metas) (string, error) {

@@ -56,6 +56,8 @@ func (r *run) runCasesOf(ctx context.Context, d *Definition) bool {
 			return false
 		case err != nil:
 			c.PropVerdict, c.settled = kernel.PropVerdict{Name: c.Name, Verdict: smt.Aborted, Tier: kernel.SpecTier, Detail: err.Error()}, true
+		case results[i].Inconclusive():
+			c.untested, passed = true, false
 		case !results[i].OK():
 			r.falsify(ctx, c, results[i])
 			passed = false

@@ -68,6 +68,7 @@ func (r *run) known(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
 		}
 	}
 	known.False = slices.ContainsFunc(r.byRef[ref], func(c *claim) bool { return c.failsCases })
+	known.Untested = slices.ContainsFunc(r.byRef[ref], func(c *claim) bool { return c.untested })
 	return known, nil
 }
 

@@ -86,7 +86,7 @@ func summarise(d *Definition, claims []*claim) Function {
 			continue
 		}
 		verdicts[i], f.Props = c.PropVerdict, append(f.Props, c.Property)
-		if c.Verdict == smt.Falsified {
+		if c.Verdict == smt.Falsified || c.untested {
 			f.Level = o1.Falsified
 		}
 	}

@@ -62,6 +62,8 @@ type claim struct {
 	settled bool
 	// failsCases is set if it fails one of the cases of SPEC §4.
 	failsCases bool
+	// untested is set instead if those were inconclusive.
+	untested bool
 }
 
 func (c *claim) fullName() string { return c.def.Name + "." + c.Name }

@@ -134,6 +134,11 @@ func (r *run) result(g *goal, final bool) Result {
 		result.Verdict, result.Detail = smt.Aborted, g.err.Error()
 	case g.doubt != "":
 		result.Verdict, result.Detail = smt.Aborted, g.doubt
+	case g.known.Untested && (result.Theorem == nil || !result.Theorem.NoFault()):
+		result.Theorem, result.Detail = nil, "its test cases could not be generated, or ran out of fuel or depth"
+		if f := r.failure(g); f.verdict == smt.Aborted {
+			result.Verdict, result.Detail = f.verdict, f.detail
+		}
 	case result.Theorem == nil:
 		f := r.failure(g)
 		result.Verdict, result.Detail, result.Stuck = f.verdict, f.detail, f.stuck

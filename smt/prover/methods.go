@@ -61,7 +61,7 @@ func (r *run) chooseMethods() []*method {
 	budgets := smt.Budgets(smt.Normal)
 	add(extended, method{wants: (*goal).undecided, apply: each(r.explore), search: true, barrier: true})
 	add(extended, method{wants: (*goal).undecided, apply: each(r.testBulky), search: true})
-	add(full, method{wants: everything, apply: r.byFixpoint, retry: inheritedLemmas, search: true, barrier: true})
+	add(full, method{wants: func(g *goal) bool { return !g.known.Untested }, apply: r.byFixpoint, retry: inheritedLemmas, search: true, barrier: true})
 	add(!full, method{wants: r.wantsSpec, apply: r.byStrategies(budgets[0], false), search: true})
 	add(!full, byBudget(budgets[0], false))
 	add(!full, byBudget(budgets[1], false))

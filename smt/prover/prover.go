@@ -61,6 +61,9 @@ type Known struct {
 	// Skip leaves the property out of every search. Its certificates are replayed,
 	// and a theorem that the ledger has already is not examined again.
 	Skip bool
+	// Untested says that its cases of SPEC §4 were inconclusive. SPEC §7 does not try
+	// it then, and it is proven only by a theorem which shows that evaluation returns.
+	Untested bool
 	// False leaves it alone altogether, so that it is no lemma.
 	False bool
 }

@@ -49,7 +49,11 @@ func (r *run) test(ctx context.Context, g *goal) error {
 		return err
 	}
 	result, err := prepared.Test(ctx, gen.Trial{Owner: g.ref.Def, Index: g.ref.Prop, Cases: gen.Cases, Fuel: eval.DefaultFuel})
-	if err == nil && !result.OK() {
+	switch {
+	case err != nil || result.OK():
+	case result.Inconclusive() && !r.SpecOnly:
+		g.known.Untested = true
+	default:
 		g.test = &result
 	}
 	return err

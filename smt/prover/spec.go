@@ -17,7 +17,7 @@ import (
 // They count for the level even if it faults.
 func (r *run) wantsSpec(g *goal) bool {
 	satisfied := g.theorem != nil && (g.theorem.Tier() == theorem.Spec || !r.PreferSpec)
-	return !satisfied && g.spec.verdict != smt.Unsupported
+	return !satisfied && !g.known.Untested && g.spec.verdict != smt.Unsupported
 }
 
 func (r *run) specGoal(g *goal) (_ *smt.Goal, err error) {

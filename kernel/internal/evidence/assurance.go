@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
 )
 
 // An Assurance is one word for how sure we are of a definition. Unlike the level of
@@ -44,12 +45,27 @@ func TallyOf(meta *o1.Meta, verdicts []PropVerdict) Tally {
 	switch {
 	case len(verdicts) == 0:
 		t.Assurance = Asserted
-	case meta.Guarantee.Level == o1.Falsified || slices.ContainsFunc(verdicts, func(v PropVerdict) bool { return v.Verdict.HasCounterexample() }):
+	case meta.Guarantee.Level == o1.Falsified && !inconclusive(meta, verdicts) || slices.ContainsFunc(verdicts, func(v PropVerdict) bool { return v.Verdict.HasCounterexample() }):
 		t.Assurance = Falsified
 	case t.Proven == t.Properties:
 		t.Assurance = Proven
 	}
 	return t
+}
+
+// inconclusive reports whether the prover has looked at each property that failed its
+// tests, and has no counterexample: generation or fuel ran out.
+func inconclusive(meta *o1.Meta, verdicts []PropVerdict) bool {
+	failed := 0
+	for i, v := range verdicts {
+		if slices.Contains(meta.Guarantee.Falsified, meta.PropName(i)) {
+			failed++
+			if v.Verdict != smt.Proven && (v.Verdict != smt.Open || v.Detail == "") {
+				return false
+			}
+		}
+	}
+	return failed > 0
 }
 
 // Headline is the one line that reports lead with. Where the level says the same as
