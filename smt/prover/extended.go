@@ -34,7 +34,7 @@ func (r *run) byTactic(effort smt.Effort) func(context.Context, []*goal) []*goal
 		lemmas := r.offered(goals[0].job)
 		results, errs := make([]tactic.Result, len(fresh)), make([]error, len(fresh))
 		parallel.Each(ctx, r.Workers, len(fresh), func(ctx context.Context, i int) error {
-			opts := tactic.Options{Effort: effort, Lemmas: lemmas, Hints: r.lemmasOf(fresh[i].hints)}
+			opts := tactic.Options{Effort: effort, Lemmas: lemmas, Hints: r.lemmasOf(fresh[i].hints), Again: slices.Contains(fresh[i].failedAt, effort)}
 			results[i], errs[i] = r.runTactic(ctx, fresh[i], opts)
 			return nil
 		})
@@ -49,7 +49,7 @@ func (r *run) byTactic(effort smt.Effort) func(context.Context, []*goal) []*goal
 			case results[i].Stopped && verdict == smt.Open:
 				g.extended = failure{detail: smt.ErrOverran.Error()}
 			case verdict == smt.Open:
-				g.extended, g.searched = failure{}, tacticSearch(g, effort)
+				g.extended, g.searched, g.failedAt = failure{}, tacticSearch(g, effort), append(g.failedAt, effort)
 			default:
 				g.extended = failure{verdict: verdict, detail: results[i].Detail}
 			}

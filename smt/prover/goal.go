@@ -44,6 +44,7 @@ type goal struct {
 	// doubt is why a replay, or a question about the theorem, got no answer.
 	doubt    string
 	searched string
+	failedAt []smt.Effort // those at which the extended tier has failed in this run
 	err      error
 
 	// solver searches for it: the run's, until the checker rejects what that found.

@@ -39,6 +39,9 @@ type Options struct {
 	Effort smt.Effort
 	// Lemmas are used where they share a function with the goal, and Hints always.
 	Lemmas, Hints []*theorem.Theorem
+	// Again says that a search at this effort has failed with fewer lemmas. This one
+	// then tests nothing, and stops early: a lemma that helps usually does so at once.
+	Again bool
 }
 
 // A run is the work on one property.
@@ -110,7 +113,7 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	}
 
 	// Cheap tries of each kind come before the long ones.
-	for _, stage := range []func(context.Context) (Result, error){
+	stages := []func(context.Context) (Result, error){
 		r.byTesting(r.budget.refutation / 30),
 		r.byRelaxation,
 		r.byCases,
@@ -120,7 +123,11 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 		r.byTesting(r.budget.refutation),
 		r.bySearch(main, r.budget.proof*3/5),
 		r.bySearch(wider, r.budget.proof/5),
-	} {
+	}
+	if opts.Again {
+		stages = []func(context.Context) (Result, error){r.byRelaxation, r.bySearch(wider, r.budget.proof/10), r.bySearch(main, r.budget.proof*2/5)}
+	}
+	for _, stage := range stages {
 		result, err := guard(ctx, stage)
 		if err = errors.Join(err, r.err); err != nil || result.Verdict() != smt.Open {
 			return result, err

@@ -184,12 +184,8 @@ func (a *attempt) lastTry(b branch, calls []*logic.Term) (why *rewrite.Why, ok b
 		a.cutShort = a.cutShort || !ok && len(a.stuck) == 0 && (a.nodes < 0 || a.meter.Spent())
 	})
 	a.nodes = outer
-	if !ok && a.guidance.Fuel > 0 && a.scheme.measure == nil && len(a.stuck) == 0 {
-		why, ok = a.bySolver(b, a.guidance.Fuel)
-	}
-	// The tops of several trees have more cases than guessing can try.
-	if !ok && len(a.stuck) == 0 && a.scheme.measure != nil && a.self.step.Formula == a.goal && a.guidance.Modular && slices.ContainsFunc(calls, peeks) {
-		why, ok = a.bySolver(b, 1)
+	if fuel := a.fuel(b, calls); !ok && fuel > 0 && len(a.stuck) == 0 {
+		why, ok = a.bySolver(b, fuel)
 	}
 	if !ok {
 		a.stuck = append(a.stuck, stuck{literals: b.literals, inside: b.opened != nil})
@@ -203,6 +199,30 @@ func (a *attempt) quarters() int {
 		return 1 // the attempt has failed, and only gathers cases
 	}
 	return 4 * a.effort
+}
+
+// fuel returns how deep the solver should unfold a stuck case, or 0 if it is not worth asking.
+func (a *attempt) fuel(b branch, calls []*logic.Term) int {
+	const digits = 21 // of a 64-bit number in base ten, and one more
+	limits := func(t *logic.Term) bool {
+		return logic.Any(t, func(u *logic.Term) bool { return u.Op == logic.Num || u.Op == logic.Int && u.N > 1<<10 })
+	}
+	switch inductive := a.scheme.measure != nil; {
+	case !inductive && a.guidance.Fuel > 0:
+		return a.guidance.Fuel
+	case !a.guidance.Modular || a.self.step.Formula != a.goal:
+	case inductive && slices.ContainsFunc(calls, peeks):
+		return 1 // the tops of several trees have more cases than guessing can try
+	case !inductive && slices.ContainsFunc(calls, takesDigits) && slices.ContainsFunc(b.open(), limits):
+		return digits
+	}
+	return 0
+}
+
+// takesDigits reports whether a call recurs once, on a quotient by a constant.
+func takesDigits(call *logic.Term) bool {
+	return call.Op == logic.Call && len(call.Fn.Sites) == 1 &&
+		slices.ContainsFunc(call.Fn.Sites[0].Args, func(t *logic.Term) bool { return t.Op == logic.Div && t.Args[1].NonZeroLiteral() })
 }
 
 // bySolver gives a stuck branch to byExpansion.

@@ -55,6 +55,7 @@ func parts(goal *logic.Term, known []Known) map[*logic.Func]bool {
 func peeks(call *logic.Term) bool { return call.Op == logic.Call && rewrite.Peeks(call.Fn) }
 
 // outermost returns the closed functions among calls that no other of them calls.
+// Those that only calculate come last.
 func (a *attempt) outermost(calls []*logic.Term) (funcs []*logic.Func) {
 	var bodies []*logic.Term
 	for _, call := range calls {
@@ -63,7 +64,11 @@ func (a *attempt) outermost(calls []*logic.Term) (funcs []*logic.Func) {
 		}
 	}
 	inner := logic.Funcs(bodies...)
-	return slices.DeleteFunc(funcs, func(f *logic.Func) bool { return slices.Contains(inner, f) })
+	funcs = slices.DeleteFunc(funcs, func(f *logic.Func) bool { return slices.Contains(inner, f) })
+	if others := slices.DeleteFunc(slices.Clone(funcs), a.calculates); len(others) > 0 {
+		return others
+	}
+	return funcs
 }
 
 // open goes on with a branch in which the laws of some closed functions may not be
@@ -78,8 +83,8 @@ func (a *attempt) open(b branch, calls []*logic.Term, funcs []*logic.Func) (why 
 		return why, true
 	}
 
-	if b.opened == nil && a.hopeless(b, calls, funcs) {
-		a.stuck = append(a.stuck, stuck{literals: b.literals})
+	if a.hopeless(b, calls, funcs) {
+		a.stuck = append(a.stuck, stuck{literals: b.literals, inside: b.opened != nil})
 		return nil, false
 	}
 
@@ -112,19 +117,25 @@ func (a *attempt) open(b branch, calls []*logic.Term, funcs []*logic.Func) (why 
 	return why, ok
 }
 
+// calculates reports whether f is closed, and multiplies or divides its way to an
+// integer with no loop. Its cases are the dearest.
+func (a *attempt) calculates(f *logic.Func) bool {
+	if !a.rules.Closed(f) || f.Result != a.w.Int {
+		return false
+	}
+	reached := append(logic.Funcs(f.Body), f)
+	return !slices.ContainsFunc(reached, func(g *logic.Func) bool { return len(g.Sites) > 0 }) &&
+		slices.ContainsFunc(reached, func(g *logic.Func) bool { return g.Body != nil && logic.Any(g.Body, isNonlinear) })
+}
+
 // hopeless reports whether funcs only calculate, and a test meets b and its lemmas
 // with other values in place of all other calls. Opening funcs cannot refute b then.
 func (a *attempt) hopeless(b branch, calls []*logic.Term, funcs []*logic.Func) bool {
 	w := a.w
-	calculates := func(f *logic.Func) bool {
-		return a.rules.Closed(f) && f.Result == w.Int && !slices.ContainsFunc(logic.Funcs(f.Body), func(g *logic.Func) bool { return len(g.Sites) > 0 })
-	}
-	nonlinear := func(f *logic.Func) bool {
-		return slices.ContainsFunc(append(logic.Funcs(f.Body), f), func(g *logic.Func) bool { return g.Body != nil && logic.Any(g.Body, isNonlinear) })
-	}
-	if slices.ContainsFunc(funcs, func(f *logic.Func) bool { return !calculates(f) }) || !slices.ContainsFunc(funcs, nonlinear) {
+	if slices.ContainsFunc(funcs, func(f *logic.Func) bool { return !a.calculates(f) }) {
 		return false
 	}
+	a.rules.Open(b.opened)
 	a.rules.Under(b.literals)
 	formulas := b.open()
 	for _, l := range a.fresh(&b, a.lemmaInstances(calls)) {
@@ -132,7 +143,7 @@ func (a *attempt) hopeless(b branch, calls []*logic.Term, funcs []*logic.Func) b
 	}
 	values := map[*logic.Term]*logic.Term{}
 	met := w.Map(w.And(formulas...), func(t *logic.Term) *logic.Term {
-		if isCall(t) && !calculates(t.Fn) && values[t] == nil {
+		if isCall(t) && !a.calculates(t.Fn) && values[t] == nil {
 			values[t] = w.Var(caseVariables/2+len(values), t.Sort)
 		}
 		return values[t]
