@@ -45,40 +45,6 @@ type agenda struct {
 	visits      int
 }
 
-type ideaKey struct {
-	term *logic.Term
-	kind int // an index of lawSearches, or negative for a way to generalise
-}
-
-// The other kinds of idea.
-const (
-	premiseKind = -3 - iota
-	inverseKind
-	quantifierKind
-	unionKind
-	invariantKind // and the one below it
-)
-
-// The costs of an idea for a pattern, besides those of its weight.
-var lawSearches = [...]struct {
-	weight  int
-	partial bool
-	cost    int
-}{{2, false, 0}, {3, false, 3}, {2, true, 4}, {3, true, 9}, {4, false, 12}}
-
-// Other costs.
-const (
-	lemmaCost      = 4 // for each level of lemmas
-	generalCost    = 3 // of generalising, which takes many tests
-	repairCost     = 4 // more, for adding conditions
-	invariantCost  = 3
-	quantifierCost = 3
-	partCost       = 3 // of generalising a case that is about a closed function
-	computedCost   = 5 // more, for a loop whose start is the result of another
-	premiseCost    = 2
-	maxCost        = 80
-)
-
 // Bounds on one task.
 const (
 	ideaSteps  = 2_000_000
@@ -200,7 +166,7 @@ func (g *agenda) try(t *task) {
 	}
 	before := g.learnt
 	g.learn(out.step)
-	if !t.special && g.learnt > before {
+	if !t.special && g.learnt > before && len(g.lemmas) > 0 {
 		g.wake(g.lemmas[len(g.lemmas)-1])
 	}
 	for _, idea := range t.parents {
@@ -230,70 +196,4 @@ func (g *agenda) report(t *task) {
 			parent.helped = true
 		}
 	}
-}
-
-// plan links a conjecture to the ideas that its stuck goals suggest.
-func (g *agenda) plan(t *task, goals []stuck) {
-	extra := lemmaCost
-	if t == g.root {
-		extra = 0
-		g.link(t, g.idea(ideaKey{t.formula, inverseKind}, g.explorer.Inverses), 0)
-	}
-	for i, computed := range []bool{false, true} {
-		if !t.special && (t == g.root || !computed) {
-			idea := g.idea(ideaKey{t.formula, invariantKind - i}, func() []discover.Conjecture {
-				return g.explorer.Invariants(g.rules.Plain(t.formula), computed)
-			})
-			g.link(t, idea, extra+invariantCost+i*computedCost)
-		}
-	}
-	for _, s := range goals {
-		whole := g.w.And(branch{literals: s.literals}.open()...)
-		if t != g.root && g.machine.Column(whole).True != 0 {
-			t.closed = true // the cases have led testing to a counterexample
-			return
-		}
-		parts := logic.Collect(func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }, whole)
-		t.parts = append(t.parts, parts...)
-		cost := lemmaCost + s.rank
-		for _, condition := range g.premises(s.literals) {
-			idea := g.idea(ideaKey{g.w.And(condition, whole), premiseKind}, func() []discover.Conjecture {
-				return g.explorer.Premise(s.literals, condition)
-			})
-			g.link(t, idea, premiseCost+s.rank)
-		}
-		if t == g.root {
-			g.link(t, g.idea(ideaKey{whole, quantifierKind}, func() []discover.Conjecture { return g.explorer.Quantifiers(s.literals) }), quantifierCost+s.rank)
-			g.link(t, g.idea(ideaKey{whole, unionKind}, func() []discover.Conjecture { return g.explorer.Unions(s.literals) }), s.rank)
-		}
-		// What is wanted of a part of the program is seldom a law that tests suggest.
-		general := cost + s.rank + generalCost
-		if s.inside || len(parts) > 0 {
-			general = partCost + 2*s.rank
-		}
-		if s.inside && !s.inductive && t != g.root {
-			general = 0 // it is the conjecture itself, in other words
-		}
-		for kind, repair := range []bool{false, true} {
-			idea := g.idea(ideaKey{whole, -1 - kind}, func() []discover.Conjecture {
-				return g.explorer.Generalisations(s.literals, repair)
-			})
-			g.link(t, idea, general+kind*repairCost)
-		}
-		for _, pattern := range g.explorer.Patterns(s.literals, g.sized) {
-			for kind, search := range lawSearches {
-				idea := g.idea(ideaKey{pattern.Term, kind}, func() []discover.Conjecture {
-					return g.explorer.Laws(pattern.Term, search.weight, search.partial)
-				})
-				g.link(t, idea, cost+search.cost+(pattern.Weight-1)*(pattern.Weight-1)-1)
-			}
-		}
-	}
-}
-
-func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
-	if g.ideas[key] == nil {
-		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, together: key.kind == inverseKind || key.kind == quantifierKind}
-	}
-	return g.ideas[key]
 }

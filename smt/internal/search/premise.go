@@ -8,26 +8,20 @@ import (
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
-// premises returns what the lemmas that match a stuck goal ask of its calls, and
-// the signs of those that it multiplies or divides, where the goal does not settle them.
-// One that a test of its assumptions breaks is left out.
+// premises returns what the lemmas that match a stuck goal ask of its calls, and the
+// signs of the calls that it multiplies or divides. It leaves out those that the goal
+// settles, or that a test of its assumptions breaks.
 func (p *Prover) premises(stuck []rewrite.Literal) (all []*logic.Term) {
 	const maxPremises = 4
 	var asked []*logic.Term
-	calls := logic.Collect(isCall, branch{literals: stuck}.open()...)
-	for _, l := range p.lemmaInstances(calls) {
+	assumed := branch{literals: stuck}.open()
+	for _, l := range p.lemmaInstances(logic.Collect(isCall, assumed...)) {
 		conditions, _ := rewrite.Implication(p.w, l.Term)
 		asked = append(asked, conditions...)
 	}
-	for _, t := range logic.Collect(isNonlinear, branch{literals: stuck}.open()...) {
+	for _, t := range logic.Collect(isNonlinear, assumed...) {
 		for _, call := range logic.Collect(func(u *logic.Term) bool { return isCall(u) && u.Sort == p.w.Int }, t) {
 			asked = append(asked, p.w.Le(p.w.Integer(0), call))
-		}
-	}
-	var assumed []*logic.Term
-	for _, l := range stuck {
-		if !l.Binds() {
-			assumed = append(assumed, l.Term)
 		}
 	}
 	p.rules.Under(stuck)
