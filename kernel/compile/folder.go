@@ -3,14 +3,18 @@ package compile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"go/build"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/oath/oath/internal/disk"
 	"github.com/oath/oath/internal/output"
 )
 
@@ -20,10 +24,13 @@ var fileNames = []string{codeFile, mainFile, supportFile, testFile}
 
 // Write puts the package in the folder dir, in place of earlier output. Unless
 // it is forced, it replaces no other file.
-func (p *Package) Write(dir string, force bool) error {
-	folder := output.Folder{Dir: dir, Noun: generatedFile.Noun, Files: p.Files, Force: force}
+func (p *Package) Write(dir string, force bool) error { return p.WriteIn(nil, dir, force) }
+
+// WriteIn is [Package.Write] for a folder within root, unless that is nil.
+func (p *Package) WriteIn(root *os.Root, dir string, force bool) error {
+	folder := output.Folder{Dir: dir, Disk: disk.Disk{Root: root}, Noun: generatedFile.Noun, Files: p.Files, Force: force}
 	for _, name := range fileNames {
-		if generatedFile.Holds(filepath.Join(dir, name)) {
+		if generatedFile.HoldsOn(folder.Disk, filepath.Join(dir, name)) {
 			folder.Earlier = append(folder.Earlier, name)
 		}
 	}
@@ -49,9 +56,17 @@ func (p *Package) Stale(dir string) (paths []string, err error) {
 
 // PackageName returns the name of the Go package in dir. If there is none yet,
 // it is the letters and digits of the folder's own name.
-func PackageName(dir string) (string, error) {
-	if found, _ := build.ImportDir(dir, 0); found.Name != "" {
+func PackageName(dir string) (string, error) { return PackageNameIn(nil, dir) }
+
+// PackageNameIn is [PackageName] for a folder within root, unless that is nil.
+func PackageNameIn(root *os.Root, dir string) (string, error) {
+	if found, _ := buildContext(disk.Disk{Root: root}).ImportDir(dir, 0); found.Name != "" {
 		return found.Name, nil
+	}
+	if root != nil && !filepath.IsLocal(dir) {
+		return "", fmt.Errorf("%q is not a relative path within the project", dir)
+	} else if root != nil {
+		dir = filepath.Join(root.Name(), dir)
 	}
 	path, err := filepath.Abs(dir)
 	return strings.Map(func(r rune) rune {
@@ -60,4 +75,26 @@ func PackageName(dir string) (string, error) {
 		}
 		return -1
 	}, filepath.Base(path)), err
+}
+
+// buildContext has package build look at no files but those of a disk.
+func buildContext(on disk.Disk) *build.Context {
+	c := build.Default
+	c.GOROOT, c.GOPATH = "", ""
+	c.OpenFile = func(path string) (io.ReadCloser, error) { return on.Open(path) }
+	c.IsDir = func(path string) bool {
+		info, err := on.Stat(path)
+		return err == nil && info.IsDir()
+	}
+	c.ReadDir = func(path string) ([]fs.FileInfo, error) {
+		dir, err := on.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer dir.Close()
+		infos, err := dir.Readdir(0)
+		slices.SortFunc(infos, func(a, b fs.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
+		return infos, err
+	}
+	return &c
 }

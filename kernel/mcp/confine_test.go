@@ -99,6 +99,24 @@ func TestACertificateIsNotWrittenThroughALink(t *testing.T) {
 	}
 }
 
+func TestCompileStaysInTheProjectAndSparesOtherFiles(t *testing.T) {
+	a := newAgent(t, nil, map[string]string{"a.oath": double, "../out/b.go": "package secret"})
+	a.link("linked", "../out")
+	for _, folder := range []string{"..", "../out", "../new", "linked", "linked/new", a.path("../out")} {
+		a.refused("compile", args{"output": folder, "package": "p"}, "escapes")
+	}
+	a.refused("compile", args{"output": ".."}, "not a relative path within the project")
+	must(t, os.Mkdir(a.path("p"), 0o777))
+	a.link("p/b.go", "../../out/b.go")
+	a.call("compile", args{"output": "p"}, "ok: compiled package p ")
+	a.call("compile", args{"output": "p", "int": "big"}, "ok: ")
+
+	written, _ := filepath.Glob(a.path("p/oath*.go"))
+	must(t, os.WriteFile(written[0], []byte("package p // mine"), 0o666))
+	a.refused("compile", args{"output": "p"}, "left as it is")
+	a.refused("compile", args{"output": "p", "force": true}, "force")
+}
+
 func TestNoResultSaysWhereTheSolverIs(t *testing.T) {
 	t.Setenv("OATH_Z3", filepath.Join(t.TempDir(), private))
 	pool := z3.NewPool(z3.Options{})

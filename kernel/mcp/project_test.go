@@ -73,6 +73,8 @@ func TestAnAgentGoesFromAFalsePropertyToGo(t *testing.T) {
 	a.call("write_file", args{"path": "gcd.oath", "text": string(source)}, "ok: saved gcd.oath\nthe project typechecks")
 	a.call("test", patient(args{}), "gcd.oath:5:3: euclid.is-greatest: ", "counterexample: a = ", `"standing":"counterexample"`, `"ok":false`)
 
+	a.call("compile", args{"output": "gcd"}, "failed: error: euclid is falsified")
+
 	a.call("edit_file", args{"path": "gcd.oath", "old": "(< d (euclid", "new": "(<= d (euclid"}, "ok: saved")
 	before := a.snapshot()
 	shown, _ := a.call("goal", patient(args{"name": "euclid.is-greatest"}), "euclid.is-greatest: open", "stuck", `"skeleton":"; `, `"ok":false`)
@@ -88,6 +90,14 @@ func TestAnAgentGoesFromAFalsePropertyToGo(t *testing.T) {
 	a.call("test", patient(args{}), "ok: ok: 4 proven; certs/ has ", `"counts":{"proven":4}`, `"ok":true`)
 	a.call("test", patient(args{"frozen": true}), "ok: ok: 4 proven\n")
 	a.call("context", args{"names": []string{"euclid"}}, `"assurance":"proven"`)
+
+	a.call("compile", args{"output": "gcd"}, "ok: compiled package gcd", `"functions":["Divides","Euclid"]`)
+	must(t, os.WriteFile(a.path("go.mod"), []byte("module example\n\ngo 1.26\n"), 0o666))
+	must(t, os.WriteFile(a.path("main.go"), []byte(`package main; import ("fmt"; "example/gcd"); func main() { fmt.Println(gcd.Euclid(84, 36)) }`), 0o666))
+	if got := testenv.Run(t, a.dir, nil, "go", "run", "."); got != "12 <nil>\n" {
+		t.Errorf("the Go program printed %q", got)
+	}
+	a.call("compile", args{"output": ".", "export": []string{"euclid"}}, "ok: compiled package main", `"functions":["Euclid"]`)
 }
 
 func TestTriedFormsStandInForSavedOnes(t *testing.T) {

@@ -1,11 +1,11 @@
 // Drives `oath serve` with the official TypeScript client, on stdio and over
 // HTTP, as a reading of the protocol that owes nothing to the Go SDK.
-// `make mcp-client` runs it with oath on PATH.
+// `make mcp-client` runs it from the module's root, with oath on PATH.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -61,6 +61,31 @@ async function exercise(label: string, transport: Transport): Promise<void> {
   console.log(`ok ${label}: ${tools.length} tools`);
 }
 
+// Takes a program from a false property, through a stuck goal, to a proof and to Go.
+async function onProject(project: string): Promise<void> {
+  mkdirSync(project);
+  const client: Client = new Client({ name: "oath-check", version: "1" });
+  await client.connect(new StdioClientTransport({ command: "oath", args: ["serve", "--project", project] }));
+  const call = async (name: string, args: Record<string, unknown>): Promise<CallToolResult> =>
+    (await client.callTool({ name, arguments: args }, undefined, { timeout: 700_000 })) as CallToolResult;
+  const patient = { effort: "quick", timeout: 600 };
+  const proof: string = readFileSync("kernel/mcp/testdata/gcd.proof", "utf8");
+
+  await call("write_file", { path: "gcd.oath", text: readFileSync("kernel/mcp/testdata/gcd.oath", "utf8") });
+  assert.match(textOf(await call("test", patient)), /euclid.is-greatest: .*\n +counterexample: /);
+  await call("edit_file", { path: "gcd.oath", old: "(< d (euclid", new: "(<= d (euclid" });
+  assert.match(textOf(await call("goal", { name: "euclid.is-greatest", ...patient })), /stuck at:.*\(proof euclid.is-greatest /s);
+  assert.equal((await call("try", { forms: proof, ...patient })).structuredContent?.ok, true);
+  assert.deepEqual(readdirSync(project), ["gcd.oath"]);
+  await call("write_file", { path: "gcd.proof", text: proof });
+  assert.deepEqual((await call("test", patient)).structuredContent, { ok: true, counts: { proven: 4 }, attention: [] });
+  const files = (await call("compile", { output: "gcd" })).structuredContent?.files as string[];
+  assert.match(files.map((file): string => readFileSync(join(project, file), "utf8")).join(""), /^func Euclid\(/m);
+  assert.equal((await call("read_file", { path: "../tokens.json" })).isError, true);
+  await client.close();
+  console.log("ok project: from a false property to Go");
+}
+
 async function overHTTP(dir: string): Promise<void> {
   const tokens: string = join(dir, "tokens.json");
   writeFileSync(tokens, JSON.stringify({ [token]: { principal: "alice", write: true } }));
@@ -79,6 +104,7 @@ const dir: string = mkdtempSync(join(tmpdir(), "oath-mcp-"));
 try {
   await exercise("stdio", new StdioClientTransport({ command: "oath", args: ["serve", "--store", join(dir, "stdio")] }));
   await overHTTP(dir);
+  await onProject(join(dir, "project"));
 } finally {
   rmSync(dir, { recursive: true });
 }
