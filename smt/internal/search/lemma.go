@@ -154,9 +154,9 @@ func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
 	if l.rule == nil && l.key != nil {
 		triggers = append(slices.Clip(triggers), l.key)
 	}
-	// A law of a closed function bears only on the calls of that function.
+	// A law about any call of a closed function bears only on such calls.
 	first := slices.DeleteFunc(slices.Clone(triggers), func(t *logic.Term) bool {
-		return !logic.Any(t, func(u *logic.Term) bool { return p.rules.Closed(u.Fn) })
+		return !logic.Any(t, func(u *logic.Term) bool { return p.rules.Closed(u.Fn) && slices.Equal(u.Args, l.vars) })
 	})
 	if len(first) == 0 {
 		first = triggers
