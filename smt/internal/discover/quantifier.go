@@ -131,7 +131,8 @@ func (e *Explorer) quantifier(atom *logic.Term) (q quantifier, ignores *logic.Te
 		}
 		if q.test != nil {
 			call := logic.Collect(func(u *logic.Term) bool { return slices.Contains(u.Args, next.list) }, next.test)[0]
-			if call.Sort == t.Sort {
+			// Tests say nothing of a call that seldom changes their lists.
+			if call.Sort == t.Sort && e.machine.Column(call).Differs(e.machine.Column(next.list)).Count() >= minRows {
 				if law := w.Eq(next.test, w.Subst(next.test, []*logic.Term{call}, []*logic.Term{next.list})); e.Plausible(law) {
 					return q, law
 				}
