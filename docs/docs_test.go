@@ -128,7 +128,7 @@ func TestCommands(t *testing.T) {
 	}
 	t.Run("demo", func(t *testing.T) {
 		out := testenv.Run(t, root, env, "sh", "docs/demo/run")
-		if want := []string{"…any-order…FALSIFIED…", "counterexample: …", "…proven: 2/3…", "The journal verifies…"}; missing(want, out) != "" {
+		if want := []string{"…settle.any-order: falsified", "counterexample: a = 1, b = 1", "ok: 7 proven", "1000 cents are due", "The journal verifies…"}; missing(want, out) != "" {
 			t.Errorf("want %q in\n%s", want, out)
 		}
 	})
