@@ -47,6 +47,8 @@ func doesTheMainJob(t *testing.T, bin string) {
 		{"oath new demo", "wrote"},
 		{"oath test demo", "ok: 4 proven"},
 		{"oath test --frozen demo", "ok: 4 proven"},
+		{"oath compile demo -o demo --package main", ""},
+		{"oath compile demo -o demo --package main --check", ""},
 	} {
 		words := strings.Fields(step.command)
 		if out := testenv.Run(t, dir, env, filepath.Join(bin, words[0]), words[1:]...); !strings.Contains(out, step.want) {
