@@ -113,7 +113,7 @@ func (w *function) stmt(s *ir.Stmt) string {
 		return text + "oathRequire(false)\n"
 	case ir.Check:
 		if x := s.In[0]; x.Type.Kind == gotype.Enum {
-			return checked(x.Type, w.text(x)) + "\n"
+			return fmt.Sprintf("oathRequire(uint(%s) < %d)\n", w.text(x), x.Type.Ctors())
 		}
 		return "oathRequire(" + w.text(s.In[0]) + " != nil)\n"
 	case ir.Call:
@@ -206,7 +206,7 @@ func (w *function) cons(s *ir.Stmt) string {
 	case s.N > 0:
 		text = fmt.Sprintf("%s := %s\n", list, w.text(s.In[n]))
 	case s.Own:
-		text = fmt.Sprintf("%s := oathExtendOwn(c, %d, %s)\n", list, n, w.text(s.In[n]))
+		text = fmt.Sprintf("%s := oathStepBack(c, %d, %s)\nif %[1]s == nil {\n%[1]s = oathExtendOwn(c, %[2]d, %[3]s)\n}\n", list, n, w.text(s.In[n]))
 	default:
 		text = fmt.Sprintf("%s := oathExtend(c, %d, %s)\n", list, n, w.text(s.In[n]))
 	}

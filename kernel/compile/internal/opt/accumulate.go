@@ -230,6 +230,9 @@ func (a *accumulator) reserve(buffer *ir.Stmt, j int) {
 			buffer.In, buffer.N = append(buffer.In, a.f.Params[i]), min(most, 4)
 		}
 		if always {
+			if most == 1 && slices.ContainsFunc(a.loop.Body.Ends(), func(end *ir.Block) bool { return a.turns[end] == nil && end.Out[j].Const == nil }) {
+				buffer.N = 0 // the last turn adds something too
+			}
 			// Unless it must be read to its end, a long input could be sized for again and again.
 			buffer.Safe = steady && a.tag < 0 && !a.nested[j] && a.sequences() == 1
 			return

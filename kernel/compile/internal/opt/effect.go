@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/oath/oath/kernel/compile/internal/gotype"
 	"github.com/oath/oath/kernel/compile/internal/ir"
 )
@@ -21,12 +23,13 @@ func (e effect) commutes(later effect) bool { return e&faults == 0 || later&dive
 // effects has the effect of calling each function.
 type effects map[*ir.Func]effect
 
+// effectsOf also marks the functions that it finds to be Structural.
 func effectsOf(p *ir.Program) effects {
 	all := effects{}
 	for _, group := range p.Groups() {
 		var e effect
 		for _, f := range group {
-			all[f] = 0
+			all[f], f.Structural = 0, f.Structural || len(group) == 1 && len(selfCalls(f)) > 0 && descends(f)
 		}
 		for _, f := range group {
 			if e |= all.block(f.Body); !f.Structural && (len(group) > 1 || len(selfCalls(f)) > 0 && !counts(f)) {
@@ -73,6 +76,31 @@ func (all effects) own(s *ir.Stmt) effect {
 		return faults
 	}
 	return 0
+}
+
+// descends reports whether f ends because each call of itself takes a part of one
+// parameter. That shows more than the source does, where a match on a Pair hides it.
+func descends(f *ir.Func) bool {
+	wholes := renaming{}
+	f.Body.Each(func(s *ir.Stmt) {
+		for _, arm := range s.Blocks {
+			if arm.Cell != nil {
+				wholes[arm.Cell] = s.In[0]
+			}
+		}
+		for _, v := range s.Out {
+			if tailOf(v) != nil || s.Op == ir.Load {
+				wholes[v] = s.In[0]
+			}
+		}
+	})
+	calls := selfCalls(f)
+	for i, param := range f.Params {
+		if !slices.ContainsFunc(calls, func(s *ir.Stmt) bool { return s.In[i] == param || wholes.all(s.In[i : i+1])[0] != param }) {
+			return true
+		}
+	}
+	return false
 }
 
 // counts reports whether f ends because, at each call of itself, one integer

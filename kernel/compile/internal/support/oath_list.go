@@ -10,6 +10,7 @@ import (
 // An oathCall is the scratch state of one call of an exported function.
 type oathCall struct {
 	rooms [4]oathRoom // the most recent first
+	stack oathRoom    // the latest that a list has to itself
 	text  oathRoom    // shared by short strings
 	depth int         // at the call of a function value
 
@@ -45,16 +46,29 @@ func oathExtend[T any](c *oathCall, n int, xs []T) []T {
 }
 
 // oathExtendOwn is oathExtend for a list whose array nothing else can reach, so
-// that whatever was taken off its front may be overwritten.
+// that all before it may be overwritten, even what was taken off its front. The
+// list takes the whole of its room, and then oathStepBack can do the same.
 func oathExtendOwn[T any](c *oathCall, n int, xs []T) []T {
-	p, size := unsafe.Pointer(unsafe.SliceData(xs)), n*int(unsafe.Sizeof(xs[0]))
 	for i := range c.rooms {
 		r := &c.rooms[i]
-		if popped := uintptr(p) - uintptr(r.front); popped < uintptr(r.used) && r.free+int(popped) > size {
-			return unsafe.Slice((*T)(r.take(size-int(popped))), n+len(xs))
+		if uintptr(unsafe.Pointer(unsafe.SliceData(xs)))-uintptr(r.front) < uintptr(r.used) {
+			r.take(max(r.free, 0))
+			c.stack = *r
+			if longer := oathStepBack(c, n, xs); longer != nil {
+				return longer
+			}
 		}
 	}
 	return oathMove(c, n, xs, true)
+}
+
+// oathStepBack returns nil unless xs is in the room that oathExtendOwn last found.
+func oathStepBack[T any](c *oathCall, n int, xs []T) []T {
+	p, size := unsafe.Pointer(unsafe.SliceData(xs)), n*int(unsafe.Sizeof(xs[0]))
+	if at := uintptr(p) - uintptr(c.stack.front); at < uintptr(size) || at >= uintptr(c.stack.used) {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Add(p, -size)), n+len(xs))
 }
 
 // oathShortList is the size in bytes up to which a copy counts as constant time.
