@@ -140,7 +140,7 @@ func TestOutputGrowsLinearly(t *testing.T) {
 	}
 	nest := func(open, end string) func(int) string {
 		return func(n int) string {
-			return "(defn f [] [(x Int)] Int " + strings.Repeat(open, 10*n) + "x" + strings.Repeat(end, 10*n) + ")"
+			return "(defn f [] [(x Int)] Int " + strings.Repeat(open, 4*n) + "x" + strings.Repeat(end, 4*n) + ")"
 		}
 	}
 	for name, source := range map[string]func(int) string{
@@ -157,7 +157,7 @@ func TestOutputGrowsLinearly(t *testing.T) {
 			must(t, err)
 			return strings.Count(string(pkg.Files[codeFile]), "\n")
 		}
-		small, large := size(8), size(24)
+		small, large := size(12), size(36)
 		if large > 5*small {
 			t.Errorf("%s: three times the source gave %d lines, from %d", name, large, small)
 		}

@@ -158,8 +158,8 @@ func Allowed(user User, action Action, owner string) (result bool, err error) {
 			result, err = oathRerun[bool](r, &oathExact, oathAllCtors, 0, oathArg(user), oathArg(action), oathArg(owner))
 		}
 	}()
-	oathChecked(oathChecked(user.Role, 3), 3)
-	oathChecked(action, 2)
+	oathRequire(uint(oathChecked(user.Role, 3)) < 3)
+	oathRequire(uint(action) < 2)
 	ok := user.Account == owner
 	switch action {
 	case View:

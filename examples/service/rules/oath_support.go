@@ -50,6 +50,13 @@ type oathFault string
 // interpreter. Functions are pure, so the call can start again.
 type oathRetry struct{}
 
+// oathRequire leaves the call to the interpreter unless ok.
+func oathRequire(ok bool) {
+	if !ok {
+		panic(oathRetry{})
+	}
+}
+
 // oathChecked returns x, which must be one of the n values of its type.
 func oathChecked[E ~int](x E, n uint) E {
 	if uint(x) >= n {

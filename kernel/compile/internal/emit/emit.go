@@ -8,6 +8,7 @@ import (
 
 	"github.com/oath/oath/kernel/compile/internal/gotype"
 	"github.com/oath/oath/kernel/compile/internal/ir"
+	"github.com/oath/oath/kernel/compile/internal/support"
 )
 
 // An Export is an exported function.
@@ -217,11 +218,12 @@ func (f *file) export(e Export) string {
 		return b.String() + "return " + rerun("nil") + "\n}\n\n"
 	}
 	fmt.Fprintf(&b, "defer func() {\nif r := recover(); r != nil {\nresult, err = %s\n}\n}()\n", rerun("r"))
-	if info.call {
+	body := w.body()
+	if slices.Contains(support.Identifiers(body), "c") {
 		b.WriteString("c := new(oathCall)\n")
 	}
 	if info.depth {
 		b.WriteString("const depth = 0\n")
 	}
-	return b.String() + w.body() + "}\n\n"
+	return b.String() + body + "}\n\n"
 }

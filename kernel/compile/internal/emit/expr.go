@@ -34,6 +34,10 @@ type expr struct {
 
 func atom(text string) expr { return expr{text: text, prec: primary} }
 
+// composite is a literal with braces. In the heading of an if, Go can select
+// from one only through parentheses.
+func composite(text string) expr { return expr{text: text, prec: unary} }
+
 func calling(name string, args ...string) expr {
 	return atom(name + "(" + strings.Join(args, ", ") + ")")
 }
@@ -134,7 +138,7 @@ func (w *function) constant(v *ir.Var) expr {
 		return number(strconv.FormatFloat(c, 'g', -1, 64))
 	case int:
 		if t.Kind == gotype.List {
-			return atom(t.String() + "{}")
+			return composite(t.String() + "{}")
 		} else if t.Kind == gotype.Enum {
 			return atom(t.Ctor(c))
 		}
@@ -192,7 +196,7 @@ func (w *function) expr(s *ir.Stmt) expr {
 	case ir.Call:
 		return atom(w.call(s))
 	case ir.Make:
-		return atom(t.String() + w.literal(t.Members(0), s.In))
+		return composite(t.String() + w.literal(t.Members(0), s.In))
 	case ir.New:
 		return expr{text: "&" + t.Ctor(s.N) + w.literal(t.Members(s.N), s.In), prec: unary}
 	case ir.Field:

@@ -50,7 +50,7 @@ func (w *function) sequence(s *ir.Stmt) expr {
 		if text {
 			return atom(w.consText(s.In))
 		}
-		return atom(t.String() + braces(w.storedAll(s.In)))
+		return composite(t.String() + braces(w.storedAll(s.In)))
 	case ir.NewBuffer:
 		return w.newBuffer(s)
 	case ir.Restart:

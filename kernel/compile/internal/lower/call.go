@@ -68,7 +68,7 @@ func typeSize(in *gotype.Instance) (n int) {
 }
 
 func (b *builder) call(c *closure) *value {
-	b.fund(c.fn)
+	b.fund(c.fn, c.fn.Own)
 	result := c.in.Of(c.fn.Result)
 	if x := b.idiom(c, result); x != nil {
 		return x
@@ -182,13 +182,6 @@ func (b *builder) specialise(c *closure, nested int) (*ir.Func, []*ir.Var) {
 		b.define(f, &origin{c.fn, c.in, b.origin}, func(b *builder) []*ir.Var { return b.flatten(b.run(general), nil) })
 	}
 	return b.specialised[s.String()], s.leaves
-}
-
-// fund adds to the budget for a function of the source, when it is first reached.
-func (l *Lowerer) fund(fn *tree.Func) {
-	if !l.funded[fn] {
-		l.funded[fn], l.budget = true, l.budget+stepsPerNode*fn.Own
-	}
 }
 
 // funcValue returns the known function x as a Go function value, which takes

@@ -67,7 +67,8 @@ func (b *builder) equalData(x, y *value) *value {
 	f := b.equalities[t]
 	if f == nil {
 		f = &ir.Func{Name: "equal", Params: []*ir.Var{{Type: t, Name: "x"}, {Type: t, Name: "y"}}, Results: []*gotype.Type{b.Types.Bool}, Structural: true}
-		b.equalities[t], b.budget = f, b.budget+stepsPerNode*(1+len(t.Parts()))
+		b.equalities[t] = f
+		b.fund(t.Data, len(t.Parts()))
 		b.define(f, nil, func(b *builder) []*ir.Var {
 			return []*ir.Var{b.box(b.equalInside(whole(f.Params[0]), whole(f.Params[1])))}
 		})

@@ -28,7 +28,7 @@ type Lowerer struct {
 	specialised map[string]*ir.Func
 	constants   map[*tree.Func]int // how many copies are specialised to constants
 	equalities  map[*gotype.Type]*ir.Func
-	funded      map[*tree.Func]bool
+	funded      map[any]bool
 	queue       []func()
 	budget      int
 }
@@ -38,7 +38,7 @@ func New(types *gotype.Set) *Lowerer {
 	return &Lowerer{
 		Program:     &ir.Program{Types: types},
 		specialised: map[string]*ir.Func{}, constants: map[*tree.Func]int{},
-		equalities: map[*gotype.Type]*ir.Func{}, funded: map[*tree.Func]bool{}, budget: maxSteps,
+		equalities: map[*gotype.Type]*ir.Func{}, funded: map[any]bool{}, budget: maxSteps,
 	}
 }
 
@@ -89,6 +89,14 @@ func leaks(params []*gotype.Type) bool {
 		}
 	}
 	return false
+}
+
+// fund adds to the budget for a function or datatype of the source, when it is
+// first reached. An instance earns nothing, as there may be no end of those.
+func (l *Lowerer) fund(source any, nodes int) {
+	if !l.funded[source] {
+		l.funded[source], l.budget = true, l.budget+stepsPerNode*nodes
+	}
 }
 
 // unsupported is the panic that leaves a whole function to the interpreter.
