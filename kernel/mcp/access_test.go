@@ -69,6 +69,7 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 		all := args{
 			"name": "quad", "name_b": "double", "record": true, "source": wanted, "expr": "1", "prop": "zero",
 			"lemmas": []string{"double.twice"}, "mutant": "0", "reason": "same", "names": []string{"small"},
+			"topic": "language", "type": "(-> Int Int)", "words": "twice", "args": []int{1},
 		}
 		switch tool {
 		case "explore":
@@ -97,6 +98,8 @@ func TestOnlyAWriterChangesTheStore(t *testing.T) {
 		}
 		for _, got := range []string{post(t, url, body, bearing(readerToken)), postSigned(t, url, strangerKey, body), postSigned(t, url, writerKey, unstamped)} {
 			switch {
+			case tool.Project:
+				contains(t, name, got, "failed: error: unknown tool")
 			case tool.Effect == verb.Writes || name == "hint":
 				contains(t, name, got, "failed: error: ", "read-only")
 			case tool.Effect == verb.Records:
