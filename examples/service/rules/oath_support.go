@@ -955,16 +955,19 @@ func (r *oathReader) readArray(array []any, element func(int) reflect.Value) {
 func (r *oathReader) readObject(tree any, v reflect.Value) {
 	object, ok := tree.(map[string]any)
 	r.need(ok, "want an object")
+	known := map[string]bool{}
 	for i := range v.NumField() {
 		key := oathKey(v.Type().Field(i))
 		field, found := object[key]
 		r.need(found || oathFormOf(v.Field(i).Type()).kind == oathOption, "the field %q is missing", key)
 		r.readAt("."+key, field, v.Field(i))
-		delete(object, key)
+		known[key] = true
 	}
 	var unknown []string
 	for key := range object {
-		unknown = append(unknown, key)
+		if !known[key] {
+			unknown = append(unknown, key)
+		}
 	}
 	slices.Sort(unknown)
 	r.need(unknown == nil, "unknown fields %q", unknown)
