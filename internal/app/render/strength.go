@@ -9,11 +9,11 @@ import (
 	"github.com/oath/oath/kernel"
 )
 
-// Mutation returns a function's mutants and its score.
-func Mutation(m kernel.Mutation) string {
+// mutation returns a function's mutants and its score. Only a store keeps waivers.
+func mutation(m kernel.Mutation, inStore bool) string {
 	var p page
 	for _, mutant := range m.Mutants {
-		p.mutant(m.Name, mutant)
+		p.mutant(m.Name, mutant, inStore)
 	}
 	switch {
 	case m.Props == 0:
@@ -31,7 +31,7 @@ func Mutation(m kernel.Mutation) string {
 	return p.String()
 }
 
-func (p *page) mutant(name string, m kernel.MutantReport) {
+func (p *page) mutant(name string, m kernel.MutantReport, inStore bool) {
 	switch {
 	case m.Limit != "":
 		p.line("✓ killed    %-22s by a limit: %s", m.Description, m.Limit)
@@ -41,7 +41,9 @@ func (p *page) mutant(name string, m kernel.MutantReport) {
 		p.line("○ waived    %-22s — %s (by %s)", m.Description, m.Waiver.Reason, m.Waiver.By)
 	default:
 		p.line("✗ SURVIVED  %-22s — no property notices this change", m.Description)
-		p.line("    mutant: %s  (waive with: oath waive %s %s \"reason\")", shorten(m.Body, jsonHasAll), text.ShellWord(name), m.Hash.Short())
+		if inStore {
+			p.line("    mutant: %s  (waive with: oath waive %s %s \"reason\")", shorten(m.Body, jsonHasAll), text.ShellWord(name), m.Hash.Short())
+		}
 		p.change(m.Before, m.After)
 	}
 }
@@ -66,12 +68,29 @@ func (p *page) change(before, after string) {
 // jsonHasAll tells where to find what a report has shortened.
 const jsonHasAll = "--json shows it whole"
 
-// Mutations is [Mutation] for one, and puts each under its name for several.
-func Mutations(ms []kernel.Mutation) string {
+// Mutations returns the mutants and the score of each function in a store.
+func Mutations(ms []kernel.Mutation) string { return mutations(ms, true) }
+
+// ProjectMutations is [Mutations] for a project, with the total of several.
+func ProjectMutations(ms []kernel.Mutation) string {
 	if len(ms) == 1 {
-		return Mutation(ms[0])
+		return mutations(ms, false)
 	}
-	return Each(ms, "\n", func(m kernel.Mutation) string { return heading(m.Target) + Mutation(m) })
+	var killed, total, bare int
+	for _, m := range ms {
+		killed, total = killed+m.Score.Killed, total+m.Score.Total
+		if m.Props == 0 {
+			bare++
+		}
+	}
+	return mutations(ms, false) + fmt.Sprintf("\nin all: %d/%d mutants killed; functions with no property: %d of %d\n", killed, total, bare, len(ms))
+}
+
+func mutations(ms []kernel.Mutation, inStore bool) string {
+	if len(ms) == 1 {
+		return mutation(ms[0], inStore)
+	}
+	return Each(ms, "\n", func(m kernel.Mutation) string { return heading(m.Target) + mutation(m, inStore) })
 }
 
 // Waiver returns the line that confirms a waiver.

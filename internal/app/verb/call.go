@@ -69,7 +69,7 @@ func (v *Verb) Call(c Call, args Args) Result {
 
 func (c *Call) onProject() (r Result) {
 	if c.verb.AlsoProject && c.verb.Store == ExistingStore {
-		c.Kernel, r.Err = c.Project.Kernel(c.Context, c.load(), kernel.Options{Solver: c.Checker()})
+		c.Kernel, r.Err = c.mirror(c.load())
 	}
 	if r.Err == nil {
 		r = c.verb.Run.run(c)
@@ -86,6 +86,31 @@ func (c *Call) load() *project.Project {
 		c.leftOut = "warning: definitions are left out, for mistakes that test shows; the first is " + text.Safe(p.Errors[0].Error()) + "\n"
 	}
 	return p
+}
+
+// projectOrStore returns the server's project, or else the one in folder. With neither
+// it returns nil, and requires the store.
+func (c *Call) projectOrStore(folder string) (*project.Project, error) {
+	if c.Project != nil {
+		return c.load(), nil
+	}
+	if folder == "" {
+		return nil, c.requireStore()
+	}
+	p, err := project.Load(folder)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Err()
+}
+
+// mirror returns a kernel in memory that has the definitions of p.
+func (c *Call) mirror(p *project.Project) (*kernel.Kernel, error) {
+	opts := kernel.Options{Solver: c.Checker()}
+	if c.Project != nil {
+		return c.Project.Kernel(c.Context, p, opts)
+	}
+	return p.Mirror(c.Context, opts)
 }
 
 func (c *Call) open() (err error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/o1/syntax"
 )
 
@@ -65,21 +64,12 @@ func callFunction(c *Call, in struct {
 }
 
 func callIn(c *Call, folder, name string, args []json.RawMessage) (json.RawMessage, error) {
-	if c.Project != nil {
-		return kernel.Call(c.Context, c.load().Nominal, name, args...)
-	}
-	if folder == "" {
-		if err := c.requireStore(); err != nil {
-			return nil, err
-		}
-		return c.Kernel.Call(c.Context, name, args...)
-	}
-	p, err := project.Load(folder)
-	if err == nil {
-		err = p.Err()
-	}
+	p, err := c.projectOrStore(folder)
 	if err != nil {
 		return nil, err
+	}
+	if p == nil {
+		return c.Kernel.Call(c.Context, name, args...)
 	}
 	return kernel.Call(c.Context, p.Nominal, name, args...)
 }
