@@ -71,6 +71,7 @@ func (s *Set) Expose(roots []*Type, aliases []Alias, comments map[o1.ID]string) 
 		t.Exposed, pending = true, append(append(pending, t.Args...), t.Parts()...)
 		if t.Data == nil && t.Kind == Struct {
 			records = append(records, t)
+			s.family(t.fields).open = t.inFamily()
 		} else if t.Data != nil && !t.Data.IsSequence() && s.decls[t.Data] == nil {
 			s.decls[t.Data] = &dataDecl{public: true, comment: comments[t.Data.ID]}
 			datas, pending = append(datas, t.Data), append(pending, s.declared(t.Data))
