@@ -108,6 +108,8 @@ func usesCall(s *ir.Stmt) bool {
 	switch s.Op {
 	case ir.Closure, ir.Apply:
 		return true
+	case ir.NewBuffer:
+		return sharesArray(s)
 	case ir.Concat:
 		return s.Out[0].Type.Kind == gotype.Str || s.In[len(s.In)-1].Type == s.Out[0].Type
 	}

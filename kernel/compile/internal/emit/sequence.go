@@ -92,7 +92,15 @@ func (w *function) newBuffer(s *ir.Stmt) expr {
 	if !s.Safe {
 		room = fmt.Sprintf("min(%s, %d)", room, most/each)
 	}
+	if sharesArray(s) {
+		return calling("oathIntBuffer", "c", room)
+	}
 	return calling("make", t.String(), "0", room)
+}
+
+// sharesArray reports whether the NewBuffer s is for integers, and is sized by other sequences.
+func sharesArray(s *ir.Stmt) bool {
+	return s.Out[0].Type.String() == "[]int64" && slices.ContainsFunc(s.In, func(v *ir.Var) bool { return v.Const != (ir.Zero{}) })
 }
 
 func pick(cond bool, yes, no string) string {

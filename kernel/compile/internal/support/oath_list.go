@@ -12,6 +12,7 @@ type oathCall struct {
 	rooms [4]oathRoom // the most recent first
 	stack oathRoom    // the latest that a list has to itself
 	text  oathRoom    // shared by short strings
+	ints  []int64     // what is left of an array that short lists share
 	depth int         // at the call of a function value
 
 	long   map[unsafe.Pointer]oathRoom // older rooms, by their last element
@@ -149,6 +150,23 @@ func oathCheckSize(bytes int) {
 	if bytes > oathMaxBytes {
 		panic(oathOutOfMemory())
 	}
+}
+
+// oathIntBuffer returns an empty list with room for n integers. Short ones are
+// cut from one array, which is small since any of them keeps it alive.
+func oathIntBuffer(c *oathCall, n int) []int64 {
+	const short, shared = 16, 64
+	if n > short {
+		return make([]int64, 0, n)
+	}
+	if c.ints == nil {
+		c.ints = make([]int64, n) // many calls need only one
+	} else if n > len(c.ints) {
+		c.ints = make([]int64, shared)
+	}
+	buf := c.ints[:0:n]
+	c.ints = c.ints[n:]
+	return buf
 }
 
 // oathPushAll appends xs to a list that is being built.
