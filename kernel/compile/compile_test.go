@@ -79,6 +79,7 @@ func TestRefusals(t *testing.T) {
 		`(defn a-b [] [] Int 1) (defn a_b [] [] Int 2)`:                         "the function a-b and the function a_b would both be AB",
 		`(data a-b [] (X)) (data AB [] (Y)) (defn f [] [(x a-b) (y AB)] Int 1)`: "the type AB and the type a-b would both be AB",
 		`(data Lone [] (Lone))`: "there is no function",
+		`(defn free [] [(n Int)] Bool (> n 5000) (prop from [(cents Int)] (implies (>= cents 5000) (free cents))))`: "from fails on cents = 5000",
 	} {
 		if _, err := fromText(t, text, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)

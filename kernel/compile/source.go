@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/oath/oath/eval"
-	"github.com/oath/oath/gen"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/internal/describe"
 	"github.com/oath/oath/kernel/internal/target"
@@ -41,13 +40,6 @@ type function struct {
 	written       []string // each type of its signature, where that is one word
 }
 
-// A FalsifiedError refuses a function that fails its tests.
-type FalsifiedError struct{ Name, Reason string }
-
-func (e *FalsifiedError) Error() string {
-	return fmt.Sprintf("%s is falsified, so it is not compiled: %s", e.Name, e.Reason)
-}
-
 // FromProject returns the definitions of p, which must have no errors.
 func FromProject(p *project.Project) (*Source, error) {
 	if err := p.Err(); err != nil {
@@ -67,23 +59,7 @@ func FromProject(p *project.Project) (*Source, error) {
 		}
 		return nil, fmt.Errorf("the source has no function %s", name)
 	}
-	evaluator := eval.NewCompiler(p.Real)
-	src.failure = func(ctx context.Context, id o1.ID) (string, error) {
-		d := p.ByNominal(id)
-		if d == nil || d.Origin == project.Standard {
-			return "", nil
-		}
-		results, err := gen.Verify(ctx, evaluator, d.ID, 1)
-		for i, r := range results {
-			if r.NoBaseCase != nil {
-				return fmt.Sprintf("%s: %v", d.Naming.Props[i], r.NoBaseCase), nil
-			} else if r.Failed {
-				inputs, err := r.Counterexample(p.Real)
-				return fmt.Sprintf("%s fails on %s", d.Naming.Props[i], inputs), err
-			}
-		}
-		return "", err
-	}
+	src.failure = tester{p, eval.NewCompiler(p.Real), p.Uncertified()}.failure
 	return src, nil
 }
 
@@ -178,24 +154,4 @@ func identities(functions []*function) (ids []o1.ID) {
 		ids = append(ids, f.id)
 	}
 	return ids
-}
-
-func (src *Source) refuseFalsified(ctx context.Context, exports []*function) error {
-	cone, err := o1.Cone(src.env, identities(exports)...)
-	if err != nil {
-		return err
-	}
-	for _, id := range cone {
-		if def, err := src.env.Def(id); err != nil {
-			return err
-		} else if def.Kind() != "func" {
-			continue
-		}
-		if reason, err := src.failure(ctx, id); err != nil {
-			return fmt.Errorf("testing %s: %w", o1.Label(src.env, id), err)
-		} else if reason != "" {
-			return &FalsifiedError{o1.Label(src.env, id), reason}
-		}
-	}
-	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/kernel/std"
+	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt/theorem"
 )
@@ -153,4 +154,18 @@ func (p *Project) Certificates() (all []*theorem.Certificate, warnings []*syntax
 		}
 	}
 	return append(all, p.bundled...), own.warnings
+}
+
+// Uncertified returns the project's own properties for which certs/ has nothing.
+func (p *Project) Uncertified() map[o1.PropRef]bool {
+	certs, ledger, refs := p.readCerts(), theorem.NewLedger(), map[o1.PropRef]bool{}
+	for _, d := range p.Definitions {
+		for i := range d.props() {
+			ref := o1.PropRef{Def: d.ID, Prop: i}
+			if key, err := ledger.Key(p.Real, ref); err != nil || certs.byClaim[key] == nil {
+				refs[ref] = true
+			}
+		}
+	}
+	return refs
 }
