@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/oath/oath/internal/rules"
+	"github.com/oath/oath/internal/rules/licence"
 )
 
 // A Composition is what gets evaluated: a subject, and one input for it and for
@@ -86,14 +89,14 @@ func Evaluate(m *Model, c Composition) (*Evaluation, error) {
 }
 
 func (ev *Evaluation) decide(d Dimension, rows []Grants) {
-	answers := make([]Answer, len(rows))
+	answers := make([]licence.Answer, len(rows))
 	for i, row := range rows {
-		answers[i] = row[d]
+		answers[i] = toRules(row[d])
 	}
-	verdict := d.fold(answers)
-	ev.Grants[d] = verdict
+	verdict := rules.Must(licence.Verdict(d.kind(), answers))
+	ev.Grants[d] = fromRules(verdict)
 	for i, answer := range answers {
-		if answer == verdict && verdict != d.favourable() {
+		if rules.Must(licence.IsCause(d.kind(), verdict, answer)) {
 			ev.Members[i].Causes = append(ev.Members[i].Causes, d)
 		}
 	}

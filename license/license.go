@@ -14,7 +14,7 @@
 // is neither a proof nor legal advice, and UNSTATED is not permission.
 package license
 
-import "slices"
+import "github.com/oath/oath/internal/rules/licence"
 
 const (
 	// Engine names this implementation of SPEC §12 (LICENSE-ENGINE-DEFINED).
@@ -71,22 +71,14 @@ func Dimensions() []Dimension {
 // Grants holds an answer for each dimension.
 type Grants map[Dimension]Answer
 
-// fold combines the members' answers (SPEC §12.2). One prohibition defeats a
-// permission, and one reciprocal term binds the whole, so the orders are opposite.
-func (d Dimension) fold(answers []Answer) Answer {
-	switch {
-	case len(answers) == 0:
-		return Unstated // not the fold's identity, which would grant everything
-	case d == ShareAlike:
-		return slices.Max(answers)
+// kind says how the members' answers combine (SPEC §12.2).
+func (d Dimension) kind() licence.Kind {
+	if d == ShareAlike {
+		return licence.Obligation
 	}
-	return slices.Min(answers)
+	return licence.Permission
 }
 
-// favourable returns the answer that leaves a consumer most free.
-func (d Dimension) favourable() Answer {
-	if d == ShareAlike {
-		return No
-	}
-	return Yes
-}
+// The rules number the answers in the same order, from zero.
+func toRules(a Answer) licence.Answer   { return licence.Answer(a - No) }
+func fromRules(a licence.Answer) Answer { return Answer(a) + No }

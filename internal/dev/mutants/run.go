@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 )
 
@@ -65,7 +66,14 @@ func (r row) try(ctx context.Context, root string, baseline testRun) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	overlay, err := writeOverlay(scratch, filepath.Join(root, r.file), edited)
+	files := map[string][]byte{r.file: []byte(edited)}
+	if path.Ext(r.file) == ".oath" {
+		files, err = compileModel(ctx, root, scratch, r.file, edited)
+		if err != nil {
+			return err
+		}
+	}
+	overlay, err := writeOverlay(root, scratch, files)
 	if err != nil {
 		return err
 	}
@@ -79,14 +87,22 @@ func (r row) try(ctx context.Context, root string, baseline testRun) error {
 	}
 }
 
-// writeOverlay returns a file for the go command's -overlay flag, by which path
-// has other content.
-func writeOverlay(scratch, path, content string) (string, error) {
-	path, err := filepath.Abs(path)
+// writeOverlay returns a file for the go command's -overlay flag, by which some
+// files of the module have other content.
+func writeOverlay(root, scratch string, files map[string][]byte) (string, error) {
+	root, err := filepath.Abs(root)
 	if err != nil {
 		return "", err
 	}
-	standIn, overlay := filepath.Join(scratch, "edited"), filepath.Join(scratch, "overlay.json")
-	mapping, err := json.Marshal(map[string]map[string]string{"Replace": {path: standIn}})
-	return overlay, errors.Join(err, os.WriteFile(standIn, []byte(content), 0o666), os.WriteFile(overlay, mapping, 0o666))
+	standIns := map[string]string{}
+	for file, content := range files {
+		standIn := filepath.Join(scratch, fmt.Sprint("edited-", len(standIns)))
+		if err := os.WriteFile(standIn, content, 0o666); err != nil {
+			return "", err
+		}
+		standIns[filepath.Join(root, file)] = standIn
+	}
+	overlay := filepath.Join(scratch, "overlay.json")
+	mapping, err := json.Marshal(map[string]map[string]string{"Replace": standIns})
+	return overlay, errors.Join(err, os.WriteFile(overlay, mapping, 0o666))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oath/oath/internal/rules"
+	"github.com/oath/oath/internal/rules/licence"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 )
@@ -21,6 +23,21 @@ const (
 	Asserted  Assurance = "asserted"  // it has no properties
 )
 
+// assurances has each at its number in the proven rules.
+var assurances = []Assurance{licence.Falsified: Falsified, licence.Asserted: Asserted, licence.Tested: Tested, licence.Proven: Proven}
+
+// Weakest returns the less sure of a and b. It takes levels and assurances alike,
+// and a word that is neither counts as falsified.
+func Weakest[S o1.Level | Assurance](a, b S) S {
+	number := func(word S) licence.Assurance {
+		return max(licence.Assurance(slices.Index(assurances, Assurance(word))), licence.Falsified)
+	}
+	if rules.Must(licence.Weakest(number(a), number(b))) == number(a) {
+		return a
+	}
+	return b
+}
+
 // A Tally is a definition's assurance, with the counts behind it.
 type Tally struct {
 	Assurance  Assurance `json:"assurance"`
@@ -33,7 +50,7 @@ type Tally struct {
 
 // TallyOf sums up the verdicts on all the properties of a definition.
 func TallyOf(meta *o1.Meta, verdicts []PropVerdict) Tally {
-	t := Tally{Assurance: Tested, Properties: len(verdicts)}
+	t := Tally{Properties: len(verdicts)}
 	for _, v := range verdicts {
 		if v.Proven() {
 			t.Proven++
@@ -42,14 +59,9 @@ func TallyOf(meta *o1.Meta, verdicts []PropVerdict) Tally {
 			t.BeyondSpec++
 		}
 	}
-	switch {
-	case len(verdicts) == 0:
-		t.Assurance = Asserted
-	case meta.Guarantee.Level == o1.Falsified && !inconclusive(meta, verdicts) || slices.ContainsFunc(verdicts, func(v PropVerdict) bool { return v.Verdict.HasCounterexample() }):
-		t.Assurance = Falsified
-	case t.Proven == t.Properties:
-		t.Assurance = Proven
-	}
+	refuted := meta.Guarantee.Level == o1.Falsified && !inconclusive(meta, verdicts) ||
+		slices.ContainsFunc(verdicts, func(v PropVerdict) bool { return v.Verdict.HasCounterexample() })
+	t.Assurance = assurances[rules.Must(licence.Assess(int64(t.Properties), int64(t.Proven), refuted))]
 	return t
 }
 

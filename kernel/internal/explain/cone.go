@@ -20,12 +20,6 @@ type ConeLevel struct {
 	Functions int           `json:"functions"`
 }
 
-// Weaker reports whether a is less sure than b. It takes levels and assurances alike.
-func Weaker[S o1.Level | evidence.Assurance](a, b S) bool {
-	order := []S{S(o1.Falsified), S(o1.Asserted), S(o1.Tested), S(o1.Proven)}
-	return slices.Index(order, a) < slices.Index(order, b)
-}
-
 // Cone returns the assurance of t with all that it depends on, but for the count of
 // those. Over many definitions it takes time in proportion to their one graph.
 func (x *Explainer) Cone(t target.Target) (ConeLevel, error) {
@@ -57,10 +51,8 @@ func (x *Explainer) cone(id o1.ID) (ConeLevel, error) {
 		if err != nil {
 			return ConeLevel{}, err
 		}
-		if Weaker(below.Level, cone.Level) {
-			cone.Level = below.Level
-		}
-		if Weaker(below.Assurance, cone.Assurance) {
+		cone.Level = evidence.Weakest(cone.Level, below.Level)
+		if evidence.Weakest(cone.Assurance, below.Assurance) != cone.Assurance {
 			cone.Assurance, cone.Weakest = below.Assurance, below.Weakest
 		}
 	}
