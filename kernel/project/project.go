@@ -113,9 +113,12 @@ type Form struct {
 // [Project.Errors].
 func Load(paths ...string) (*Project, error) { return new(Loader).Load(paths...) }
 
-// Sources returns the files that [Load] would read.
+// Sources returns the files that [Load] would read, and an error for any that it could not.
 func Sources(paths ...string) ([]Source, error) {
 	in, err := findInputs(paths, nil)
+	for _, unread := range in.errors {
+		err = errors.Join(err, unread)
+	}
 	return slices.Concat(in.sources, in.proofs, in.bundles), err
 }
 

@@ -46,6 +46,9 @@ func commentOn(failures []*Failure) (text string) {
 		for line := range strings.Lines(printable(f.Message) + "\n" + f.Formulas("  ")) {
 			text += "; " + line
 		}
+		if f.Hint != "" {
+			text += ";   hint:        " + printable(f.Hint) + "\n"
+		}
 	}
 	return text
 }

@@ -52,8 +52,8 @@ func (a *app) verbs() []*verb.Verb {
 func (a *app) root(line []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:                        "oath",
-		Short:                      "Typecheck, test, prove and journal definitions that are named by their hash",
-		Example:                    indent("oath init\noath put sort.oath\noath prove sort"),
+		Short:                      "Write small functions with their properties, prove them, and call them from Go",
+		Example:                    indent("oath new demo\noath test demo\noath compile demo -o rules"),
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,

@@ -16,9 +16,9 @@ func search(s kernel.Search) string {
 	none := "(no definition in the store satisfies this)"
 	switch s.By {
 	case kernel.ByName:
-		p.line("other definitions that swear the properties of %s, matched by shape up to basic types:", s.Query)
+		p.line("other definitions that have the properties of %s, matched by shape up to basic types:", s.Query)
 	case kernel.BySpec:
-		p.line("definitions that swear the properties of the query %s, matched by shape up to basic types:", s.Query)
+		p.line("definitions that have the properties of the query %s, matched by shape up to basic types:", s.Query)
 	case kernel.ByProof:
 		p.line("functions for which the properties of the query %s were proved:", s.Query)
 		none = "(no definition provably satisfies this)"

@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/oath/oath/internal/app/workspace"
-	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/smt"
@@ -42,7 +41,8 @@ type Call struct {
 
 	verb    *Verb
 	args    Args
-	leftOut string // a warning that the project has mistakes
+	named   *project.Project // what --project gave a command
+	leftOut string           // a warning that the project has mistakes
 }
 
 // Call does v's work. The driver has refused one that [Writes] to a caller who may not.
@@ -50,8 +50,10 @@ func (v *Verb) Call(c Call, args Args) Result {
 	c.verb, c.args = v, args
 	switch {
 	case c.Project != nil:
-		return c.onProject()
+		return c.runOnWorkspace()
 	case c.Terminal == nil:
+	case v.hasProjectFlag() && c.Given("project"):
+		return c.runOnNamedProject(args["project"].(string))
 	case v.Remote != nil && c.readsRegistry():
 		return v.Remote(&c, args)
 	case v.Store != NoStore:
@@ -65,52 +67,6 @@ func (v *Verb) Call(c Call, args Args) Result {
 		r.Advice += "note: nothing was recorded, since this caller may only read\n"
 	}
 	return r
-}
-
-func (c *Call) onProject() (r Result) {
-	if c.verb.AlsoProject && c.verb.Store == ExistingStore {
-		c.Kernel, r.Err = c.mirror(c.load())
-	}
-	if r.Err == nil {
-		r = c.verb.Run.run(c)
-	}
-	r.Advice += c.leftOut
-	r.Err = c.Project.WithoutPath(r.Err)
-	return r
-}
-
-// load returns the project, for a tool that goes on with what is sound in it.
-func (c *Call) load() *project.Project {
-	p := c.Project.Load()
-	if len(p.Errors) > 0 {
-		c.leftOut = "warning: definitions are left out, for mistakes that test shows; the first is " + text.Safe(p.Errors[0].Error()) + "\n"
-	}
-	return p
-}
-
-// projectOrStore returns the server's project, or else the one in folder. With neither
-// it returns nil, and requires the store.
-func (c *Call) projectOrStore(folder string) (*project.Project, error) {
-	if c.Project != nil {
-		return c.load(), nil
-	}
-	if folder == "" {
-		return nil, c.requireStore()
-	}
-	p, err := project.Load(folder)
-	if err != nil {
-		return nil, err
-	}
-	return p, p.Err()
-}
-
-// mirror returns a kernel in memory that has the definitions of p.
-func (c *Call) mirror(p *project.Project) (*kernel.Kernel, error) {
-	opts := kernel.Options{Solver: c.Checker()}
-	if c.Project != nil {
-		return c.Project.Kernel(c.Context, p, opts)
-	}
-	return p.Mirror(c.Context, opts)
 }
 
 func (c *Call) open() (err error) {
@@ -128,7 +84,11 @@ func (c *Call) open() (err error) {
 func (c *Call) requireStore() error {
 	_, err := os.Stat(c.Store)
 	if c.Terminal != nil && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no store at %s; name one with --store or OATH_STORE, or make one with `oath init`", c.Store)
+		advice := "name one with --store or OATH_STORE, or make one with `oath init`"
+		if c.verb.hasProjectFlag() {
+			advice += "; for a project, give --project DIR"
+		}
+		return fmt.Errorf("there is no store at %s; %s", c.Store, advice)
 	}
 	return nil
 }

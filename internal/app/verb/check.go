@@ -29,7 +29,9 @@ func check(c *Call, in struct {
 	Watch bool `arg:"command" help:"check again each time a file is saved, until interrupted"`
 }) Result {
 	read := func() ([]kernel.Source, error) { return in.read(c) }
-	switch {
+	switch i := slices.IndexFunc(in.Files, isFolder); {
+	case i >= 0:
+		return Fail(useTest(in.Files[i]))
 	case !in.Watch:
 		return c.check(read())
 	case slices.Contains(in.Files, "-"):

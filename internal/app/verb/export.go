@@ -17,7 +17,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "export", Usage: "NAME... | --all", Group: Share, Page: "sharing",
+		Name: "export", Usage: "NAME... | --all", Group: Share, Page: "sharing", ProjectFlag: true,
 		Summary: "Write a definition and all that it depends on as a bundle",
 		Doc:     "Export writes NAME.oathpkg for each name, unless -o names a file.",
 		Example: "oath export sort -o sort.oathpkg",
@@ -81,7 +81,7 @@ func (in outputs) writeEach(c *Call, ext string, write func(name, path string) (
 	if err != nil {
 		return Fail(err)
 	}
-	targets, err := selection{in.Name, in.Names, in.All}.selected().Resolve(snap)
+	targets, err := c.functions(selection{in.Name, in.Names, in.All}).Resolve(snap)
 	if err != nil {
 		return Fail(err)
 	}

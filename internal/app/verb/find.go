@@ -12,20 +12,20 @@ func init() {
 	add(&Verb{
 		Name: "find", Usage: "NAME... | --all", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Find definitions by their properties, their types or words",
-		Doc: `Find lists the functions that swear a property of the same shape as the query's.
+		Doc: `Find lists the functions that have a property of the same shape as the query's.
 With --implies it tries to prove the query's properties for every function that can
 have its type instead. The body of a query in a file need only typecheck, and
 nothing is stored. --type and --words need no properties.`,
 		Example: "oath find reverse\noath find --implies wanted.oath\noath find --type '(-> (List Int) Int)'\noath find --words 'split string'",
-		Tool:    "Find other functions that swear the same properties as a given one, whatever they are called.",
+		Tool:    "Find other functions that have the same properties as a given one, whatever they are called.",
 		Run: Runs(func(c *Call, in selection) Result {
 			searches, err := c.Kernel.Find(in.selected())
 			return each(searches, err, render.Searches)
 		}),
 	}, &Verb{
 		Name: "find --spec", Usage: "FILE", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).askWithSource,
-		Summary: "Find functions that swear the properties in a file",
-		Tool:    "Find functions that swear the properties you want, before you write one. Give a defn with those properties and any body that typechecks. Nothing is stored.",
+		Summary: "Find functions that have the properties in a file",
+		Tool:    "Find functions that have the properties you want, before you write one. Give a defn with those properties and any body that typechecks. Nothing is stored.",
 		Run:     Runs(findSpec),
 	}, &Verb{
 		Name: "find --implies", Usage: "FILE", Group: Read, Page: "sharing", AlsoProject: true, Search: true, Remote: (*Call).askWithSource,
@@ -35,7 +35,7 @@ nothing is stored. --type and --words need no properties.`,
 	}, &Verb{
 		Name: "find --type", Usage: "TYPE", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Find functions of a type, up to the order of arguments and generics",
-		Tool:    "Find functions that can be used at a type, with their arguments in any order and generic ones at any instance. Look before you write one, then call context for its laws.",
+		Tool:    "Find functions that can be used at a type, with their arguments in any order and generic ones at any instance. Look before you write one, then call context for its properties.",
 		Run: Runs(func(c *Call, in struct {
 			Type string `arg:"operand,required" help:"such as (-> Int (List Int) Bool); a single letter is a type variable"`
 			limited
@@ -44,8 +44,8 @@ nothing is stored. --type and --words need no properties.`,
 		}),
 	}, &Verb{
 		Name: "find --words", Usage: "WORDS", Group: Read, Page: "sharing", AlsoProject: true, Remote: (*Call).ask,
-		Summary: "Find definitions by words in their names and those of their laws",
-		Tool:    "Find definitions by words in their names, or in those of their laws, parameters and types. The best come first.",
+		Summary: "Find definitions by words in their names and those of their properties",
+		Tool:    "Find definitions by words in their names, or in those of their properties, parameters and types. The best come first.",
 		Run: Runs(func(c *Call, in struct {
 			Words string `arg:"operand,required" help:"such as: split string"`
 			limited

@@ -1,27 +1,30 @@
 package verb
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/text"
+	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/layout"
 )
 
 func init() {
 	add(&Verb{
-		Name: "fmt", Usage: "FILE...", Group: Write, Page: "source", Store: NoStore,
+		Name: "fmt", Usage: "DIR|FILE...", Group: Write, Page: "source", Store: NoStore,
 		Summary: "Lay out source files, keeping their comments and hashes",
 		Doc: `Fmt rewrites each file in place, as UTF-8 with LF line ends, and lists those
-that it changed. A file that cannot be read is left as it is. A FILE of - is
-standard input, whose layout goes to standard output.
+that it changed. A file that cannot be read is left as it is. A DIR stands
+for a project's source and proof files. A FILE of - is standard input, whose
+layout goes to standard output.
 
 With --portable it changes no file, and prints the source with its shorthand
 expanded, for another kernel. A folder is printed as a whole project, with all
 that it uses.`,
-		Example: "oath fmt *.oath\noath fmt --check sort.oath\noath fmt --portable policy > all.oath",
+		Example: "oath fmt .\noath fmt --check sort.oath\noath fmt --portable policy > all.oath",
 		Run:     Runs(format),
 	})
 }
@@ -50,10 +53,28 @@ func format(c *Call, in formatArgs) Result {
 	if in.Portable {
 		return formatPortable(c, in)
 	}
-	files, err := eachOf(in.Files, func(path string) (formatted, error) { return in.formatFile(c.Terminal, path) })
+	paths, err := eachOf(in.Files, textFiles)
+	if err != nil {
+		return Fail(err)
+	}
+	files, err := eachOf(slices.Concat(paths...), func(path string) (formatted, error) { return in.formatFile(c.Terminal, path) })
 	r := Result{Value: files, Text: render.Each(files, "", formatted.text), Verbatim: true, Err: err}
 	r.Exit.raiseIf(in.Check && slices.ContainsFunc(files, func(f formatted) bool { return f.Changed }), Failed)
 	return r
+}
+
+// textFiles returns the source and proof files of a folder, or else the path itself.
+func textFiles(path string) (paths []string, _ error) {
+	if !isFolder(path) {
+		return []string{path}, nil
+	}
+	sources, err := project.Sources(path)
+	for _, src := range sources {
+		if project.IsSource(filepath.Base(src.Path)) {
+			paths = append(paths, src.Path)
+		}
+	}
+	return paths, err
 }
 
 func (in formatArgs) formatFile(t *Terminal, path string) (formatted, error) {

@@ -43,10 +43,9 @@ func (a *jsonArray) UnmarshalJSON(raw []byte) error {
 }
 
 func callFunction(c *Call, in struct {
-	Name    string    `arg:"operand,required" help:"the function"`
-	Values  []string  `arg:"operand,command,dash" help:"one JSON value, or @FILE, for each parameter"`
-	Args    jsonArray `arg:"tool" help:"a JSON array with one value for each parameter, such as [3, \"text\", [1, 2]]"`
-	Project string    `arg:"command" value:"folder" help:"take the function from this project or file, and not from the store"`
+	Name   string    `arg:"operand,required" help:"the function"`
+	Values []string  `arg:"operand,command,dash" help:"one JSON value, or @FILE, for each parameter"`
+	Args   jsonArray `arg:"tool" help:"a JSON array with one value for each parameter, such as [3, \"text\", [1, 2]]"`
 }) Result {
 	args := in.Args.values
 	for _, word := range in.Values {
@@ -56,22 +55,22 @@ func callFunction(c *Call, in struct {
 		}
 		args = append(args, arg)
 	}
-	result, err := callIn(c, in.Project, in.Name, args)
+	result, err := callIn(c, in.Name, args)
 	if err != nil {
 		return Fail(err)
 	}
 	return Result{Value: map[string]any{"result": result}, Text: string(result) + "\n", Verbatim: true}
 }
 
-func callIn(c *Call, folder, name string, args []json.RawMessage) (json.RawMessage, error) {
-	p, err := c.projectOrStore(folder)
+func callIn(c *Call, name string, args []json.RawMessage) (json.RawMessage, error) {
+	if c.onProject() {
+		return kernel.Call(c.Context, c.load().Nominal, name, args...)
+	}
+	err := c.requireStore()
 	if err != nil {
 		return nil, err
 	}
-	if p == nil {
-		return c.Kernel.Call(c.Context, name, args...)
-	}
-	return kernel.Call(c.Context, p.Nominal, name, args...)
+	return c.Kernel.Call(c.Context, name, args...)
 }
 
 // jsonArgument returns a word of the command line, or the file that it names.

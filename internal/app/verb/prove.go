@@ -37,7 +37,7 @@ With no lemma, hint lists the function's hints. A property is a name or an index
 		Tool:    "Offer the proof of one property a proven property of another function as a lemma, then prove again. With no lemmas it lists the hints.",
 		Run:     Runs(hint),
 	}, &Verb{
-		Name: "explain", Usage: "NAME... | --all", Group: Check, Page: "proofs", Remote: (*Call).ask,
+		Name: "explain", Usage: "NAME... | --all", Group: Check, Page: "proofs", Remote: (*Call).ask, ProjectFlag: true,
 		Summary: "Show the evidence behind a definition's verdicts",
 		Doc: `Explain shows the tests, the analyses, each proof's certificate, and the assurance of
 the weakest dependency. For an open property it shows the case that failed, and
@@ -45,7 +45,7 @@ lemmas that might serve as hints. It reads the store and proves nothing.`,
 		Example: "oath explain reverse",
 		Tool:    "Show the evidence behind a definition's verdicts. For a property that prove left open it shows the case that got stuck and lemmas to offer with hint. It proves nothing.",
 		Run: Runs(func(c *Call, in selection) Result {
-			results, err := c.Kernel.Explain(in.selected())
+			results, err := c.Kernel.Explain(c.functions(in))
 			return each(results, err, render.Explanations)
 		}),
 	})
@@ -86,15 +86,22 @@ func (c *Call) putFiles(sel *kernel.Selection, opts *kernel.ProveOptions, submit
 		return Fail(err)
 	}
 	var files []string
+	var folder string
 	sel.Names = slices.DeleteFunc(sel.Names, func(arg string) bool {
 		_, unbound := snap.Resolve(arg)
 		info, err := os.Stat(arg)
+		if unbound != nil && err == nil && info.IsDir() {
+			folder = arg
+		}
 		isFile := unbound != nil && (arg == "-" || strings.HasSuffix(arg, ".oath") || err == nil && !info.IsDir())
 		if isFile {
 			files = append(files, arg)
 		}
 		return isFile
 	})
+	if folder != "" {
+		return Fail(useTest(folder))
+	}
 	if len(files) == 0 {
 		return Fail(c.requireStore())
 	}

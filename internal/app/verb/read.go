@@ -11,9 +11,9 @@ import (
 func init() {
 	add(&Verb{
 		Name: "ls", Usage: "[NAME...]", Group: Read, Page: "cli", Remote: (*Call).ask,
-		Summary: "List the named definitions and their guarantees",
+		Summary: "List the named definitions and their assurance",
 		Example: "oath ls",
-		Tool:    "List the named definitions with their hashes and guarantees. Start here to see what exists; if the store is empty, init adds the standard library.",
+		Tool:    "List the named definitions with their hashes and assurance. Start here to see what exists; if the store is empty, init adds the standard library.",
 		Run:     Runs(list),
 	}, &Verb{
 		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "source", AlsoProject: true,
@@ -22,7 +22,7 @@ func init() {
 With --source it prints source text instead, dependencies first, which puts to
 the same hashes in an empty store.`,
 		Example: "oath get length\noath get a8497c2f\noath get --source sort > sort.oath",
-		Tool:    "Show a definition in full: type, body, properties, hash, guarantee and dependencies. That view is not source; set source to get text that you can edit and put.",
+		Tool:    "Show a definition in full: type, body, properties, hash, assurance and dependencies. That view is not source; set source to get text that you can edit and put.",
 		Run:     Runs(get),
 		Remote: func(c *Call, args Args) Result {
 			r := c.ask(args)
@@ -33,10 +33,10 @@ the same hashes in an empty store.`,
 		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli", AlsoProject: true,
 		Summary: "Show specifications, with no bodies, and those that they depend on",
 		Doc: `Context prints source that can be pasted, with ... for each body. A function's
-assurance comes first, and then its laws: those proven, those tested, examples, and
+assurance comes first, and then its properties: those proven, those tested, examples, and
 last any that are false. The budget is for what is printed, as text or as JSON.`,
 		Example: "oath context sort --budget 500",
-		Tool:    "Show the specifications of definitions and all that they depend on, as source with no bodies, within a token budget: assurance first, then the most useful laws. Read this before building on them. A put can cite its context-hash.",
+		Tool:    "Show the specifications of definitions and all that they depend on, as source with no bodies, within a token budget: assurance first, then the most useful properties. Read this before building on them. A put can cite its context-hash.",
 		Remote: func(c *Call, args Args) Result {
 			if c.Given("budget") && !c.Terminal.JSON {
 				args["text_only"] = true
@@ -118,7 +118,7 @@ func evaluate(c *Call, in struct {
 	Spec bool   `help:"print the value as the specification does, with Cons and SCons"`
 }) Result {
 	evaluate := c.Kernel.Eval
-	if c.Project != nil {
+	if c.onProject() {
 		evaluate = c.load().Eval
 	}
 	result, err := evaluate(c.Context, in.Expr)

@@ -3,13 +3,11 @@ package verb
 import (
 	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/kernel"
-	"github.com/oath/oath/kernel/project"
-	"github.com/oath/oath/o1"
 )
 
 func init() {
 	add(&Verb{
-		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "mutation", Store: AnyStore, Effect: Records, Search: true, AlsoProject: true,
+		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "mutation", Effect: Records, Search: true, AlsoProject: true,
 		Summary: "Score how many wrong bodies a function's properties catch",
 		Doc: `Mutate makes each small change to the body that still typechecks, and runs the
 properties on it. It shows the changes that no property notices, and records the
@@ -39,38 +37,15 @@ mutate runs again.`,
 	})
 }
 
-func mutate(c *Call, in struct {
-	selection
-	Project string `arg:"command" value:"folder" help:"take the functions from this project or file, and not from the store"`
-}) Result {
-	p, err := c.projectOrStore(in.Project)
-	if err != nil {
-		return Fail(err)
-	}
-	k, selected, show := c.Kernel, in.selected(), render.Mutations
-	if p != nil {
-		k, err = c.mirror(p)
-		if err != nil {
-			return Fail(err)
-		}
+func mutate(c *Call, in selection) Result {
+	show := render.Mutations
+	if c.onProject() {
 		show = render.ProjectMutations
-		if selected.All && len(selected.Names) == 0 {
-			selected = ownFunctions(p)
-		}
 	}
 	step, stop := c.Progress("mutating")
 	defer stop()
-	results, err := k.Mutate(c.Context, selected, kernel.MutateOptions{ReadOnly: c.readOnly(), Progress: step})
+	results, err := c.Kernel.Mutate(c.Context, c.functions(in), kernel.MutateOptions{ReadOnly: c.readOnly(), Progress: step})
 	return each(results, err, show)
-}
-
-func ownFunctions(p *project.Project) (own kernel.Selection) {
-	for _, d := range p.Definitions {
-		if _, ok := d.Def.(*o1.Func); ok {
-			own.Names = append(own.Names, d.Name)
-		}
-	}
-	return own
 }
 
 func waive(c *Call, in struct {

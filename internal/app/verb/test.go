@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/oath/oath/internal/app/render"
 	"github.com/oath/oath/internal/text"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/project"
+	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/cache"
 	"github.com/oath/oath/smt/cvc5"
 	"github.com/oath/oath/smt/guide"
@@ -40,7 +42,7 @@ property that has none, and brings certs/ up to date. Commit that folder.
 It exits 0 only if every property and lemma is proven, or is marked tested in a proof
 file. Otherwise it exits 1 on a mistake, 2 on a counterexample, and 4 on something
 unproven.`,
-		Example: "oath test\noath test --run 'refund\\.' --watch\noath test --frozen --format junit > report.xml",
+		Example: "oath test\noath test --run 'refund\\.' --watch\noath test --suggest >> sort.proof\noath test --frozen --format junit > report.xml",
 		Tool:    "Typecheck, test and prove the project's .oath and .proof files, and update certs/. Run it after each edit. It gives the totals and what needs attention, the gravest first, each at its place in the source. By default it stops after 45 seconds and keeps what it has proven, so call it again to go on.",
 		Run:     RunsWith(testArgs{Format: "text"}, testProject),
 	})
@@ -53,8 +55,9 @@ type testArgs struct {
 	effort
 	timed
 	secondSolver
-	Watch  bool   `arg:"command" help:"test again each time a file is saved, until interrupted"`
-	Format string `arg:"command" value:"form" enum:"text json junit sarif" help:"the form of the report"`
+	Suggest bool   `arg:"command" help:"print the skeleton of a proof for each property that stays open, and the report on stderr"`
+	Watch   bool   `arg:"command" help:"test again each time a file is saved, until interrupted"`
+	Format  string `arg:"command" value:"form" enum:"text json junit sarif" help:"the form of the report"`
 }
 
 // A tester tests one project, again and again if it is watched.
@@ -93,6 +96,8 @@ func (t *tester) configure() (err error) {
 		t.opts.Only = pattern.MatchString
 	}
 	switch {
+	case t.Suggest && (t.Frozen || t.Format != "text" || t.Terminal.JSON):
+		return errors.New("--suggest searches, and prints a proof file, so it does not go with --frozen, --json or --format")
 	case t.Format == "json":
 		t.Terminal.JSON = true
 	case t.Format != "text" && t.Terminal.JSON:
@@ -126,11 +131,38 @@ func (t *tester) test(p *project.Project, err error) Result {
 		if r.Err == nil {
 			r.Err = err
 		}
+		if t.Suggest && r.Err == nil {
+			r.Advice += r.Text // stdout can then be added to a proof file
+			r.Text, r.Err = t.skeletons(ctx, p, result)
+		}
 		if t.Run != "" && len(result.Functions)+len(result.Guidance)+len(result.Errors) == 0 {
 			r.Err = errors.Join(r.Err, fmt.Errorf("no property matches %s", t.Run))
 		}
 		return r
 	})
+}
+
+// A propertyName is a function's name and that of one of its properties.
+type propertyName struct{ function, property string }
+
+// unguided returns the open properties about which no proof file says anything.
+func unguided(result *project.Result) (names []propertyName) {
+	for _, f := range result.Functions {
+		for _, p := range f.Props {
+			isItsProof := func(o *guide.Outcome) bool { return o.Kind == guide.Proof && o.Name == f.Name+"."+p.Name }
+			if p.Verdict == smt.Open && p.Excused == nil && !slices.ContainsFunc(result.Guidance, isItsProof) {
+				names = append(names, propertyName{f.Name, p.Name})
+			}
+		}
+	}
+	return names
+}
+
+func (t *tester) skeletons(ctx context.Context, p *project.Project, result *project.Result) (string, error) {
+	skeletons, err := eachOf(unguided(result), func(n propertyName) (string, error) {
+		return p.Suggest(ctx, result.Ledger, t.opts.Solver, n.function, n.property)
+	})
+	return strings.Join(skeletons, "\n"), err
 }
 
 func (t *tester) report(result *project.Result) Result {
@@ -146,6 +178,9 @@ func (t *tester) report(result *project.Result) Result {
 		r.Advice += render.FailedGuidance(result)
 	default:
 		r.Text = render.Test(result)
+		if !t.Frozen && !t.Suggest && len(unguided(result)) > 0 {
+			r.Advice += "hint: --suggest shows where an open proof is stuck, and `oath guide guiding-proofs` how to finish it\n"
+		}
 	}
 	if t.second != nil {
 		r.Advice += t.second.Tally().String() + "\n"

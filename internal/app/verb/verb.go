@@ -50,6 +50,9 @@ type Verb struct {
 	// works on a store, unless the tool is marked AlsoProject. If such a tool needs an
 	// [ExistingStore], its [Call.Kernel] then has the project's definitions.
 	Project, AlsoProject bool
+	// ProjectFlag gives the command --project, which does the same for one run.
+	// AlsoProject implies it.
+	ProjectFlag bool
 	// Search is set if it can run for long. A server runs only so many at once.
 	Search bool
 	// Farm is set if the command can send its attempts to a proof farm.
@@ -118,10 +121,14 @@ func (v *Verb) ToolName() string {
 
 // Params returns what v takes, on either surface.
 func (v *Verb) Params() []Param {
-	if v.Remote == nil {
-		return v.Run.params()
+	params := v.Run.params()
+	if v.Remote != nil {
+		params = slices.Concat(params, readerParams)
 	}
-	return slices.Concat(v.Run.params(), readerParams)
+	if v.hasProjectFlag() {
+		params = slices.Concat(params, projectParams)
+	}
+	return params
 }
 
 // ToolParams returns what v's tool takes.

@@ -12,12 +12,12 @@ func init() {
 	add(&Verb{
 		Name: "verify", Usage: "NAME... | --all", Group: Check, Page: "explore", Effect: Records,
 		Summary: "Run a function's test cases again",
-		Doc:     "Verify runs each property on its 200 cases and corrects the stored guarantee.\nIt exits 2 if a property fails.",
+		Doc:     "Verify runs each property on its 200 cases and corrects the stored level.\nIt exits 2 if a property fails.",
 		Example: "oath verify reverse\noath verify --explain reverse",
-		Tool:    "Run each property of a stored function on its 200 test cases again, and correct its guarantee.",
+		Tool:    "Run each property of a stored function on its 200 test cases again, and correct its level.",
 		Run:     Runs(verify),
 	}, &Verb{
-		Name: "explore", Usage: "NAME... | --all", Group: Check, Page: "explore", Effect: Records, Search: true,
+		Name: "explore", Usage: "NAME... | --all", Group: Check, Page: "explore", Effect: Records, Search: true, ProjectFlag: true,
 		Summary: "Search hard for inputs that break a function's properties",
 		Doc: `Explore runs each property on inputs that the 200 test cases never reach: the
 program's own literals, large and extreme numbers, real text, long lists and deep
@@ -58,7 +58,7 @@ func exploreInputs(c *Call, in exploreArgs) Result {
 	defer stop()
 	return in.within(c, func(ctx context.Context) Result {
 		opts := kernel.ExploreOptions{Prop: in.Prop, Cases: in.Cases, Seed: in.Seed, Witnesses: in.Witnesses, ReadOnly: c.readOnly(), Progress: step}
-		results, err := c.Kernel.Explore(ctx, in.selected(), opts)
+		results, err := c.Kernel.Explore(ctx, c.functions(in.selection), opts)
 		r := each(results, err, render.Explorations)
 		r.Advice = render.ExploreAdvice(results)
 		for _, x := range results {
