@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 
+	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/kernel/internal/exploring"
 )
 
@@ -19,7 +20,7 @@ type (
 )
 
 // ErrNoWitness refuses an input that does not get past a property's guards.
-var ErrNoWitness = exploring.ErrNoWitness
+var ErrNoWitness = explore.ErrNoWitness
 
 // Explore searches the properties of the selected functions for counterexamples
 // with package explore, and keeps finds and witnesses in evidence/. It changes no

@@ -42,8 +42,9 @@ func (r *run) prove(ctx context.Context) error {
 func (r *run) goals() (goals []o1.PropRef) {
 	open := func(c *claim) bool { return c.chosen && !c.settled }
 	if !r.recalled || slices.ContainsFunc(r.claims, open) {
-		for _, ref := range r.guide.Subjects() {
-			for _, c := range r.byRef[ref] {
+		subjects := r.guide.Subjects()
+		for _, c := range r.claims {
+			if r.guide.Witnessed(c.ref) || slices.Contains(subjects, c.ref) {
 				c.settled = c.settled && !c.OK()
 			}
 		}
@@ -122,7 +123,7 @@ func verdictOf(name string, result prover.Result) kernel.PropVerdict {
 	case !t.NoFault():
 		v.Detail = "holds only where evaluation returns: " + strings.Join(t.Hazards(), "; ")
 	case result.Unwitnessed:
-		v.Detail = "no input is known to meet its guard"
+		v.Detail = "no input is known to meet its guard: give one in a proof file, as (witness FUNC.PROP EXPR ...)"
 	}
 	return v
 }

@@ -46,7 +46,7 @@ func (f *File) nextDefinition(offset int32) int32 {
 }
 
 // topLevelOpenings are how the forms of source and proof files start.
-var topLevelOpenings = []string{"(defn ", "(data ", "(type ", "(lemma ", "(proof ", "(terminates ", "(tested "}
+var topLevelOpenings = []string{"(defn ", "(data ", "(type ", "(lemma ", "(proof ", "(terminates ", "(tested ", "(witness "}
 
 func (r *reader) unopened() *Error {
 	e := r.Errorf(Span{r.pos, r.pos + 1}, "unexpected %c", r.Text[r.pos])

@@ -172,6 +172,7 @@ func (r *run) prove(ctx context.Context, goals []o1.PropRef, change func(*prover
 			known, err = r.Known(ref, key)
 		}
 		known.Searched = cmp.Or(r.searched[ref], known.Searched)
+		known.Inputs = slices.Concat(r.witnesses[ref], known.Inputs)
 		if r.tested[key] {
 			known.Skip, known.Certificates = true, nil
 		}

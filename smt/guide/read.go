@@ -38,6 +38,8 @@ type Guide struct {
 	memory  *o1.Memory     // that of env
 	items   []*item        // each after those that it uses
 	claims  map[string]*statement
+	// witnesses are inputs that get past the guards of a property.
+	witnesses map[o1.PropRef][][]o1.Term
 }
 
 // A Kind says which form an [Outcome] is about.
@@ -85,9 +87,9 @@ type topForm struct {
 
 // Read reads proof files. It proves nothing, and changes nothing in the program.
 func Read(program Program, sources ...Source) *Guide {
-	g := &Guide{program: program, memory: o1.NewMemory(program.Env), claims: map[string]*statement{}}
+	g := &Guide{program: program, memory: o1.NewMemory(program.Env), claims: map[string]*statement{}, witnesses: map[o1.PropRef][][]o1.Term{}}
 	g.env = &shorthand.Env{Env: g.memory, Aliases: maps.Clone(program.Env.Aliases)}
-	var ghosts []topForm
+	var ghosts, witnesses []topForm
 	var items []*item
 	for _, source := range sources {
 		file, damaged, err := syntax.Salvage(source.Path, source.Text)
@@ -102,8 +104,10 @@ func Read(program Program, sources ...Source) *Guide {
 				ghosts = append(ghosts, topForm{file, form})
 			case kind == Lemma || kind == Proof || kind == Termination || kind == Tested:
 				items = append(items, &item{kind: kind, name: form.Name(), file: file, form: form})
+			case kind == "witness":
+				witnesses = append(witnesses, topForm{file, form})
 			default:
-				g.failed(hinted(file.Errorf(form.Span, "this is no form of a proof file"), "write lemma, proof, terminates, tested, defn or data"))
+				g.failed(hinted(file.Errorf(form.Span, "this is no form of a proof file"), "write lemma, proof, terminates, tested, witness, defn or data"))
 			}
 		}
 	}
@@ -113,6 +117,9 @@ func Read(program Program, sources ...Source) *Guide {
 	}
 	for _, it := range items {
 		it.broken = it.broken || g.failed(g.elaborate(it))
+	}
+	for _, form := range witnesses {
+		g.failed(g.readWitness(form))
 	}
 	g.order(items)
 	slices.SortStableFunc(g.Errors, func(a, b *syntax.Error) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })

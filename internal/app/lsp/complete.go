@@ -55,7 +55,7 @@ const placeholder = "\x00"
 
 var (
 	topLevelWords = strings.Fields("defn data type")
-	proofWords    = strings.Fields("lemma proof terminates tested")
+	proofWords    = strings.Fields("lemma proof terminates tested witness")
 	stepWords     = strings.Fields("auto use have do decreases unfold hide")
 	typeWords     = strings.Fields("Int Bool Rat Float ->")
 	headWords     = strings.Fields("fn let if cond else match list with implies and or not neg fp-eq to-rat to-float floor hmac-sha256 bytes-eq-ct")

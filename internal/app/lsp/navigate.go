@@ -101,7 +101,7 @@ func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymb
 	}
 	for _, top := range doc.Forms {
 		declarations(doc, top, add)
-		if head := top.Head(); top.Name() != "?" && (head == "proof" || head == "terminates" || head == "tested") {
+		if head := top.Head(); top.Name() != "?" && (head == "proof" || head == "terminates" || head == "tested" || head == "witness") {
 			add(symbol{}, &declaration{doc, top, top, top.Items[1]})
 		}
 	}

@@ -57,6 +57,9 @@ func (r *proofReader) asFunction(top *syntax.Form) *syntax.Form {
 			params.Items = append(params.Items, group(syntax.List, binder, word("Int")))
 		}
 		body = r.step(item(top, 3))
+	case "witness":
+		r.claim(name)
+		body = expressions(top.Items[min(2, len(top.Items)):]...)
 	case "terminates":
 		r.claimed = append(r.claimed, occurrence{symbol: symbol{name: name.Text}, Span: name.Span})
 		if d := r.declarations()[symbol{name: name.Text}]; d != nil {

@@ -6,14 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oath/oath/eval"
 	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1/syntax/source"
 )
-
-// ErrNoWitness refuses an input that does not get past a property's guards.
-var ErrNoWitness = errors.New("it does not satisfy the guard, so the conclusion is not reached")
 
 // addWitnesses checks the witnesses of the options, and gives them to the one of
 // chosen that they are for.
@@ -44,21 +40,9 @@ func (e *run) readWitness(ctx context.Context, s *propSearch, text string) (evid
 	if err != nil {
 		return evidence.Witness{}, err
 	}
-	// A value is kept as a literal where it has one, so that it rests on no
-	// definition outside the property's cone.
-	for i, input := range inputs {
-		value, err := eval.Eval(ctx, e.snap, input)
-		if err != nil {
-			return evidence.Witness{}, err
-		}
-		if literal, err := eval.ToTerm(e.snap, value, s.prop.Binders[i]); err == nil {
-			inputs[i] = literal
-		}
-	}
-	if reached, err := explore.Reaches(ctx, e.snap, s.ref, inputs); err != nil {
-		return evidence.Witness{}, fmt.Errorf("the guard fails on it: %w", err)
-	} else if !reached {
-		return evidence.Witness{}, ErrNoWitness
+	inputs, err = explore.Witness(ctx, e.snap, s.ref, s.prop.Binders, inputs)
+	if err != nil {
+		return evidence.Witness{}, err
 	}
 	objects, err := evidence.EncodeInputs(s.prop, inputs)
 	return evidence.Witness{Text: text, Inputs: objects}, err

@@ -143,7 +143,7 @@ func (p *printer) style(f *syntax.Form, r role) style {
 		return style{lead: 3, indent: body}
 	case head == "let" && f.Items[len(f.Items)-1].Head() == "let":
 		return style{lead: 2, indent: p.col} // a run of lets does not drift right
-	case slices.Contains([]string{"fn", "let", "match", "type", "terminates", "tested", "have"}, head):
+	case slices.Contains([]string{"fn", "let", "match", "type", "terminates", "tested", "witness", "have"}, head):
 		return style{lead: 2, indent: body}
 	case head == "":
 		return style{lead: 1, indent: p.col + 1}
