@@ -19,7 +19,7 @@ func Check(result *kernel.CheckResult) string {
 	}
 	counts := map[journal.Status]int{}
 	for _, r := range result.Reports {
-		counts[r.Status]++
+		counts[r.Outcome()]++
 	}
 	p.line("mistakes: %d, falsified: %d, passed: %d; nothing was stored", len(result.Errors), counts[journal.Falsified], counts[journal.Accepted])
 	return p.String()

@@ -32,7 +32,7 @@ func Update(r *kernel.UpdateResult) string {
 	for _, report := range r.Reports {
 		switch report.Status {
 		case journal.Accepted, journal.Falsified:
-			p.line("%s %-16s #%s → #%s  %s%s", mark(report.Status), report.Name, report.Prev.Short(), report.Hash.Short(),
+			p.line("%s %-16s #%s → #%s  %s%s", mark(report.Outcome()), report.Name, report.Prev.Short(), report.Hash.Short(),
 				putDetail(report), kernel.TotalitySuffix(report.Termination))
 			for _, prop := range report.Props {
 				if !prop.OK() {

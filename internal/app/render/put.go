@@ -36,12 +36,15 @@ func (p *page) bound(r kernel.PutReport) {
 	if !r.Prev.IsZero() {
 		repointed = fmt.Sprintf("  (name repointed; old version %s remains immutable)", r.Prev.Short())
 	}
-	p.line("%s %-16s #%s  %s%s%s", mark(r.Status), r.Name, r.Hash.Short(), putDetail(r), kernel.TotalitySuffix(r.Termination), repointed)
+	p.line("%s %-16s #%s  %s%s%s", mark(r.Outcome()), r.Name, r.Hash.Short(), putDetail(r), kernel.TotalitySuffix(r.Termination), repointed)
 	if r.Confinement != "" {
 		p.line("    capabilities: %s", r.Confinement)
 	}
 	for _, prop := range r.Props {
 		p.prop(prop)
+	}
+	for _, f := range r.Findings {
+		p.line("    %s", shorten(f.String(), "`oath get` shows it whole"))
 	}
 }
 
@@ -56,6 +59,8 @@ func (p *page) prop(prop kernel.PropReport) {
 func putDetail(r kernel.PutReport) string {
 	if r.Kind == journal.KindData {
 		return fmt.Sprintf("data (%d constructors)", r.Ctors)
+	} else if r.Outcome() != r.Status {
+		return "FALSIFIED by an earlier search"
 	}
 	return r.Guarantee
 }
@@ -113,6 +118,15 @@ func Verifications(vs []kernel.Verification) string {
 	return Each(vs, "\n", func(v kernel.Verification) string {
 		return heading(v.Target) + strings.TrimSuffix(Verify(v), "\n") + "\n"
 	})
+}
+
+// VerifyAdvice returns what goes to stderr beside [Verify].
+func VerifyAdvice(v kernel.Verification) string {
+	var p page
+	for _, f := range v.Findings {
+		p.line("%s is falsified by an earlier search: %s", v.Name, shorten(f.String(), "`oath get` shows it whole"))
+	}
+	return p.String() + Warnings(v.Warnings)
 }
 
 // PutAdvice returns what goes to stderr beside [Put]: the warnings, and the

@@ -100,7 +100,7 @@ func (e *Exit) raiseForPuts(reports ...kernel.PutReport) {
 	for _, r := range reports {
 		e.raiseIf(r.Status == journal.Rejected, Failed)
 		e.raiseIf(r.Status == journal.Blocked, Blocked)
-		e.raiseIf(r.Status == journal.Falsified, Counterexample)
+		e.raiseIf(r.Outcome() == journal.Falsified, Counterexample)
 	}
 }
 

@@ -37,9 +37,10 @@ func verify(c *Call, in struct {
 }) Result {
 	results, err := c.Kernel.Verify(c.Context, in.selected(), kernel.VerifyOptions{Explain: in.Explain, ReadOnly: c.readOnly()})
 	r := each(results, err, render.Verifications)
-	r.Advice = render.Each(results, "", func(v kernel.Verification) string { return render.Warnings(v.Warnings) })
+	r.Advice = render.Each(results, "", render.VerifyAdvice)
 	for _, v := range results {
 		r.Exit.raiseForTests(v.Props)
+		r.Exit.raiseIf(len(v.Findings) > 0, Counterexample)
 	}
 	return r
 }

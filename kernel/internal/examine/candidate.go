@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/oath/oath/analysis"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -14,8 +15,10 @@ import (
 type Candidate struct {
 	*syntax.Definition
 	// Meta is its metadata, merged with that of the snapshot.
-	Meta     *o1.Meta
-	Tests    []PropReport
+	Meta  *o1.Meta
+	Tests []PropReport
+	// Findings are the counterexamples that the store has, beyond those of Tests.
+	Findings []evidence.Finding
 	Binders  [][]string // by property, where their names are known
 	Warnings []*syntax.Error
 	// TotalCallees holds the verdicts, better than the stored ones, that its own

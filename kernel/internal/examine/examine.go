@@ -11,6 +11,7 @@ import (
 	"github.com/oath/oath/analysis"
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
@@ -57,6 +58,9 @@ func (x *Examiner) Examine(ctx context.Context, def *syntax.Definition) (*Candid
 		c.Meta, err = c.Merge(x.env)
 	}
 	if err == nil {
+		c.Findings, err = x.findings(c)
+	}
+	if err == nil {
 		err = x.advise(ctx, c)
 	}
 	if errors.As(err, new(*o1.LimitError)) {
@@ -93,6 +97,20 @@ func (x *Examiner) analyse(ctx context.Context, def *syntax.Definition) (c *Cand
 		c.capabilities, err = analysis.Confinement(x.env, f)
 	}
 	return c, err
+}
+
+// findings returns the stored counterexamples to those of c's properties that pass their tests.
+func (x *Examiner) findings(c *Candidate) ([]evidence.Finding, error) {
+	if len(c.Tests) == 0 {
+		return nil, nil
+	}
+	ev, err := evidence.Read(x.snap, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(ev.Written(x.snap, c.ID, c.Naming), func(f evidence.Finding) bool {
+		return slices.ContainsFunc(c.Tests, func(t PropReport) bool { return t.Name == f.Prop && !t.OK() })
+	}), nil
 }
 
 // Assume binds def's name with no tests or analyses, so that others can be

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
@@ -22,6 +23,8 @@ type Report struct {
 	Ctors       int            `json:"ctors,omitempty"`
 	Error       string         `json:"error,omitempty"`
 	Props       []PropReport   `json:"props,omitempty"`
+	// Findings are counterexamples that the cases miss, from an earlier search.
+	Findings []evidence.Finding `json:"counterexamples,omitempty"`
 
 	// The entry that records the attempt: its seq, and its digest (SPEC §8.2.2).
 	JournalPosition int64  `json:"journal_position,omitempty"`
@@ -35,6 +38,14 @@ type Report struct {
 // Bound reports whether the name now points at the definition.
 func (r Report) Bound() bool { return r.Status == journal.Accepted || r.Status == journal.Falsified }
 
+// Outcome is the status, unless that is accepted and there are findings.
+func (r Report) Outcome() journal.Status {
+	if r.Status == journal.Accepted && len(r.Findings) > 0 {
+		return journal.Falsified
+	}
+	return r.Status
+}
+
 // Report describes c, given its merged metadata, as if its name were bound.
 func (c *Candidate) Report(meta *o1.Meta) Report {
 	r := Report{Name: c.Name, Hash: c.ID, Kind: journal.Kind(c.Def.Kind()), Status: journal.Accepted, Warnings: c.Warnings}
@@ -43,7 +54,7 @@ func (c *Candidate) Report(meta *o1.Meta) Report {
 		return r
 	}
 	r.Guarantee, r.Termination, r.Confinement = meta.Guarantee.String(), meta.Termination, CapabilitiesText(meta)
-	r.Props = c.Tests
+	r.Props, r.Findings = c.Tests, c.Findings
 	if meta.Guarantee.Level == o1.Falsified {
 		r.Status = journal.Falsified
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/binder"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/shrink"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
@@ -19,6 +20,8 @@ type Verification struct {
 	Level     o1.Level     `json:"level"`
 	Guarantee string       `json:"guarantee"`
 	Props     []PropReport `json:"props"`
+	// Findings are counterexamples that the cases miss, from an earlier search.
+	Findings []evidence.Finding `json:"counterexamples,omitempty"`
 
 	Warnings []*syntax.Error `json:"warnings,omitempty"`
 }
@@ -48,6 +51,9 @@ func Verify(ctx context.Context, s *store.Store, config Config, sel target.Selec
 		}
 		c := &Candidate{Definition: &syntax.Definition{Name: t.Name, Def: f, ID: t.Hash, Naming: stored.Naming(stored.Name)}, Meta: stored.Clone()}
 		c.Tests, err = Test(ctx, snap, x.compiler, c.ID, c.Naming, config.Workers)
+		if err == nil {
+			c.Findings, err = x.findings(c)
+		}
 		if err != nil {
 			return v, err
 		}
@@ -60,7 +66,7 @@ func Verify(ctx context.Context, s *store.Store, config Config, sel target.Selec
 			}
 			err = x.warnOfUnreachedConclusions(ctx, c)
 		}
-		v = Verification{Target: t, Level: c.Meta.Guarantee.Level, Guarantee: c.Meta.Guarantee.String(), Props: c.Tests, Warnings: c.Warnings}
+		v = Verification{Target: t, Level: c.Meta.Guarantee.Level, Guarantee: c.Meta.Guarantee.String(), Props: c.Tests, Findings: c.Findings, Warnings: c.Warnings}
 		if !reflect.DeepEqual(c.Meta, stored) {
 			stale = append(stale, v)
 		}
