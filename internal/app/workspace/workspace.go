@@ -32,6 +32,7 @@ type Workspace struct {
 	mirroring sync.Mutex
 	mirror    *kernel.Kernel
 	mirrored  string // the digest of the project that mirror has
+	answers   answers
 }
 
 // Open opens the folder dir, which may be empty.
@@ -44,7 +45,7 @@ func Open(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a project is a folder: %w", err)
 	}
-	return &Workspace{Root: root}, nil
+	return &Workspace{Root: root, answers: answers{kept: map[question]*keptAnswer{}}}, nil
 }
 
 // Close lets go of the folder.
@@ -65,10 +66,14 @@ func (w *Workspace) Kernel(ctx context.Context, p *project.Project, opts kernel.
 	if digest == w.mirrored {
 		return w.mirror, nil
 	}
+	if opts.Solver != nil {
+		opts.Solver = w.answers.over(opts.Solver)
+	}
 	k, err := p.Mirror(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
+	w.answers.sweep()
 	w.mirror, w.mirrored = k, digest
 	return k, nil
 }
