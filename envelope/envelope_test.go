@@ -17,6 +17,7 @@ import (
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/internal/journaltest"
+	rule "github.com/oath/oath/internal/rules/authority"
 )
 
 var (
@@ -242,8 +243,8 @@ func TestRevisionsAreUnboundedNumbers(t *testing.T) {
 		a, b := decimal.Draw(t, "a"), decimal.Draw(t, "b")
 		x, _ := new(big.Int).SetString(a, 10)
 		y, _ := new(big.Int).SetString(b, 10)
-		if got := envelope.Revision(a).Compare(envelope.Revision(b)); got != x.Cmp(y) {
-			t.Errorf("comparing %s with %s gives %d", a, b, got)
+		if got, err := rule.Earlier(a, b); err != nil || got != (x.Cmp(y) < 0) {
+			t.Errorf("is %s before %s: %v, %v", a, b, got, err)
 		}
 		if got := envelope.Revision(a).Next(); string(got) != x.Add(x, big.NewInt(1)).String() {
 			t.Errorf("after %s comes %s", a, got)

@@ -1,5 +1,10 @@
 package envelope
 
+import (
+	"github.com/oath/oath/internal/rules"
+	rule "github.com/oath/oath/internal/rules/authority"
+)
+
 // A Publication asks that a name be moved from one artifact to another
 // (SPEC §8.6.1). It holds no verdict: those are the store's to work out.
 type Publication struct {
@@ -79,10 +84,14 @@ func Accept(s Signed, principal, name, artifact string, head Head) (*Publication
 		return nil, broken(RuleStoreArtifact, "the statement is about #%.12s, but the source is #%.12s", p.Artifact, artifact)
 	case p.Name != name:
 		return nil, broken(RuleStoreName, "the statement is for %.80q, not %.80q", p.Name, name)
-	case p.Parent != head.Parent:
+	}
+	now, cited := rule.Head{Parent: head.Parent, Rev: string(head.ParentRev)}, rule.Head{Parent: p.Parent, Rev: string(p.ParentRev)}
+	switch rules.Must(rule.JudgeParent(now, cited)) {
+	case rule.Current:
+		return p, nil
+	case rule.OtherParent:
 		return nil, broken(ruleStoreCAS, "the statement was signed over parent %.12s, but the name is now at %.12s", p.Parent, head.Parent)
-	case p.ParentRev != head.ParentRev:
+	default:
 		return nil, broken(RuleStoreRev, "the statement was signed over revision %.40s, but the name is now at %s", p.ParentRev, head.ParentRev)
 	}
-	return p, nil
 }

@@ -4,6 +4,7 @@
 package rules
 
 //go:generate go run ../../cmd/oath compile ../../fixtures/models/licence -o licence --export verdict,is-cause,weakest,assess
+//go:generate go run ../../cmd/oath compile ../../fixtures/models/authority -o authority --export next,earlier,unheld,reserve,delegate,judge-reservation,judge-delegation,own,governor,claims,is-retained,judge-binding,judge-parent
 
 // Must returns the result of a generated function. Every function of a model is
 // proven to return, so an error is a bug in the caller or the compiler. It must not

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/rules"
+	rule "github.com/oath/oath/internal/rules/authority"
 	"github.com/oath/oath/journal"
 )
 
@@ -41,7 +43,7 @@ func (s *State) Accept(signed envelope.Signed, principal string) (*journal.Entry
 	e := &journal.Entry{Author: principal, Status: journal.Accepted}
 	switch statement := statement.(type) {
 	case *envelope.Reservation:
-		e.Kind, e.Name, err = journal.KindReserve, string(statement.Namespace), s.checkReservation(statement)
+		e.Kind, e.Name, err = journal.KindReserve, string(statement.Namespace), s.checkReservation(statement, s.usedGrant(statement.Pubkey))
 	case *envelope.Delegation:
 		e.Kind, e.Name, err = journal.KindDelegate, string(statement.Namespace), s.checkDelegation(statement)
 	default:
@@ -54,43 +56,44 @@ func (s *State) Accept(signed envelope.Signed, principal string) (*journal.Entry
 	return e, nil
 }
 
-func (s *State) checkReservation(r *envelope.Reservation) error {
-	if held, err := s.checkClaim(r); held || err != nil {
-		return err
+// checkReservation applies SPEC §8.7.3. Names already published under the prefix are
+// no reason to refuse (RES-NO-CAPTURE): their owners keep them. delegateOf is a prefix
+// under which the key acts as a delegate, or empty.
+func (s *State) checkReservation(r *envelope.Reservation, delegateOf envelope.Pattern) error {
+	p, held := s.prefix(r.Namespace), s.Overlapping(r.Namespace)
+	var overlapping []rule.Prefix
+	within := false
+	for _, other := range held {
+		overlapping = append(overlapping, s.prefix(other.Pattern))
+		within = within || other.Pattern.Covers(string(r.Namespace))
 	}
-	return s.checkNoDelegate(r.Pubkey)
+	switch rules.Must(rule.JudgeReservation(p, overlapping, within, delegateOf != "", reservationOf(r))) {
+	case rule.Claimable:
+		return nil
+	case rule.Outdated:
+		return refuse(ruleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
+	case rule.Barred:
+		return refuse(ruleNotAuthority, "key %.12s has published as a delegate of %s, and a delegate may not reserve; use another key", r.Pubkey, delegateOf)
+	default:
+		rival := held[slices.IndexFunc(held, func(p Prefix) bool { return p.Holder != r.Pubkey })]
+		return refuse(ruleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, rival.Holder, rival.Pattern)
+	}
 }
 
-// checkClaim applies SPEC §8.7.3. Names already published under the prefix are no
-// reason to refuse (RES-NO-CAPTURE): their owners keep them. held is set if the key
-// governs all of the prefix already, and gains no name by asking.
-func (s *State) checkClaim(r *envelope.Reservation) (held bool, err error) {
-	if p := s.Prefix(r.Namespace); r.Authority != p.Holder || r.AuthorityRev != p.Rev {
-		return false, refuse(ruleCurrent, "%s has changed since the statement was signed: key %.12s holds it, at revision %s", p.Pattern, p.Holder, p.Rev)
-	}
-	for _, p := range s.Overlapping(r.Namespace) {
-		if p.Holder != r.Pubkey {
-			return false, refuse(ruleFirstCome, "cannot reserve %s: key %.12s holds %s", r.Namespace, p.Holder, p.Pattern)
-		}
-		held = held || p.Pattern.Covers(string(r.Namespace))
-	}
-	return held, nil
-}
-
-// checkNoDelegate keeps a key that acts as anyone's delegate from taking any prefix
-// (SPEC §8.7.7). Nobody agrees to a grant, so one that was never used does not count.
-func (s *State) checkNoDelegate(key string) error {
+// usedGrant returns a prefix under which key acts as a delegate (SPEC §8.7.7), or "".
+// Nobody agrees to a grant, so one that was never used does not count.
+func (s *State) usedGrant(key string) envelope.Pattern {
 	for _, pattern := range s.DelegatedTo(key) {
 		if s.prefixes[pattern].grants[key].used {
-			return refuse(ruleNotAuthority, "key %.12s has published as a delegate of %s, and a delegate may not reserve; use another key", key, pattern)
+			return pattern
 		}
 	}
-	return nil
+	return ""
 }
 
 // DelegatedTo returns the prefixes of which key is now a delegate.
 func (s *State) DelegatedTo(key string) []envelope.Pattern {
-	return slices.DeleteFunc(s.patterns(), func(p envelope.Pattern) bool { return !slices.Contains(s.Prefix(p).Delegates, key) })
+	return slices.DeleteFunc(s.patterns(), func(p envelope.Pattern) bool { return !slices.Contains(s.prefix(p).Delegates, key) })
 }
 
 // Observe takes in one name's entries, to learn which delegates have used their
@@ -112,19 +115,18 @@ func (s *State) Observe(name string, entries []journal.Entry) {
 }
 
 func (s *State) checkDelegation(d *envelope.Delegation) error {
-	p := s.Prefix(d.Namespace)
-	current := slices.Contains(p.Delegates, d.Subject)
-	switch {
-	case !p.Held():
+	switch p := s.prefix(d.Namespace); rules.Must(rule.JudgeDelegation(p, delegationOf(d))) {
+	case rule.Effective:
+		return nil
+	case rule.Unreserved:
 		return refuse(envelope.RuleGrantorIsHolder, "%s is not reserved; a delegation names exactly a reserved prefix", p.Pattern)
-	case d.Pubkey != p.Holder:
+	case rule.NotHolder:
 		return refuse(envelope.RuleGrantorIsHolder, "key %.12s holds %s, and only the holder may %s", p.Holder, p.Pattern, d.Op)
-	case d.AuthorityRev != p.Rev:
+	case rule.Superseded:
 		return refuse(ruleDelegation, "the statement was signed over revision %.40s of %s, which is now at %s", d.AuthorityRev, p.Pattern, p.Rev)
-	case d.Op == envelope.Grant && current:
+	case rule.GrantedAlready:
 		return refuse(ruleDelegation, "key %.12s is already a delegate of %s", d.Subject, p.Pattern)
-	case d.Op == envelope.Revoke && !current:
+	default:
 		return refuse(ruleDelegation, "key %.12s is not a delegate of %s, so there is nothing to revoke", d.Subject, p.Pattern)
 	}
-	return nil
 }

@@ -1,9 +1,9 @@
 package authority
 
 import (
-	"slices"
-
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/rules"
+	rule "github.com/oath/oath/internal/rules/authority"
 	"github.com/oath/oath/journal"
 )
 
@@ -19,35 +19,39 @@ type Control struct {
 	// whoever signed for it (DEL-REVOCATION-RECOVERS).
 	Retained bool `json:"retained,omitempty"`
 
-	reservedAt int64 // seq of the first reservation over the name
+	covering []rule.Prefix // from the longest down
 }
 
 // Control returns who may bind name, given the name's entries in journal order.
 func (s *State) Control(name string, history []journal.Entry) Control {
-	var owner ownership
-	for i := 0; i < len(history) && !owner.settled; i++ {
+	var owner rule.Ownership
+	for i := 0; i < len(history) && !owner.Settled; i++ {
 		if e := &history[i]; e.Publication() != nil {
-			owner.add(e, e.AuthorPubkey)
+			owner = own(owner, e, e.AuthorPubkey)
 		} else if e.Binds() {
-			owner.add(e, "")
+			owner = own(owner, e, "")
 		}
 	}
 	return s.control(name, owner)
 }
 
-func (s *State) control(name string, owner ownership) Control {
-	c := Control{Name: name, Owner: owner.key}
+// own takes in the next entry that binds a name, and the key whose statement asked
+// for it, if any.
+func own(o rule.Ownership, e *journal.Entry, author string) rule.Ownership {
+	return rules.Must(rule.Own(o, author, e.Status == journal.Accepted, e.Seq))
+}
+
+func (s *State) control(name string, owner rule.Ownership) Control {
+	c := Control{Name: name, Owner: owner.Key}
 	for _, pattern := range envelope.Covering(name) {
-		p := s.Prefix(pattern)
-		if !p.Held() {
-			continue
+		if s.prefixes[pattern] != nil { // any other is unheld
+			c.covering = append(c.covering, s.prefix(pattern))
 		}
-		if c.Prefix == nil {
-			c.Prefix, c.reservedAt = &p, p.Since // RES-MOST-SPECIFIC
-		}
-		c.reservedAt = min(c.reservedAt, p.Since)
 	}
-	c.Retained = c.Prefix != nil && owner.key != "" && !c.claims(owner.key, owner.seq)
+	if governor := rules.Must(rule.Governor(c.covering)); governor.Holder != envelope.None {
+		c.Prefix = new(shown(governor))
+	}
+	c.Retained = rules.Must(rule.IsRetained(c.covering, owner))
 	return c
 }
 
@@ -55,49 +59,26 @@ func (s *State) control(name string, owner ownership) Control {
 // by the holder, or after any prefix over it was reserved. The earliest counts, or
 // a holder who reserved a nested prefix would hand a revoked delegate its names back.
 func (c Control) Claims(publication *journal.Entry) bool {
-	return c.claims(publication.AuthorPubkey, publication.Seq)
-}
-
-func (c Control) claims(key string, seq int64) bool {
-	return c.Prefix != nil && (key == c.Prefix.Holder || seq >= c.reservedAt)
+	return rules.Must(rule.Claims(c.covering, publication.AuthorPubkey, publication.Seq))
 }
 
 // Permit returns the reason why the given key may not bind the name, or nil. The
 // key is empty for a caller who has proved none.
 func (c Control) Permit(key string) error {
-	switch p := c.Prefix; {
-	case p == nil:
+	p := unheld("")
+	if c.Prefix != nil {
+		p.Pattern, p.Holder, p.Delegates = string(c.Prefix.Pattern), c.Prefix.Holder, c.Prefix.Delegates
+	}
+	switch access := rules.Must(rule.JudgeBinding(p, c.Retained, c.Owner, key)); {
+	case access == rule.Permitted:
 		return nil
-	case c.Retained && key != c.Owner:
+	case access == rule.Retained:
 		return refuse(ruleExactOwnerPrevails, "key %.12s published %s before %s was reserved, and keeps it", c.Owner, c.Name, p.Pattern)
-	case c.Retained, key == p.Holder, slices.Contains(p.Delegates, key):
-		return nil
 	case key == "":
 		return refuse(ruleGovernsBinding, "%s is reserved by key %.12s, and this submission is not signed", p.Pattern, p.Holder)
 	default:
 		return refuse(ruleGovernsBinding, "%s is reserved by key %.12s, and key %.12s is not a delegate", p.Pattern, p.Holder, key)
 	}
-}
-
-// An ownership is what a name's entries so far say of its exact-name owner.
-type ownership struct {
-	key     string // empty while there is none
-	seq     int64  // of the owner's first publication
-	bound   bool
-	settled bool
-}
-
-// add takes in the next entry that binds the name, and the key whose statement
-// asked for it, if any. A name that was first bound with none never gets an owner.
-func (o *ownership) add(e *journal.Entry, author string) {
-	switch {
-	case o.settled:
-	case author == "":
-		o.settled = !o.bound
-	case e.Status == journal.Accepted:
-		o.key, o.seq, o.settled = author, e.Seq, true
-	}
-	o.bound = true
 }
 
 // FirstSigned returns the first of one name's entries that bound it under a

@@ -10,6 +10,10 @@
 // delegation, and [Control.Permit] before it moves a name. A [Monitor] shows
 // from the journal alone whether it did.
 //
+// The rules themselves are generated from an Oath model, and proven there for every
+// history. This package verifies signatures, sorts entries by prefix and words the
+// refusals.
+//
 // Holding a prefix means that a key asked for it first in one journal. It says
 // nothing about who that key belongs to (RES-NOT-ENDORSEMENT).
 package authority

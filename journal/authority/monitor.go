@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/envelope"
+	rule "github.com/oath/oath/internal/rules/authority"
 	"github.com/oath/oath/journal"
 )
 
@@ -14,11 +15,11 @@ import (
 // prefix could cover.
 type Monitor struct {
 	state  *State
-	owners map[string]*ownership
+	owners map[string]*rule.Ownership
 }
 
 // NewMonitor returns a monitor that stands before a journal's first line.
-func NewMonitor() *Monitor { return &Monitor{state: Replay(nil), owners: map[string]*ownership{}} }
+func NewMonitor() *Monitor { return &Monitor{state: Replay(nil), owners: map[string]*rule.Ownership{}} }
 
 // Check moves m past the journal's next record, and adds to the record's warnings
 // if the authority of that moment did not allow it.
@@ -39,8 +40,7 @@ func (m *Monitor) judge(r *journal.Record) error {
 	if r.Entry.Status == journal.Accepted {
 		switch statement := r.Statement.(type) {
 		case *envelope.Reservation:
-			_, err := m.state.checkClaim(statement)
-			return err
+			return m.state.checkReservation(statement, "")
 		case *envelope.Delegation:
 			return m.state.checkDelegation(statement)
 		}
@@ -60,11 +60,11 @@ func (m *Monitor) judgeBinding(r *journal.Record) error {
 	}
 	owner := m.owners[e.Name]
 	if owner == nil {
-		owner = new(ownership)
+		owner = new(rule.Ownership)
 		m.owners[strings.Clone(e.Name)] = owner
 	}
 	err := m.state.control(e.Name, *owner).Permit(key)
-	owner.add(e, strings.Clone(author))
+	*owner = own(*owner, e, strings.Clone(author))
 	if e.ForeignImport() {
 		return nil // it may have bound nothing
 	}

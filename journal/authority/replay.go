@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/oath/oath/envelope"
+	"github.com/oath/oath/internal/rules"
+	rule "github.com/oath/oath/internal/rules/authority"
 	"github.com/oath/oath/journal"
 )
 
@@ -21,6 +23,26 @@ type Prefix struct {
 // Held reports whether any key has reserved the prefix.
 func (p Prefix) Held() bool { return p.Holder != envelope.None }
 
+// shown returns p as callers see it. They share the list of delegates.
+func shown(p rule.Prefix) Prefix {
+	if len(p.Delegates) == 0 {
+		p.Delegates = nil
+	}
+	return Prefix{envelope.Pattern(p.Pattern), p.Holder, envelope.Revision(p.Rev), p.Delegates, p.Since}
+}
+
+func reservationOf(r *envelope.Reservation) rule.Reservation {
+	return rule.Reservation{Key: r.Pubkey, Authority: r.Authority, Rev: string(r.AuthorityRev)}
+}
+
+func delegationOf(d *envelope.Delegation) rule.Delegation {
+	op := rule.Revoke
+	if d.Op == envelope.Grant {
+		op = rule.Grant
+	}
+	return rule.Delegation{Key: d.Pubkey, Op: op, Subject: d.Subject, Rev: string(d.AuthorityRev)}
+}
+
 // A State is the authority that a journal gives rise to. It is not safe for
 // concurrent use.
 //
@@ -31,7 +53,7 @@ type State struct {
 }
 
 type history struct {
-	Prefix
+	prefix rule.Prefix
 	unread []*journal.Entry
 	grants map[string]*grant // the latest to each key
 }
@@ -69,34 +91,49 @@ func (s *State) Apply(e *journal.Entry) {
 		return
 	}
 	if s.prefixes[pattern] == nil {
-		s.prefixes[pattern] = &history{Prefix: unheld(pattern), grants: map[string]*grant{}}
+		s.prefixes[pattern] = &history{prefix: unheld(pattern), grants: map[string]*grant{}}
 	}
 	h := s.prefixes[pattern]
 	h.unread = append(h.unread, e)
 }
 
-func unheld(pattern envelope.Pattern) Prefix {
-	return Prefix{Pattern: pattern, Holder: envelope.None, Rev: "0"}
+func unheld(pattern envelope.Pattern) rule.Prefix {
+	p := rules.Must(rule.Unheld())
+	p.Pattern = string(pattern)
+	return p
 }
 
 // Prefix returns the state of exactly this pattern, held or not.
 func (s *State) Prefix(pattern envelope.Pattern) Prefix {
+	p := shown(s.prefix(pattern))
+	p.Delegates = slices.Clone(p.Delegates)
+	return p
+}
+
+func (s *State) prefix(pattern envelope.Pattern) rule.Prefix {
 	h := s.prefixes[pattern]
 	if h == nil {
 		return unheld(pattern)
 	}
 	for _, e := range h.unread {
-		switch statement, _ := e.Statement(); statement := statement.(type) {
-		case *envelope.Reservation:
-			h.reserve(statement, e.Seq)
-		case *envelope.Delegation:
-			h.delegate(statement, e.Seq)
-		}
+		h.count(e)
 	}
 	h.unread = nil
-	p := h.Prefix
-	p.Delegates = slices.Clone(p.Delegates)
-	return p
+	return h.prefix
+}
+
+// count takes in an accepted entry, if its signature verifies.
+func (h *history) count(e *journal.Entry) {
+	switch statement, _ := e.Statement(); statement := statement.(type) {
+	case *envelope.Reservation:
+		h.prefix = rules.Must(rule.Reserve(h.prefix, reservationOf(statement), e.Seq))
+	case *envelope.Delegation:
+		before := len(h.prefix.Delegates)
+		h.prefix = rules.Must(rule.Delegate(h.prefix, delegationOf(statement)))
+		if len(h.prefix.Delegates) > before {
+			h.grants[statement.Subject] = &grant{seq: e.Seq}
+		}
+	}
 }
 
 func (s *State) patterns() []envelope.Pattern { return slices.Sorted(maps.Keys(s.prefixes)) }
@@ -115,37 +152,4 @@ func (s *State) Overlapping(pattern envelope.Pattern) []Prefix {
 	}
 	slices.SortFunc(found, func(a, b Prefix) int { return cmp.Compare(a.Pattern, b.Pattern) })
 	return found
-}
-
-// reserve counts an accepted reservation. The highest revision holds the prefix
-// (RES-DERIVED), and of two that tie, the earlier (RES-FIRST-DEFINED).
-func (p *Prefix) reserve(r *envelope.Reservation, seq int64) {
-	next := r.AuthorityRev.Next() // RES-REV-SUCCESSOR
-	if next.Compare(p.Rev) <= 0 {
-		return
-	}
-	if !p.Held() {
-		p.Since = seq
-	}
-	if p.Holder != r.Pubkey {
-		p.Delegates = nil // grants do not outlive their grantor's authority
-	}
-	p.Holder, p.Rev = r.Pubkey, next
-}
-
-// delegate counts an accepted grant or withdrawal, if the holder at that point
-// signed it (DEL-GRANTOR-IS-HOLDER). A grant must also cite the revision of that
-// point. A withdrawal need not, since to ignore one would leave a key its access.
-func (p *history) delegate(d *envelope.Delegation, seq int64) {
-	if d.Pubkey != p.Holder {
-		return
-	}
-	i, present := slices.BinarySearch(p.Delegates, d.Subject)
-	switch {
-	case d.Op == envelope.Revoke && present:
-		p.Delegates = slices.Delete(p.Delegates, i, i+1)
-	case d.Op == envelope.Grant && !present && d.AuthorityRev == p.Rev:
-		p.Delegates = slices.Insert(p.Delegates, i, d.Subject)
-		p.grants[d.Subject] = &grant{seq: seq}
-	}
 }
