@@ -9,4 +9,13 @@
 // verdicts of their callees from metadata. What they find is metadata too: no
 // analysis rejects a definition. A verdict against one names the node at
 // fault, which the positions of package o1/syntax turn into a place in source.
+//
+// # Mutants
+//
+// A primitive becomes its neighbour (+ and -, * to +, / to *, % to /, < and <=, and
+// and or), or has its operands swapped. An Int or a character becomes one more, one
+// less or zero. Branches, adjacent arguments or fields, and arms are swapped. A
+// recursive call becomes one of its arguments, and a match an arm that binds nothing.
+// Ill-typed mutants and duplicates do not count. Each property runs 60 cases of
+// 500,000 fuel, seeded from the mutant's hash.
 package analysis

@@ -12,6 +12,11 @@
 //
 // An evaluation is what one fallible model makes of some signed assertions. It
 // is neither a proof nor legal advice, and UNSTATED is not permission.
+//
+// For a permission, any NO gives NO. For ShareAlike, any YES gives YES. Otherwise any
+// UNSTATED gives UNSTATED. Identifiers match exactly, and a compound expression is
+// UNSTATED. A model's file is shaped like model.json, where patent_grant is YES only
+// for an express grant, and share_alike for any reciprocal term, however narrow.
 package license
 
 import "github.com/oath/oath/internal/rules/licence"

@@ -17,4 +17,23 @@
 // An input is one closed term for each binder. Every failure that this package
 // returns has been confirmed on those terms by the plain evaluator. Running out
 // of fuel, depth or a limit is no failure.
+//
+// # Guards
+//
+// A guard is the G of (if G C true), (if G true C), (or (not G) C) or a function with
+// such a body, or a match with an arm that is true; also nested, or under let or and.
+// In (if G true false) the condition is the claim. The search aims for two cases in
+// five to meet the guard with five elements or more in each list or tree. It builds
+// one binder from the parts of another, calls functions that return a binder's type,
+// and repairs the comparison that failed.
+//
+// # Limits
+//
+// Work is counted in fuel, and cheap cases save up for costly ones. If even the
+// smallest inputs are costly, the search ends early and says how many it ran. It is
+// weak on conditions with no gradient, such as a remainder by a large prime.
+//
+// Shrinking keeps the way in which an input fails. It gets the fuel of ten test
+// cases, and up to 75 in a search, and says when that cut it short. An input that ran
+// out of fuel or depth, or has over 65,536 parts, is not shrunk.
 package explore

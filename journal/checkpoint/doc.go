@@ -23,4 +23,10 @@
 //
 // The formats are C2SP's signed-note, tlog-checkpoint, tlog-cosignature,
 // tlog-witness and tlog-proof, so other tools can read and write them.
+//
+// An inclusion proof's index counts from 0, and its extra data is the journal line. A
+// consistency proof is the body of a tlog-witness request. A witness that answers 409
+// with another size is asked again from there, and one that knows a longer or a
+// different history is a failure whatever the quorum. A request waits 30 seconds and
+// follows no redirect, and the time in a cosignature is not checked.
 package checkpoint

@@ -9,6 +9,52 @@
 // a second holds any warnings, and its structured result is the verb's JSON with
 // those warnings. No tool fetches a URL, or reads a path outside [Options.Project].
 // Package remote is a client.
+//
+// # Results
+//
+// In a structured result an array is under results, or for put and revert under
+// reports, and the warnings are advice. A rejection, a block, a counterexample and a
+// failed audit are results; isError means that the tool could not do its work. An
+// unknown argument is an error, but a tool that only reads warns of one that is no
+// slip for a known one. On a project, test, goal and try return ok, counts, and about
+// 12 kB of what needs attention, the gravest first.
+//
+// # The protocol
+//
+// The versions are 2025-03-26 (alone with batches, of up to 256), 2025-06-18,
+// 2025-11-25 and 2026-07-28, and 2024-11-05 without its HTTP transport. A call needs
+// no initialize before it. Searches report progress, and can be cancelled.
+//
+// On a stream, requests run in order. One that has run for two seconds lets later
+// ones by, but none overtakes a write, and none at all once the input has ended. A
+// line that is no message is skipped with a warning.
+//
+// Over HTTP a request is a POST to /mcp, with no session. The answer is JSON, or an
+// event stream if Accept asks for one, and closing the connection cancels the call.
+// The status is 401 for bad credentials or a bad stamp, 403 for another origin or a
+// Host that is not loopback on loopback, 413 for over 16 MiB, and 503 once the
+// caller's share is used up. Headers must arrive within 10 seconds, and the body
+// within a minute.
+//
+// # Signed requests
+//
+// X-Oath-Pubkey is an Ed25519 public key, and X-Oath-Signature its signature over the
+// raw body, both in hex. An ssh-agent signs nothing of 256 KiB or more, so with
+// "X-Oath-Digest: sha256" the signature is over the lines oath-request/1 and
+// sha256=HEX, each with its line feed. Whoever sees a request could send it again, so
+// its params carry a stamp:
+//
+//	"_meta": {"oath/timestamp": "2026-01-05T09:30:00Z", "oath/nonce": "6UQ2M7XKJ4ZB3N5RW2TDHYAC7E",
+//	          "oath/instance": "K5DR3WZ7QH2MBX4TNA6YFJ2LCE", "oath/host": "oath.example.com"}
+//
+// The instance is the X-Oath-Instance header of any response, and is new whenever the
+// registry starts. The host is that of the URL. A stamp is good once, at that registry,
+// within five minutes of its clock. A request with none, or with no instance, can only
+// read, or submit a signed statement that the journal does not have yet.
+//
+// The tool put takes a statement of package envelope as text in envelope, with its
+// signature; reserve and delegate take theirs in base64. Its key must also sign the
+// request. The tools head and authority give the state that a statement must cite.
 package mcp
 
 import (

@@ -9,6 +9,13 @@
 // Every rule that matches a name applies to it, and for each key the most specific
 // pattern wins, wherever it stands in the file. A policy is a safeguard, so anything
 // in the file that is not understood is an error rather than no restriction.
+//
+// The keys are checked in this order: owner_pubkey, trust_on_first_publish,
+// forbid_falsified, require_total, require_authorship_separation, min_mutation_score
+// and require_proven. Under a reservation an owner_pubkey needs that authority too.
+// A new name's body and properties always have one author. A datatype, or a function
+// with no properties or no mutants, passes min_mutation_score. Pending puts of one name
+// are decided newest first.
 package policy
 
 import (

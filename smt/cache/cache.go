@@ -4,6 +4,11 @@
 // version (SPEC §7.2), so an answer can be given again without changing any
 // verdict. [New] wraps a solver with a [Storage], usually a [Dir]. Only valid
 // attempts are kept, and whatever goes wrong with the storage is a miss.
+//
+// An attempt that ended within its budget also answers for any budget above what it
+// used, and one that exhausted it for any smaller one. Processes may share a Dir. It
+// keeps the latest 260,000 scripts or so, and only its owner can read it. Checksums
+// catch damage, and not forgery.
 package cache
 
 import (

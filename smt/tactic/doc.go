@@ -11,4 +11,20 @@
 // As in SPEC §7, a proof says that the property is true wherever its evaluation
 // returns; the theorem says whether it always does. Budgets count work
 // rather than time, so a result repeats on every machine.
+//
+// # Techniques
+//
+//   - Induction along the goal's recursion, with rewriting and linear arithmetic. A
+//     function with cases of its own is opened only where its properties do not suffice.
+//   - Generalising a stuck case, and guessing equations, bounds and invariants for its
+//     calls by comparing test values.
+//   - Arguing one member at a time, about a test that amounts to "some" or "all".
+//   - Termination by sizes, integers, differences and tuples of them, also under a
+//     lambda or on part of the domain.
+//   - Evaluating every case of a small domain; arithmetic modulo a variable; reading a
+//     polynomial over the reals.
+//   - Refutation by small inputs, random ones, and unrolling in the solver.
+//
+// It leaves alone the crypto primitives, == on functions, a datatype that has no value
+// or recurs through a function, and recursion at other type arguments.
 package tactic

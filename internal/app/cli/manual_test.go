@@ -15,10 +15,10 @@ import (
 
 const manualHead = "<!-- Written by `make bless` from the table in internal/app/verb. -->\n# Verbs and tools\n\n" +
 	"`oath VERB --help` has each verb's flags and an example. A verb marked † also works on\n" +
-	"[a registry](registry.md#using-one), with `--remote`.\n"
+	"[a registry](sharing.md#publish-to-a-registry), with `--remote`.\n"
 
-const toolsHead = "\n## MCP tools\n\nRequired arguments are in bold, but `all` can stand in for a name. The last column says\n" +
-	"[who may call a tool](mcp.md#tools).\n\n| Tool | Arguments | On | Effect |\n|---|---|---|---|\n"
+const toolsHead = "\n## MCP tools\n\nRequired arguments are in bold, but `all` can stand in for a name. A caller who may only read gets\n" +
+	"the result of a tool that records, and nothing is kept. A tool that writes refuses such a caller.\n\n| Tool | Arguments | On | Effect |\n|---|---|---|---|\n"
 
 // TestTheManualListsEveryVerb also writes that page, under make bless.
 func TestTheManualListsEveryVerb(t *testing.T) {

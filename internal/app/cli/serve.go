@@ -26,7 +26,7 @@ const registrySolverMB = 2048
 
 func (a *app) serveVerb() *verb.Verb {
 	return &verb.Verb{
-		Name: "serve", Usage: "[--project DIR | --http ADDR]", Group: verb.Share, Page: "mcp", Store: verb.NoStore, TextOnly: true,
+		Name: "serve", Usage: "[--project DIR | --http ADDR]", Group: verb.Share, Page: "editors", Store: verb.NoStore, TextOnly: true,
 		Summary: "Serve a project or the store to agents over MCP, or be a registry",
 		Doc: `Serve speaks MCP on standard input and output, and acts as --author or --key.
 With --project it works on that folder and no store, and touches no file outside it.

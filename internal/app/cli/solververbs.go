@@ -21,19 +21,19 @@ import (
 
 func (a *app) solverVerbs() []*verb.Verb {
 	return []*verb.Verb{{
-		Name: "solver", Usage: "install | status | serve", Group: verb.Upkeep, Page: "solver", Store: verb.NoStore, TextOnly: true,
+		Name: "solver", Usage: "install | status | serve", Group: verb.Upkeep, Page: "cli", Store: verb.NoStore, TextOnly: true,
 		Summary: "Install Z3, see which solver is in use, or work for a proof farm",
 		Example: "oath solver install",
 		Run:     verb.Runs(func(*verb.Call, struct{}) verb.Result { return verb.Fail(verb.ErrUsage) }),
 	}, {
-		Name: "solver install", Group: verb.Upkeep, Page: "solver", Store: verb.NoStore,
+		Name: "solver install", Group: verb.Upkeep, Page: "cli", Store: verb.NoStore,
 		Summary: "Install Z3 " + smt.PinnedVersion + " for this user",
 		Doc: "Install fetches Z3 " + smt.PinnedVersion + ", unless oath finds it already: its own release archive,\n" +
 			"checked against a pinned SHA-256, or else conda-forge's build.",
 		Example: "oath solver install",
 		Run:     verb.Runs(a.install),
 	}, {
-		Name: "solver status", Group: verb.Upkeep, Page: "solver", Store: verb.NoStore,
+		Name: "solver status", Group: verb.Upkeep, Page: "cli", Store: verb.NoStore,
 		Summary: "Show this machine's Z3, or a farm's workers, queue and cache",
 		Example: "oath solver status\noath solver status --farm nats://127.0.0.1:4222",
 		Run:     verb.Runs(a.status),
@@ -45,7 +45,7 @@ interrupted. It takes -j attempts at once from each of three classes of budget.`
 		Example: "oath solver serve --farm nats://127.0.0.1:4222",
 		Run:     verb.RunsWith(farmWorkerArgs{WallCap: z3.DefaultWallCap}, a.workForFarm),
 	}, {
-		Name: "version", Group: verb.Upkeep, Page: "solver", Store: verb.NoStore,
+		Name: "version", Group: verb.Upkeep, Page: "cli", Store: verb.NoStore,
 		Summary: "Show the versions of oath, the specification and the solver",
 		Example: "oath version",
 		Run:     verb.Runs(a.version),

@@ -29,7 +29,7 @@ It exits 0 on a pass, 1 on a finding or an error, and 2 if it could not find out
 		Tool:    "Check some definitions, or the whole store, from scratch, trusting nothing that it records: hashes, tests, termination, the journal and, from the profile proven on, proofs. The outcome is pass, fail with findings, or incomplete, which is no pass. Use it before you call work done.",
 		Run:     RunsWith(auditArgs{Format: "text"}, auditClaim),
 	}, &Verb{
-		Name: "audit --entry", Usage: "DIGEST", Group: Check, Page: "journal",
+		Name: "audit --entry", Usage: "DIGEST", Group: Check, Page: "audit",
 		Summary: "Show who signed what in the journal entry with a digest, or a prefix of it",
 		Run: Runs(func(c *Call, in struct {
 			Digest string `arg:"operand,required"`
@@ -37,7 +37,7 @@ It exits 0 on a pass, 1 on a finding or an error, and 2 if it could not find out
 			return entryResult(c.Kernel.AuditEntry(c.Context, in.Digest))
 		}),
 	}, &Verb{
-		Name: "audit --position", Usage: "N", Group: Check, Page: "journal",
+		Name: "audit --position", Usage: "N", Group: Check, Page: "audit",
 		Summary: "Show who signed what in the Nth journal entry",
 		Run: Runs(func(c *Call, in struct {
 			Position int `arg:"operand,required"`

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "check", Usage: "FILE...", Group: Write, Page: "source", Store: AnyStore,
+		Name: "check", Usage: "FILE...", Group: Write, Page: "store", Store: AnyStore,
 		Summary: "Report every mistake in source files and run their tests, storing nothing",
 		Doc: `Check does what put does, but goes on past mistakes, and neither stores nor
 journals anything. A FILE of - is standard input.

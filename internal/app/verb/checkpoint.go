@@ -15,24 +15,24 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "checkpoint", Group: Publish, Page: "checkpoints",
+		Name: "checkpoint", Group: Publish, Page: "audit",
 		Summary: "Sign the journal as it stands, so that it cannot be cut short unnoticed",
 		Doc: `Checkpoint prints a signed note (C2SP tlog-checkpoint) of the journal's length and
 Merkle root. Keep it outside the store, and check against it with log --checkpoint.`,
 		Example: "oath checkpoint --key ci.key > monday.checkpoint\noath checkpoint --key ci.key --since monday.checkpoint --witness http://localhost:7380",
 		Run:     Runs(signCheckpoint),
 	}, &Verb{
-		Name: "checkpoint inclusion", Usage: "SEQ CHECKPOINT", Group: Publish, Page: "checkpoints", TextOnly: true,
+		Name: "checkpoint inclusion", Usage: "SEQ CHECKPOINT", Group: Publish, Page: "audit", TextOnly: true,
 		Summary: "Print a proof that an entry is in a checkpoint",
 		Example: "oath checkpoint inclusion 7 monday.checkpoint > entry.tlog-proof",
 		Run:     Runs(proveInclusion),
 	}, &Verb{
-		Name: "checkpoint consistency", Usage: "OLD NEW", Group: Publish, Page: "checkpoints", TextOnly: true,
+		Name: "checkpoint consistency", Usage: "OLD NEW", Group: Publish, Page: "audit", TextOnly: true,
 		Summary: "Print a proof that one checkpoint extends another",
 		Example: "oath checkpoint consistency monday.checkpoint friday.checkpoint > week.proof",
 		Run:     Runs(proveConsistency),
 	}, &Verb{
-		Name: "checkpoint verify", Usage: "FILE --signer KEY", Group: Publish, Page: "checkpoints", Store: NoStore,
+		Name: "checkpoint verify", Usage: "FILE --signer KEY", Group: Publish, Page: "audit", Store: NoStore,
 		Summary: "Check a checkpoint or a proof, with no store",
 		Example: "oath checkpoint verify entry.tlog-proof --signer ci.pub\noath checkpoint verify week.proof --since monday.checkpoint --signer ci.pub",
 		Run:     Runs(verifyCheckpoint),

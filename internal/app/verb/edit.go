@@ -8,7 +8,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "update", Usage: "NAME... | --all", Group: Write, Page: "editing", Effect: Writes,
+		Name: "update", Usage: "NAME... | --all", Group: Write, Page: "store", Effect: Writes,
 		Summary: "Rebuild the users of a definition's old versions on the new one",
 		Doc: `Update rebuilds whatever uses an earlier version of NAME, and whatever uses
 that, matching constructors by name. It tests them all first, and then moves
@@ -20,7 +20,7 @@ if one is falsified.`,
 		Tool:    "After a name has moved, rebuild whatever uses its old versions on the new one. All are tested first, and then all of their names move or none.",
 		Run:     Runs(update),
 	}, &Verb{
-		Name: "revert", Usage: "NAME...", Group: Write, Page: "editing", Effect: Writes,
+		Name: "revert", Usage: "NAME...", Group: Write, Page: "store", Effect: Writes,
 		Summary: "Give a name back to the version that it had before",
 		Doc: `Revert puts an earlier version again, with its proofs. It is journaled, and
 policy and authority apply as they do to put. A second revert undoes the first.`,
@@ -28,7 +28,7 @@ policy and authority apply as they do to put. A second revert undoes the first.`
 		Tool:    "Give a name back to a version that it had before, with its proofs. A second revert undoes the first.",
 		Run:     Runs(revert),
 	}, &Verb{
-		Name: "outdated", Usage: "[NAME...]", Group: Read, Page: "editing", Remote: (*Call).ask,
+		Name: "outdated", Usage: "[NAME...]", Group: Read, Page: "store", Remote: (*Call).ask,
 		Summary: "List the definitions that use a superseded version of another",
 		Example: "oath outdated",
 		Tool:    "List the definitions that still use a superseded version of another. update rebuilds them.",
@@ -37,7 +37,7 @@ policy and authority apply as they do to put. A second revert undoes the first.`
 			return each(uses, err, render.Outdated)
 		}),
 	}, &Verb{
-		Name: "diff", Usage: "[A] B", Group: Read, Page: "editing", Remote: (*Call).ask,
+		Name: "diff", Usage: "[A] B", Group: Read, Page: "store", Remote: (*Call).ask,
 		Summary: "Compare the source and verdicts of two definitions",
 		Doc:     "A and B are names or hash prefixes. With B alone, A is its previous version.",
 		Example: "oath diff rate\noath diff 1d861a2e rate",

@@ -14,7 +14,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "fmt", Usage: "DIR|FILE...", Group: Write, Page: "source", Store: NoStore,
+		Name: "fmt", Usage: "DIR|FILE...", Group: Write, Page: "language", Store: NoStore,
 		Summary: "Lay out source files, keeping their comments and hashes",
 		Doc: `Fmt rewrites each file in place, as UTF-8 with LF line ends, and lists those
 that it changed. A file that cannot be read is left as it is. A DIR stands

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "call", Usage: "NAME [JSON...]", Group: Share, Page: "calling", Store: AnyStore, Search: true, AlsoProject: true,
+		Name: "call", Usage: "NAME [JSON...]", Group: Share, Page: "go", Store: AnyStore, Search: true, AlsoProject: true,
 		Summary: "Call a function on JSON, and print its result as JSON",
 		Doc: `Call takes one JSON value for each parameter, or @FILE for one that is in a file
 (@- is stdin). A value that does not fit its type is an error that names the field.`,

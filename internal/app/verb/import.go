@@ -18,7 +18,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "import", Usage: "FILE|URL", Group: Share, Page: "sharing", Effect: Writes, Store: AnyStore,
+		Name: "import", Usage: "FILE|URL", Group: Share, Page: "store", Effect: Writes, Store: AnyStore,
 		Summary: "Take in a bundle, and check and test all of it again",
 		Doc: `Import never moves a name. A member that is falsified, whose name is taken, or
 that policy refuses is stored with no name. Certificates are replayed.
@@ -28,7 +28,7 @@ and 2 if another member has a counterexample.`,
 		Example: "oath import sort.oathpkg --as their-sort",
 		Run:     Runs(importBundle),
 	}, &Verb{
-		Name: "pull", Usage: "NAME... --remote URL", Group: Share, Page: "registry", Effect: Writes, Store: AnyStore,
+		Name: "pull", Usage: "NAME... --remote URL", Group: Share, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Bring a definition and its dependencies from a registry, and check them again",
 		Doc: `Pull is import from a registry, which is never trusted: every object is hashed,
 typechecked and tested here, and its certificates are replayed. Give a hash in

@@ -17,7 +17,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "keygen", Group: Publish, Page: "publishing", Store: NoStore,
+		Name: "keygen", Group: Publish, Page: "sharing", Store: NoStore,
 		Summary: "Make an Ed25519 signing key",
 		Doc: `Keygen writes PREFIX.key, which is secret, and PREFIX.pub. It never overwrites
 either. An OpenSSH Ed25519 key works wherever --key is taken, so you may not need this.`,

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "license", Usage: "NAME... | --all", Group: Publish, Page: "licences", Remote: (*Call).ask,
+		Name: "license", Usage: "NAME... | --all", Group: Publish, Page: "sharing", Remote: (*Call).ask,
 		Summary: "Derive what the asserted licences of a definition and its dependencies permit",
 		Doc: `License folds the terms that publishers signed, under a model of what each SPDX
 identifier grants. The result is not legal advice, and UNSTATED is not permission.`,

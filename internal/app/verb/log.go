@@ -12,7 +12,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "log", Usage: "[NAME...]", Group: Read, Page: "journal",
+		Name: "log", Usage: "[NAME...]", Group: Read, Page: "audit",
 		Summary: "Show the journal of attempts, and verify all of it",
 		Doc: `Log checks the spelling, sequence, chain and signatures of every entry, and each
 signed statement against the history before it. It exits 1 on any finding, and

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "reserve", Usage: "PREFIX/*", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
+		Name: "reserve", Usage: "PREFIX/*", Group: Publish, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Claim every name under a prefix for your key",
 		Doc: `Reserve is first come, first served, and for good: a prefix cannot be released or
 transferred. Names that other keys have already published under it stay theirs.
@@ -28,7 +28,7 @@ Holding a prefix says nothing about who you are.`,
 			})
 		}),
 	}, &Verb{
-		Name: "delegate", Usage: "PREFIX/* --to KEY", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
+		Name: "delegate", Usage: "PREFIX/* --to KEY", Group: Publish, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Let another key bind names under your prefix",
 		Example: "oath delegate 'alice/*' --to ci.pub --key alice.key",
 		Tool:    "Let another key bind names under your prefix, or revoke that. It takes a signed oath-delegate/1 statement, in a signed HTTP request; `oath delegate --remote` makes both.",
@@ -39,7 +39,7 @@ Holding a prefix says nothing about who you are.`,
 			return delegate(c, in.declaration, envelope.Grant, "--to", in.To)
 		}),
 	}, &Verb{
-		Name: "revoke", Usage: "PREFIX/* --from KEY", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
+		Name: "revoke", Usage: "PREFIX/* --from KEY", Group: Publish, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Withdraw a delegation, and take back control of the names bound under it",
 		Example: "oath revoke 'alice/*' --from ci.pub --key alice.key",
 		Run: Runs(func(c *Call, in struct {
@@ -49,7 +49,7 @@ Holding a prefix says nothing about who you are.`,
 			return delegate(c, in.declaration, envelope.Revoke, "--from", in.From)
 		}),
 	}, &Verb{
-		Name: "authority", Usage: "PREFIX/* | NAME", Group: Publish, Page: "publishing", Remote: askAuthority,
+		Name: "authority", Usage: "PREFIX/* | NAME", Group: Publish, Page: "sharing", Remote: askAuthority,
 		Summary: "Show who holds a prefix, or who may bind a name",
 		Example: "oath authority 'alice/*'\noath authority alice/sort",
 		Tool:    "Give, as JSON, the key that holds a prefix such as alice/* or governs a name (authority), and the authority_rev that a reservation or delegation must cite.",

@@ -21,13 +21,13 @@ Each capability is granted only by its flag. `
 
 func init() {
 	add(&Verb{
-		Name: "run", Usage: "[flags] NAME [ARG...]", Group: Share, Page: "sharing", TextOnly: true,
+		Name: "run", Usage: "[flags] NAME [ARG...]", Group: Share, Page: "go", TextOnly: true,
 		Summary: "Run a function as a program",
 		Doc:     entryPointDoc + "Flags go before NAME, because\nall that follows it is the program's.",
 		Example: "oath run greet world\noath run --allow-readfile count-lines notes.txt",
 		Run:     Runs(run),
 	}, &Verb{
-		Name: "build", Usage: "NAME...", Group: Share, Page: "sharing",
+		Name: "build", Usage: "NAME...", Group: Share, Page: "go",
 		Summary: "Make a standalone executable of a function",
 		Doc:     entryPointDoc + "The executable needs no store.",
 		Example: "oath build greet -o greet\noath build --allow-env whoami",

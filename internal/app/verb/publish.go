@@ -12,7 +12,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "publish", Usage: "FILE... | DIR", Group: Publish, Page: "publishing", Effect: Writes, Store: AnyStore,
+		Name: "publish", Usage: "FILE... | DIR", Group: Publish, Page: "sharing", Effect: Writes, Store: AnyStore,
 		Summary: "Show, sign and submit a statement for each definition in source files",
 		Doc: `Publish shows the exact bytes that your key will sign, asks, and then submits the
 definitions one by one. A statement cites where its name stood when it was shown,

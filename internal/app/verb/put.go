@@ -15,7 +15,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "put", Usage: "FILE... | DIR", Group: Write, Page: "cli", Effect: Writes, Store: AnyStore,
+		Name: "put", Usage: "FILE... | DIR", Group: Write, Page: "store", Effect: Writes, Store: AnyStore,
 		Summary: "Typecheck, test, store and journal the definitions in source files",
 		Doc: `Put takes each definition in turn, and stops at the first that is rejected.
 A FILE of - is standard input. Every attempt is journaled. With a key, put signs
@@ -31,7 +31,7 @@ property has a counterexample.`,
 		Tool:    "Typecheck, test, store and journal each definition in source text, and bind its name. It stops at the first that is rejected. Read each line of the report: REJECTED, FALSIFIED (with a counterexample) and BLOCKED are results, not errors. Putting a name again moves it; the old version stays.",
 		Run:     Runs(put),
 	}, &Verb{
-		Name: "init", Group: Write, Page: "editing", Effect: Writes, Store: AnyStore,
+		Name: "init", Group: Write, Page: "store", Effect: Writes, Store: AnyStore,
 		Summary: "Make a store with the standard library",
 		Doc: `Init puts List, Option, Result, Pair, Str, Map, Set and the usual functions on
 them. It never moves a name that the store already has.`,

@@ -10,13 +10,13 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "ls", Usage: "[NAME...]", Group: Read, Page: "cli", Remote: (*Call).ask,
+		Name: "ls", Usage: "[NAME...]", Group: Read, Page: "store", Remote: (*Call).ask,
 		Summary: "List the named definitions and their assurance",
 		Example: "oath ls",
 		Tool:    "List the named definitions with their hashes and assurance. Start here to see what exists; if the store is empty, init adds the standard library.",
 		Run:     Runs(list),
 	}, &Verb{
-		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "source", AlsoProject: true,
+		Name: "get", Usage: "NAME... | --all", Group: Read, Page: "store", AlsoProject: true,
 		Summary: "Show a definition with its properties and verdicts",
 		Doc: `Get shows what the store holds, with every type argument and no literals.
 With --source it prints source text instead, dependencies first, which puts to
@@ -30,7 +30,7 @@ the same hashes in an empty store.`,
 			return r
 		},
 	}, &Verb{
-		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "cli", AlsoProject: true,
+		Name: "context", Usage: "NAME... | --all", Group: Read, Page: "store", AlsoProject: true,
 		Summary: "Show specifications, with no bodies, and those that they depend on",
 		Doc: `Context prints source that can be pasted, with ... for each body. A function's
 assurance comes first, and then its properties: those proven, those tested, examples, and
@@ -45,13 +45,13 @@ last any that are false. The budget is for what is printed, as text or as JSON.`
 		},
 		Run: Runs(specifications),
 	}, &Verb{
-		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "cli", AlsoProject: true, Remote: (*Call).ask,
+		Name: "dependents", Usage: "NAME... | --all", Group: Read, Page: "store", AlsoProject: true, Remote: (*Call).ask,
 		Summary: "List the definitions that refer directly to one",
 		Example: "oath dependents length",
 		Tool:    "List the definitions that refer directly to one. Look before you replace it; superseded users appear as name@hash.",
 		Run:     Runs(dependents),
 	}, &Verb{
-		Name: "eval", Usage: "EXPR", Group: Read, Page: "cli", Store: AnyStore, AlsoProject: true, Remote: (*Call).ask,
+		Name: "eval", Usage: "EXPR", Group: Read, Page: "language", Store: AnyStore, AlsoProject: true, Remote: (*Call).ask,
 		Summary: "Typecheck and evaluate an expression",
 		Example: `oath eval "(length (list 1 2 3))"`,
 		Tool:    "Typecheck and evaluate one closed expression, such as (length (list 1 2 3)). It gives the value and its type.",

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "report", Usage: "[NAME... | DIR] -o FILE", Group: Read, Page: "report", Store: AnyStore,
+		Name: "report", Usage: "[NAME... | DIR] -o FILE", Group: Read, Page: "audit", Store: AnyStore,
 		Summary: "Write one HTML page that shows what definitions rest on",
 		Doc: `Report draws a project, the named definitions, or the whole store, with all that
 they depend on. For each it shows the source, verdicts, counterexamples, surviving mutants,

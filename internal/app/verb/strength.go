@@ -7,7 +7,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "mutation", Effect: Records, Search: true, AlsoProject: true,
+		Name: "mutate", Usage: "NAME... | --all", Group: Check, Page: "properties", Effect: Records, Search: true, AlsoProject: true,
 		Summary: "Score how many wrong bodies a function's properties catch",
 		Doc: `Mutate makes each small change to the body that still typechecks, and runs the
 properties on it. It shows the changes that no property notices, and records the
@@ -19,7 +19,7 @@ own functions.`,
 		Tool:    "Score a function's properties by how many small wrong changes to its body they catch. Each survivor shows behaviour that no property pins down: add a property, or waive it if it is equivalent.",
 		Run:     Runs(mutate),
 	}, &Verb{
-		Name: "waive", Usage: "NAME MUTANT REASON", Group: Check, Page: "mutation", Effect: Writes,
+		Name: "waive", Usage: "NAME MUTANT REASON", Group: Check, Page: "properties", Effect: Writes,
 		Summary: "Record that a surviving mutant is equivalent to its function",
 		Doc: `MUTANT is the start of a hash that mutate showed. A waiver is no kill, but it
 counts toward a policy's min_mutation_score. The recorded score is STALE until
@@ -28,7 +28,7 @@ mutate runs again.`,
 		Tool:    "Record that a mutant which survived mutate is equivalent to its function, and why.",
 		Run:     Runs(waive),
 	}, &Verb{
-		Name: "cross", Usage: "A B", Group: Check, Page: "mutation", Effect: Records,
+		Name: "cross", Usage: "A B", Group: Check, Page: "properties", Effect: Records,
 		Summary: "Test each of two functions against the other's properties",
 		Doc:     "Cross compares two functions of one type that were written independently to one\nbrief. It exits 2 if they DISAGREE.",
 		Example: "oath cross insertion-sort merge-sort --record",

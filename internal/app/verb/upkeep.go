@@ -24,7 +24,7 @@ it replaces under set-aside/, and says what it could not restore.`,
 		Example: "oath fsck\noath fsck --repair",
 		Run:     Runs(fsck),
 	}, &Verb{
-		Name: "fixtures", Usage: "DIR", Group: Upkeep, Page: "conformance",
+		Name: "fixtures", Usage: "DIR", Group: Upkeep, Page: "second-kernel",
 		Summary: "Write the conformance fixtures of every name in the store",
 		Doc: `Fixtures writes the tree of SPEC §10 that another kernel must reproduce.
 Proofs and scores are as the store records them, so prove and mutate first.`,

@@ -6,7 +6,7 @@
 // of any file here:
 //
 //	add(&Verb{
-//		Name: "outdated", Usage: "[NAME...]", Group: Read, Page: "editing",
+//		Name: "outdated", Usage: "[NAME...]", Group: Read, Page: "store",
 //		Summary: "List the definitions that use a superseded version of another",
 //		Tool:    "List the definitions that still use a superseded version of another.",
 //		Remote:  (*Call).ask,

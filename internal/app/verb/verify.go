@@ -10,14 +10,14 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "verify", Usage: "NAME... | --all", Group: Check, Page: "explore", Effect: Records,
+		Name: "verify", Usage: "NAME... | --all", Group: Check, Page: "store", Effect: Records,
 		Summary: "Run a function's test cases again",
 		Doc:     "Verify runs each property on its 200 cases and corrects the stored level.\nIt exits 2 if a property fails.",
 		Example: "oath verify reverse\noath verify --explain reverse",
 		Tool:    "Run each property of a stored function on its 200 test cases again, and correct its level.",
 		Run:     Runs(verify),
 	}, &Verb{
-		Name: "explore", Usage: "NAME... | --all", Group: Check, Page: "explore", Effect: Records, Search: true, ProjectFlag: true,
+		Name: "explore", Usage: "NAME... | --all", Group: Check, Page: "properties", Effect: Records, Search: true, ProjectFlag: true,
 		Summary: "Search hard for inputs that break a function's properties",
 		Doc: `Explore runs each property on inputs that the 200 test cases never reach: the
 program's own literals, large and extreme numbers, real text, long lists and deep

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	add(&Verb{
-		Name: "prove-worker", Group: Publish, Page: "publishing", Effect: Writes, Farm: true,
+		Name: "prove-worker", Group: Publish, Page: "registry", Effect: Writes, Farm: true,
 		Summary: "Prove what waits at the proof gate, and bind or block its name",
 		Doc: `Under a require_proven policy, put leaves a name pending. Prove-worker proves the
 definition and decides. Any number may run at once, and one that is killed loses no

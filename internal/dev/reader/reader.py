@@ -574,7 +574,7 @@ class Reading:
         return members
 
     def terms(self, artifact: str, name: str = "") -> Triple:
-        """The last publication under the name, or under the first name; signed ones prevail (docs/licences.md)."""
+        """The last publication under the name, or under the first name; signed ones prevail."""
         every = [p for p in self.publications if p.triple[0] == artifact and name in ("", p.name)]
         best = [p for p in every if p.signed] or every
         return next((p.triple for p in reversed(best) if p.name == best[0].name), (artifact, "-", "-"))

@@ -1,5 +1,12 @@
 // Package licensing gathers from the journal the terms asserted for a definition and
 // for all that it depends on, and evaluates them with package license (SPEC §12).
+//
+// Terms belong to the hash that was signed for, so a new unsigned version has none, and
+// a dependency whose name has moved on keeps its own. They are those last asserted by
+// the key that first signed for that hash, or under a reservation by any key that may
+// publish there. A signed put with no licence withdraws them, and an unsigned one
+// changes nothing. A dependency has the terms of the first name that it had, so a copy
+// under another name relicenses nothing.
 package licensing
 
 import (

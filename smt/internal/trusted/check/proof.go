@@ -6,6 +6,15 @@
 // the facts, which are free of quantifiers, imply the formula. The solver does
 // all case analysis and equational reasoning, so the rules are only the ways of
 // obtaining a fact: see [Rule].
+//
+// The rules are sound for one reason: a theorem holds however the calls that never
+// return, and the divisions by zero, are given values. So any theorem can serve any
+// other proof, and a function has no equation until a step shows that it terminates.
+//
+// A generic claim is proven at Int. A generic term can only compare the values of a
+// type variable, so numbering the values of another type turns an evaluation there
+// into one at Int with the same result. That needs values that can be numbered, which
+// functions are not, and a proof that every function in the claim is total.
 package check
 
 import (
