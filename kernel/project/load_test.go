@@ -177,3 +177,11 @@ func TestOrderMeansNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestACommentThatHidesALineIsAMistake(t *testing.T) {
+	p := loadTexts("; one\r(defn one [] [] Int 1 (prop is-two [] (== one 2)))\r", "; two\r\n(defn two [] [] Int 2)\r\n")
+	want := "two\na.oath:1:6: a lone carriage return (CR) does not end a comment, so what follows it is ignored"
+	if got := outline(p); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

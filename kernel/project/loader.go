@@ -85,7 +85,13 @@ func (l *Loader) load(in inputs) *Project {
 			continue
 		}
 		p.Files, entries = append(p.Files, f.parsed), append(entries, f.entries...)
-		p.Warnings = append(p.Warnings, f.parsed.Warnings...)
+		for _, w := range f.parsed.Warnings {
+			if errors.Is(w, syntax.ErrLoneCR) { // it may hide a property from the gate
+				p.Errors = append(p.Errors, w)
+			} else {
+				p.Warnings = append(p.Warnings, w)
+			}
+		}
 	}
 	link(p, l.library, entries, l.Draft)
 	slices.SortStableFunc(p.Errors, bySource)

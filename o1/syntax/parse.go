@@ -58,6 +58,8 @@ type reader struct {
 	open  []openForm
 	items []*Form // finished forms that no closing bracket has collected yet
 	spare []Form  // allocated in bulk
+
+	loneCR bool // there is a warning of one
 }
 
 type openForm struct {
@@ -154,12 +156,17 @@ func (r *reader) atom() *Error {
 	return r.finish(f)
 }
 
+// ErrLoneCR is the cause of the warning about the first comment that swallows what an
+// editor would show as the next line.
+var ErrLoneCR = errors.New("a lone carriage return (CR) does not end a comment, so what follows it is ignored")
+
 func (r *reader) comment() {
 	line, _, _ := strings.Cut(r.text[r.pos:], "\n")
 	span := Span{r.pos, r.pos + int32(len(line))}
-	if i := strings.IndexByte(strings.TrimRight(line, "\r \t"), '\r'); i >= 0 {
-		r.warn(span.Start+int32(i), "a lone carriage return (CR) does not end a comment, so what follows it is ignored",
-			"save the file with LF or CRLF line ends")
+	if i := strings.IndexByte(strings.TrimRight(line, "\r \t"), '\r'); i >= 0 && !r.loneCR {
+		at := span.Start + int32(i)
+		w := r.Errorf(Span{at, at + 1}, "%v", ErrLoneCR).hint("save the file with LF or CRLF line ends")
+		w.Err, r.Warnings, r.loneCR = ErrLoneCR, append(r.Warnings, w), true
 	}
 	r.Comments = append(r.Comments, span)
 	r.pos = span.End
