@@ -81,3 +81,22 @@ func TestReachedByTests(t *testing.T) {
 		t.Errorf("a property that is not there: %v", err)
 	}
 }
+
+func TestAnExampleShowsThatAGuardCanHold(t *testing.T) {
+	const src = `
+		(defn digest [] [(seed Int) (xs (List Int))] Int
+		  (match xs ((Nil) seed) ((Cons x rest) (digest (%% (* (+ seed x) (+ seed x)) 1000000007) rest)))
+		  (prop guarded [(flag Bool) (seed Int) (xs (List Int))]
+		    (if (== (digest seed (Cons 5 (Cons 7 xs))) 523277668) (== flag flag) true))
+		  %s)`
+	for example, want := range map[string]bool{
+		"": false,
+		"(prop example [] (< 0 (digest 12345 (list 678 901 234))))": true,
+		"(prop other [] (< 0 (digest 12345 (list 1 2))))":           false,
+	} {
+		env, _, ref := loadLast(t, fmt.Sprintf(src, example))
+		if got, err := explore.Satisfiable(t.Context(), env, ref, explore.Options{Cases: 100}); got != want || err != nil {
+			t.Errorf("%q: got %t, %v", example, got, err)
+		}
+	}
+}

@@ -92,8 +92,9 @@ func median(counts map[int]int, total int) int {
 }
 
 // Satisfiable reports whether any input is known to get past the guards of a
-// property: a case of SPEC §4, one of opts.First, or one that a search finds. It
-// is true of a property with no guard, and false proves nothing.
+// property: a case of SPEC §4, one made of literals in the function's properties, one
+// of opts.First, or one that a search finds. It is true of a property with no guard,
+// and false proves nothing.
 func Satisfiable(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options) (bool, error) {
 	reached, err := ReachedByTests(ctx, eval.NewCompiler(defs), ref)
 	if reached || err != nil {
@@ -103,7 +104,14 @@ func Satisfiable(ctx context.Context, defs o1.Defs, ref o1.PropRef, opts Options
 	if err != nil {
 		return false, err
 	}
+	f, err := o1.LookupFunc(defs, ref.Def)
+	if err != nil {
+		return false, err
+	}
 	s.untilReached = true
+	if s.runner.root.inhabited() {
+		s.tryExamples(f.Props)
+	}
 	s.run()
 	return s.Reached > 0, s.err
 }

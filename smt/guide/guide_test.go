@@ -193,3 +193,23 @@ func TestWithNoSolver(t *testing.T) {
 		}
 	}
 }
+
+// The proof needs neither the equation of gaps nor its divisor, and the termination
+// argument has to wait for a property.
+func TestAGuidedProofRulesOutFaults(t *testing.T) {
+	const src = `
+		(defn turn [] [(n Int)] Int (if (== (% n 2) 0) (+ n 5) (- n 7))
+		  (prop falls [(n Int)] (implies (<= 10 n) (< (- (turn n) (* 6 (% (turn n) 2))) (- n (* 6 (% n 2)))))))
+		(defn gaps [] [(n Int)] Int (if (< n 10) 0 (+ (/ 60 n) (gaps (turn n)))))
+		(defn twice [] [(n Int)] Int (+ (gaps n) (gaps n))
+		  (prop doubles [(n Int)] (== (twice n) (* 2 (gaps n)))))`
+	p := program(t, src)
+	g := read(p, `
+		(terminates gaps (decreases (- n (* 6 (% n 2)))) (use (turn.falls n)))
+		(proof twice.doubles [n] (hide gaps))`)
+	report := quickly(t, g, z3test.Pinned(t), Request{})
+	allProven(t, g, report)
+	if proven := report.Results[prop(t, p, "twice.doubles")].Theorem; !proven.NoFault() {
+		t.Errorf("it holds only where evaluation returns: %v", proven.Hazards())
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt/internal/propose"
 	"github.com/oath/oath/smt/internal/rewrite"
+	"github.com/oath/oath/smt/internal/search"
 	"github.com/oath/oath/smt/internal/trusted/check"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 	"github.com/oath/oath/smt/internal/work"
@@ -184,6 +185,9 @@ func (p *proof) build() (d draft, err error) {
 	if failures == nil && p.err == nil {
 		failures = p.unending()
 	}
+	if failures == nil && p.err == nil && p.subject == nil {
+		p.ruleOutHazards()
+	}
 	err = cmp.Or(p.ctx.Err(), p.err)
 	if err != nil || failures != nil {
 		return draft{failures: failures}, err
@@ -202,6 +206,17 @@ func (p *proof) build() (d draft, err error) {
 		c.Terminates, last = p.subject.ID, &check.Step{Formula: p.w.True}
 	}
 	return draft{certificate: c}, p.namer.Tree(c, append(p.steps, last))
+}
+
+// ruleOutHazards adds steps to show that no divisor in reach of the claim is zero,
+// if that is easy.
+func (p *proof) ruleOutHazards() {
+	known := func(f *logic.Func) (*rewrite.Recursion, bool) { return p.recursions[f], true }
+	prover := search.New(p.w, p.meter, p.w.True, nil, p.unsat)
+	prover.Guide(search.Guidance{Recursion: known, Effects: p.goal.Effects})
+	if steps := prover.Simplify(1); steps != nil {
+		p.add(lemmasOf(steps[:len(steps)-1])...)
+	}
 }
 
 // unending reports a function that must end for the checker to accept the proof,

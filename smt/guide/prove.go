@@ -68,11 +68,11 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 	if len(r.active) > 0 && !req.ReplayOnly && !req.SpecOnly {
 		pending = r.prepare(ctx)
 	}
-	pending = r.work(ctx, pending)
+	pending = r.work(ctx, pending, r.awaitsTermination)
 	if len(pending) > 0 {
 		// A step may use a property whose own proof needs the lemmas so far.
 		r.prove(ctx, r.used, func(*prover.Request) {})
-		pending = r.work(ctx, pending)
+		pending = r.work(ctx, pending, nil)
 	}
 	for again := true; again; {
 		var held []prover.Result
@@ -88,7 +88,7 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 		}
 		report.Results, err = r.prove(ctx, req.Goals, nil)
 		before := len(pending)
-		pending = r.work(ctx, pending)
+		pending = r.work(ctx, pending, nil)
 		again = len(pending) < before && err == nil
 		for i := 0; i < len(held) && !again; i++ {
 			req.OnResult(held[i])
@@ -266,13 +266,28 @@ func (r *run) properties(roots []o1.ID) (refs []o1.PropRef) {
 }
 
 // work tries the items in order, and again for as long as new theorems may help one.
-// It returns those that are left.
-func (r *run) work(ctx context.Context, pending []*attempt) []*attempt {
+// It returns those that are left, among them any that later picks, if it is set.
+func (r *run) work(ctx context.Context, pending []*attempt, later func(*item) bool) []*attempt {
 	for before := -1; before != len(r.ledger.Theorems()) && len(pending) > 0 && ctx.Err() == nil; {
 		before = len(r.ledger.Theorems())
-		pending = slices.DeleteFunc(pending, func(a *attempt) bool { return r.try(ctx, a) })
+		pending = slices.DeleteFunc(pending, func(a *attempt) bool { return (later == nil || !later(a.item)) && r.try(ctx, a) })
 	}
 	return pending
+}
+
+// awaitsTermination reports whether it is the proof of a property that reaches a
+// function whose termination argument only waits for what it uses. Made now, that
+// proof could not show that evaluation returns.
+func (r *run) awaitsTermination(it *item) bool {
+	if it.kind != Proof {
+		return false
+	}
+	cone, _ := o1.Cone(r.ledger.Claims(), o1.ID(r.outcomes[it].Key)) // identify has taken it all in
+	return slices.ContainsFunc(r.active, func(other *item) bool {
+		out := r.outcomes[other]
+		return other.kind == Termination && out.Waits != nil && out.Failures == nil &&
+			slices.ContainsFunc(cone, func(id o1.ID) bool { return claim.Terminates(id) == out.Key })
+	})
 }
 
 // try reports whether it has settled an item.

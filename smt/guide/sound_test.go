@@ -26,7 +26,7 @@ func untested(t testing.TB, g *Guide, solver smt.Solver, memo *Memo) *run {
 			pending = append(pending, &attempt{item: it, lemmas: -1})
 		}
 	}
-	r.work(t.Context(), pending)
+	r.work(t.Context(), pending, nil)
 	return r
 }
 
