@@ -12,6 +12,7 @@ import (
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/guide"
 	"github.com/oath/oath/smt/theorem"
@@ -197,7 +198,8 @@ func (r *run) report() {
 	r.result.Warnings = slices.Concat(r.Warnings, r.certs.warnings)
 }
 
-// Guide reads the project's proof files.
+// Guide reads the project's proof files. While the source has a mistake, a name that
+// they lack may be one that the mistake has left out, and is not reported.
 func (p *Project) Guide() *guide.Guide {
 	sources := make([]guide.Source, len(p.Proofs))
 	for i, src := range p.Proofs {
@@ -207,7 +209,11 @@ func (p *Project) Guide() *guide.Guide {
 		d := p.Lookup(name)
 		return d != nil && d.Origin != Own
 	}
-	return guide.Read(guide.Program{Env: p.Real, Library: fromLibrary}, sources...)
+	g := guide.Read(guide.Program{Env: p.Real, Library: fromLibrary}, sources...)
+	if len(p.Errors) > 0 {
+		g.Errors = slices.DeleteFunc(g.Errors, func(err *syntax.Error) bool { return err.Unknown != "" })
+	}
+	return g
 }
 
 func (d *Definition) props() []o1.Prop {

@@ -120,6 +120,7 @@ func (g *Guide) statement(name string) (*statement, error) {
 // unknownClaim is the error for a name that is no lemma or property.
 func (g *Guide) unknownClaim(file *syntax.File, name *syntax.Form) error {
 	err := file.Errorf(name.Span, "no lemma or property is called %s", name.Text)
+	err.Unknown = name.Text
 	names := slices.Sorted(maps.Keys(g.claims))
 	function, _, _ := strings.Cut(name.Text, ".")
 	if id, missing := g.program.Env.Resolve(function); missing == nil {
@@ -191,7 +192,9 @@ func (g *Guide) function(file *syntax.File, name *syntax.Form, id *o1.ID) (f *o1
 		meta, err = g.env.Meta(*id)
 	}
 	if err != nil || name.Kind != syntax.Atom {
-		return nil, nil, file.Errorf(name.Span, "no function is called %s", file.Source(name.Span))
+		unknown := file.Errorf(name.Span, "no function is called %s", file.Source(name.Span))
+		unknown.Unknown = name.Text
+		return nil, nil, unknown
 	}
 	return f, meta, nil
 }

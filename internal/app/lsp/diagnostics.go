@@ -27,14 +27,12 @@ func findingOf(err *syntax.Error, severity protocol.DiagnosticSeverity) finding 
 	return finding{path: err.File, span: err.Span(), severity: severity, message: strings.TrimSpace(err.Message + "\n" + err.Hint), fix: err.Fix}
 }
 
-// allErrors returns those of a project's source and proof files. While the source
-// has one, a proof may only be missing what that hides, so it is only read.
+// allErrors returns those of a project's source and proof files.
 func allErrors(p *project.Project) []*syntax.Error {
 	if len(p.Proofs) == 0 {
 		return p.Errors
 	}
-	inProofs := slices.DeleteFunc(p.Guide().Errors, func(err *syntax.Error) bool { return len(p.Errors) > 0 && err.Stage != syntax.Reading })
-	return slices.Concat(p.Errors, inProofs)
+	return slices.Concat(p.Errors, p.Guide().Errors)
 }
 
 func (v *view) findings() []finding {
