@@ -33,6 +33,17 @@ type Explorer struct {
 	operators []operator
 	banks     map[string]*bank
 	verdicts  map[*logic.Term]*trial.Input // counterexamples, or nil
+
+	plainGoal  *logic.Term
+	known      []*logic.Term // the lemmas that the search was given
+	vocabulary []*logic.Func // funcs, and those of known
+	ghosts     map[ghostKey]*logic.Func
+	adopted    []*logic.Func // the new functions among the operators
+	liftings   map[*logic.Func]*lifting
+	sortings   []*order                  // see orders
+	treeTests  []*logic.Func             // the new invariants of trees that some contract needs
+	contracts  map[*logic.Term]*contract // by what they are about
+	bridged    map[*logic.Term][]*logic.Term
 }
 
 // An operator builds terms for a bank.
@@ -42,13 +53,19 @@ type operator struct {
 	build    func(args ...*logic.Term) *logic.Term
 }
 
-// New returns an Explorer whose vocabulary is what goal uses.
-func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewrite.Rewriter, goal *logic.Term) *Explorer {
+// New returns an Explorer whose vocabulary is what goal uses. Its contracts may also
+// use what the known lemmas do.
+func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewrite.Rewriter, goal *logic.Term, known []*logic.Term) *Explorer {
 	e := &Explorer{
 		w: w, meter: meter, machine: machine, rules: rules,
 		banks: map[string]*bank{}, verdicts: map[*logic.Term]*trial.Input{},
 		members: map[*logic.Constructor]*logic.Func{}, witnesses: map[quantifier]*logic.Term{},
+		plainGoal: rules.Plain(goal), known: known, ghosts: map[ghostKey]*logic.Func{}, liftings: map[*logic.Func]*lifting{},
+		contracts: map[*logic.Term]*contract{}, bridged: map[*logic.Term][]*logic.Term{},
 	}
+	e.vocabulary = slices.DeleteFunc(logic.Funcs(append([]*logic.Term{goal}, known...)...), func(f *logic.Func) bool {
+		return f.Kind != logic.Defined || !rules.HasEquation(f)
+	})
 	var sorts []*logic.Sort
 	for _, f := range logic.Funcs(goal) {
 		if f.Kind == logic.Lambda {
@@ -63,7 +80,8 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewri
 	for _, s := range sorts {
 		e.addSort(s)
 	}
-	for _, f := range slices.Concat(e.funcs, e.helpers(e.funcs, sorts)) {
+	e.adopted = e.helpers(e.funcs, sorts)
+	for _, f := range slices.Concat(e.funcs, e.adopted) {
 		e.addFunc(f, 1)
 	}
 	return e

@@ -14,21 +14,32 @@ func (e *Explorer) helpers(funcs []*logic.Func, sorts []*logic.Sort) []*logic.Fu
 	const maxHelpers = 6
 	var all []*logic.Func
 	for _, f := range funcs {
-		if f.Structural < 0 || f.Result != e.w.Int && f.Result != e.w.Bool && !trial.Peano(f.Result) {
-			continue
-		}
-		subject := f.Params[f.Structural].Sort
-		if trial.Peano(subject) || slices.Index(f.Operands(), subject) != f.Structural || slices.Contains(f.Operands()[f.Structural+1:], subject) {
-			continue
-		}
-		l := &lifting{Explorer: e, observer: f, subject: subject, made: map[*logic.Sort]*logic.Func{}}
 		for _, s := range sorts {
-			if h := l.to(s); h != nil && len(all) < maxHelpers && !e.constant(h) {
+			if h := e.lifted(f, s); h != nil && h != f && len(all) < maxHelpers && !e.constant(h) {
 				all = append(all, h)
 			}
 		}
 	}
 	return all
+}
+
+// lifted returns the version of f for containers of sort s, or nil.
+func (e *Explorer) lifted(f *logic.Func, s *logic.Sort) *logic.Func {
+	if f.Structural < 0 || f.Result != e.w.Int && f.Result != e.w.Bool && !trial.Peano(f.Result) {
+		return nil
+	}
+	subject := f.Params[f.Structural].Sort
+	if trial.Peano(subject) || slices.Index(f.Operands(), subject) != f.Structural || slices.Contains(f.Operands()[f.Structural+1:], subject) {
+		return nil
+	}
+	if e.liftings[f] == nil {
+		e.liftings[f] = &lifting{Explorer: e, observer: f, subject: subject, made: map[*logic.Sort]*logic.Func{}}
+	}
+	l := e.liftings[f]
+	if s == l.subject {
+		return l.observer
+	}
+	return l.to(s)
 }
 
 func (e *Explorer) constant(f *logic.Func) bool {
@@ -73,7 +84,7 @@ func (l *lifting) to(s *logic.Sort) *logic.Func {
 		return l.w.Case(self.Params[on], arms), nil
 	})
 	if err == nil && sees {
-		l.made[s] = h
+		l.made[s], l.liftings[h] = h, l
 	}
 	return l.made[s]
 }

@@ -155,7 +155,7 @@ func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
 	}
 	var parts []*logic.Term
 	for _, v := range l.state {
-		parts = append(parts, l.fields(v)...)
+		parts = append(parts, fields(l.w, v)...)
 		if v.Sort == l.call.Sort {
 			for _, c := range l.conjuncts(w.Subst(conclusion, []*logic.Term{l.call}, []*logic.Term{v})) {
 				add(c)
@@ -186,13 +186,13 @@ func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
 }
 
 // fields takes apart a record, or a value of a datatype that has one shape.
-func (e *Explorer) fields(t *logic.Term) []*logic.Term {
+func fields(w *logic.World, t *logic.Term) []*logic.Term {
 	if len(t.Sort.Ctors) != 1 || t.Sort.Recursive() {
 		return []*logic.Term{t}
 	}
 	var all []*logic.Term
 	for i := range t.Sort.Base.Fields {
-		all = append(all, e.fields(e.w.Sel(t.Sort.Base, i, t))...)
+		all = append(all, fields(w, w.Sel(t.Sort.Base, i, t))...)
 	}
 	return all
 }

@@ -55,7 +55,7 @@ func (l *loop) continued(general *logic.Term, counted []*logic.Term) (all []*log
 		got, want = want, got
 	}
 	for _, v := range l.state {
-		for _, part := range l.fields(v) {
+		for _, part := range fields(l.w, v) {
 			for _, op := range l.operators {
 				if part.Sort != want.Sort || !slices.Equal(op.operands, []*logic.Sort{want.Sort, want.Sort}) || op.build(part, want).Sort != want.Sort {
 					continue
@@ -73,7 +73,7 @@ func (l *loop) inStep(input *logic.Term) *logic.Term {
 	args := slices.Clone(input.Args)
 	for i, arg := range args {
 		for _, v := range l.state {
-			for _, part := range l.fields(v) {
+			for _, part := range fields(l.w, v) {
 				if input.Op == logic.Call && len(input.Fn.Sites) > 0 && arg.Op == logic.Int && !keeps(input, arg) && l.rules.Plain(l.w.Subst(part, l.state, l.start)) == arg {
 					args[i] = part
 				}
@@ -86,7 +86,7 @@ func (l *loop) inStep(input *logic.Term) *logic.Term {
 // counted returns how far each integer in the state has moved from the start.
 func (l *loop) counted() (all []*logic.Term) {
 	for _, v := range l.state {
-		for _, part := range l.fields(v) {
+		for _, part := range fields(l.w, v) {
 			if part.Sort == l.w.Int {
 				all = append(all, l.w.Sub(part, l.w.Subst(part, l.state, l.start)))
 			}

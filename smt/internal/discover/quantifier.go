@@ -153,21 +153,6 @@ func (e *Explorer) alone(q quantifier, x *logic.Term) *logic.Term {
 	return e.at(q, e.w.Ctor(q.cons, x, e.w.Ctor(q.cons.Sort.Base)))
 }
 
-// overList defines a function of params by its values on an empty list and on any other.
-func (e *Explorer) overList(params []*logic.Term, list *logic.Term, empty *logic.Term, step func(first, rest *logic.Term) *logic.Term) *logic.Func {
-	w, cons := e.w, consOf(list.Sort)
-	f, err := w.Helper(logic.Sorts(params), empty.Sort, int(list.N), func(self *logic.Func) (*logic.Term, error) {
-		arms := []*logic.Term{empty, empty}
-		rest := w.Subst(w.Call(self, params...), []*logic.Term{list}, []*logic.Term{w.Sel(cons, 1, list)})
-		arms[cons.Index] = step(w.Sel(cons, 0, list), rest)
-		return w.Case(list, arms), nil
-	})
-	if err != nil {
-		return nil
-	}
-	return f
-}
-
 // member returns the program's own test of membership, or else a new one.
 func (e *Explorer) member(cons *logic.Constructor) *logic.Func {
 	if f := e.members[cons]; f != nil {
@@ -175,7 +160,7 @@ func (e *Explorer) member(cons *logic.Constructor) *logic.Func {
 	}
 	w := e.w
 	x, list := w.Var(0, cons.Fields[0]), w.Var(1, cons.Sort)
-	made := e.overList([]*logic.Term{x, list}, list, w.False, func(first, rest *logic.Term) *logic.Term { return w.Or(w.Eq(first, x), rest) })
+	made := overList(e.w, []*logic.Term{x, list}, list, w.False, func(first, rest *logic.Term) *logic.Term { return w.Or(w.Eq(first, x), rest) })
 	e.members[cons] = made
 	for _, f := range e.funcs {
 		if made != nil && f.Result == w.Bool && len(f.Params) == 2 && slices.Contains(f.Operands(), x.Sort) && slices.Contains(f.Operands(), list.Sort) &&
@@ -199,7 +184,7 @@ func (e *Explorer) witness(q quantifier) *logic.Term {
 	if _, ok := e.witnesses[q]; !ok {
 		w, params := e.w, sortedVars(q.test)
 		e.witnesses[q] = nil
-		if f := e.overList(params, q.list, w.Sel(q.cons, 0, q.list), func(first, rest *logic.Term) *logic.Term {
+		if f := overList(e.w, params, q.list, w.Sel(q.cons, 0, q.list), func(first, rest *logic.Term) *logic.Term {
 			return w.Ite(e.alone(q, first), first, rest)
 		}); f != nil {
 			e.witnesses[q] = w.Call(f, params...)

@@ -21,10 +21,13 @@ type task struct {
 	learnt   int  // the prover's count at the last run
 	helped   bool // a conjecture that it led to has been proven since
 	special  bool // it was guessed from test values alone, and no goal asked for it
+	directed bool // it is the goal, or contracts alone lead to it from there
 	fruitful bool // of an idea: a guess has been proven, which its parents have yet to hear
 	together bool // of an idea: its guesses are of use only together
 	closed   bool // it is proven, or false
 	cutShort bool // its last attempt ran out of effort
+	crowded  bool // its last attempt had so many cases that one in outline is due
+	outlines int  // such attempts so far
 	efforts  int  // attempts with more effort so far
 	visited  int
 }
@@ -47,8 +50,9 @@ type agenda struct {
 
 // Bounds on one task.
 const (
-	ideaSteps  = 2_000_000
-	maxEfforts = 2 // each is four times the one before
+	maxOutlines = 2
+	ideaSteps   = 2_000_000
+	maxEfforts  = 2 // each is four times the one before
 )
 
 // solve works on a goal until it is proven, no task is left, or the meter
@@ -56,9 +60,9 @@ const (
 func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
 	g := p.agendas[goal]
 	if g == nil {
-		root := &task{formula: goal}
+		root := &task{formula: goal, directed: true}
 		g = &agenda{
-			Prover: p, explorer: discover.New(p.w, p.meter, p.machine, p.rules, goal), root: root,
+			Prover: p, explorer: discover.New(p.w, p.meter, p.machine, p.rules, goal, formulas(p.assumed)), root: root,
 			conjectures: map[*logic.Term]*task{discover.Canonical(p.w, p.rules.Plain(goal)): root}, ideas: map[ideaKey]*task{},
 		}
 		p.agendas[goal] = g
@@ -78,6 +82,7 @@ func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
 				if c.Formula.Op != logic.Bool {
 					guess := g.conjecture(c.Formula)
 					guess.special = t.special && (guess.special || guess.parents == nil)
+					guess.directed = guess.directed || t.directed
 					g.link(t, guess, c.Cost)
 				}
 			}
@@ -122,6 +127,10 @@ func (g *agenda) next() *task {
 // retryCost is the cost of running t again, when none of its own guesses has helped.
 func (g *agenda) retryCost(t *task) int {
 	switch {
+	case t.crowded && t != g.root:
+		return 3 * t.outlines
+	case t.crowded:
+		return 2 + 3*t.outlines
 	case t.cutShort && t.efforts < maxEfforts:
 		return 3 + 9*t.efforts
 	case t.formula != nil && t.learnt < g.learnt:
@@ -148,29 +157,42 @@ func (g *agenda) link(from, to *task, cost int) {
 // try attempts a conjecture, and plans what to do if that fails.
 func (g *agenda) try(t *task) {
 	effort := 1
+	if t.crowded && !t.helped {
+		t.crowded, t.outlines = false, t.outlines+1
+		if step := g.inOutline(t.formula); step != nil {
+			g.succeed(t, step)
+			g.report(t)
+		}
+		return
+	}
 	if t.cutShort && !t.helped && t.efforts < maxEfforts {
 		t.efforts++
 		effort = 1 << (2 * t.efforts)
 	}
 	t.helped, t.learnt, t.edges, t.parts = false, g.learnt, nil, nil
 	out := g.attempt(t.formula, effort)
-	t.cutShort = out.cutShort
+	t.cutShort, t.crowded = out.cutShort, t.directed && t.outlines < maxOutlines && out.manyCases()
 	defer g.report(t)
 	if out.step == nil {
 		g.plan(t, out.stuck)
 		return
 	}
-	t.closed, g.proven[t.formula] = true, out.step
-	if t.special && out.step.Measure == nil && (t.formula.Op == logic.Ite || !out.step.Uses(check.Unfold)) {
+	g.succeed(t, out.step)
+}
+
+// succeed puts the proof of a conjecture to use.
+func (g *agenda) succeed(t *task, step *check.Step) {
+	t.closed, g.proven[t.formula] = true, step
+	if t.special && step.Measure == nil && (t.formula.Op == logic.Ite || !step.Uses(check.Unfold)) {
 		return // only a special case of what is known
 	}
 	before := g.learnt
-	g.learn(out.step)
+	g.learn(step)
 	if !t.special && g.learnt > before && len(g.lemmas) > 0 {
 		g.wake(g.lemmas[len(g.lemmas)-1])
 	}
 	for _, idea := range t.parents {
-		idea.fruitful = idea.fruitful || g.learnt > before
+		idea.fruitful = idea.fruitful || g.learnt > before || idea.directed
 	}
 }
 
@@ -184,11 +206,25 @@ func (g *agenda) wake(l *lemma) {
 	}
 }
 
+// secondRound has those guesses of an idea tried once more that failed before the
+// others were proven. It reports whether any is yet to be.
+func (g *agenda) secondRound(idea *task) (due bool) {
+	for _, e := range idea.edges {
+		if t := e.to; !t.closed && t != g.root && t.runs == 1 && t.learnt < g.learnt {
+			t.helped, due = true, true
+		}
+	}
+	return due
+}
+
 // report tells the conjectures that were waiting for the ideas behind t of any that
 // has led to a lemma. Where the guesses work together, they are all tried first.
 func (g *agenda) report(t *task) {
 	for _, idea := range t.parents {
 		if !idea.fruitful || idea.together && slices.ContainsFunc(idea.edges, func(e edge) bool { return e.to.runs == 0 && !e.to.closed }) {
+			continue
+		}
+		if idea.directed && g.secondRound(idea) {
 			continue
 		}
 		idea.fruitful = false

@@ -16,6 +16,11 @@ type outcome struct {
 	cutShort bool
 }
 
+// manyCases reports whether the attempts met more cases than they could finish.
+func (o outcome) manyCases() bool {
+	return o.cutShort || slices.ContainsFunc(o.stuck, func(s stuck) bool { return s.inside })
+}
+
 // A stuck goal is a case that would not close.
 type stuck struct {
 	literals  []rewrite.Literal
@@ -27,13 +32,14 @@ type stuck struct {
 // An attempt tries to refute the negation of a conjecture by one scheme.
 type attempt struct {
 	*Prover
-	self     *lemma
-	scheme   scheme
-	effort   int
-	nodes    int // branches left
-	stuck    []stuck
-	cutShort bool
-	opening  bool // a stuck case is being tried with its closed functions open
+	self      *lemma
+	scheme    scheme
+	effort    int
+	nodes     int // branches left
+	stuck     []stuck
+	cutShort  bool
+	opening   bool // a stuck case is being tried with its closed functions open
+	outlining bool // see inOutline
 }
 
 // Bounds on one attempt, for each unit of its effort.
@@ -124,6 +130,9 @@ func (a *attempt) refute(b branch) (*rewrite.Why, bool) {
 		return why, true
 	}
 	b.literals, b.settled = literals, len(literals)
+	if a.outlining {
+		return a.outline(b)
+	}
 	if named, ok := a.nameQuotient(b); ok {
 		return a.refute(named)
 	}

@@ -14,7 +14,8 @@ const maxRounds, maxGuesses = 3, 3
 // instances of lemmas, with the solver's arithmetic, and by guessing at cases.
 func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	if b.rounds < maxRounds {
-		if more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...)); len(more) > 0 {
+		more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(append(b.inequations(), calls...))...))
+		if more = append(more, a.fresh(&b, a.repackedInstances(b.with(more...)))...); len(more) > 0 {
 			b.rounds, b.asked = b.rounds+1, false
 			return a.refute(b.with(more...))
 		}
@@ -40,15 +41,28 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	return nil, false
 }
 
+// inequations returns the equations between containers that b denies.
+func (b branch) inequations() (all []*logic.Term) {
+	for _, t := range b.open() {
+		if t.Op == logic.Not && t.Args[0].Op == logic.Eq && t.Args[0].Args[0].Sort.Recursive() {
+			all = append(all, t.Args[0])
+		}
+	}
+	return all
+}
+
 func (p *Prover) lemmaInstances(calls []*logic.Term) []rewrite.Literal {
 	var literals []rewrite.Literal
 	for _, l := range slices.Backward(p.lemmas) {
 		for _, args := range p.instances(l, calls) {
-			t := p.w.Subst(l.step.Formula, l.vars, args)
-			literals = append(literals, rewrite.Literal{Term: t, Why: cite(l.step, args), Source: rewrite.FromLemma})
+			literals = append(literals, p.instance(l, args))
 		}
 	}
 	return literals
+}
+
+func (p *Prover) instance(l *lemma, args binding) rewrite.Literal {
+	return rewrite.Literal{Term: p.w.Subst(l.step.Formula, l.vars, args), Why: cite(l.step, args), Source: rewrite.FromLemma}
 }
 
 // emptiness returns the tests that would show the first constructor of a call which

@@ -136,13 +136,16 @@ func (p *Prover) learnKnown(ready func(*logic.Func) bool) {
 	})
 }
 
-func foreignFuncs(goal *logic.Term, known []Known) map[*logic.Func]bool {
-	formulas := []*logic.Term{goal}
+func formulas(known []Known) (all []*logic.Term) {
 	for _, k := range known {
-		formulas = append(formulas, k.Formula)
+		all = append(all, k.Formula)
 	}
+	return all
+}
+
+func foreignFuncs(goal *logic.Term, known []Known) map[*logic.Func]bool {
 	foreign := map[*logic.Func]bool{}
-	for _, f := range logic.Funcs(formulas...)[len(logic.Funcs(goal)):] {
+	for _, f := range logic.Funcs(append([]*logic.Term{goal}, formulas(known)...)...)[len(logic.Funcs(goal)):] {
 		foreign[f] = len(f.Sites) > 0
 	}
 	return foreign

@@ -17,9 +17,14 @@ type lemma struct {
 	outer    []*logic.Term // of those, the ones inside no other
 	key      *logic.Term   // an inner one that has every variable, if the outer ones compute with its result
 	rule     *rewrite.Rule
+	// equates is its conclusion, if that equates its only two variables. Then it bears
+	// just on the goals that deny such an equation.
+	equates *logic.Term
 }
 
 func isCall(t *logic.Term) bool { return t.Op == logic.Call || t.Op == logic.Apply }
+
+func isGhost(t *logic.Term) bool { return t.Op == logic.Call && t.Fn.Kind == logic.Helper }
 
 // newLemma describes step, whose formula has the given normal form.
 func newLemma(step *check.Step, normal *logic.Term) *lemma {
@@ -74,7 +79,10 @@ func (p *Prover) learn(step *check.Step) {
 		p.rules.RemoveRule(l.rule)
 		l.rule = nil
 	}
-	conditions, _ := rewrite.Implication(p.w, normal)
+	conditions, conclusion := rewrite.Implication(p.w, normal)
+	if conclusion.Op == logic.Eq && len(l.vars) == 2 && slices.Equal(logic.Vars(conclusion), conclusion.Args) && logic.Any(normal, isGhost) {
+		l.equates = conclusion
+	}
 	for _, size := range logic.Collect((*logic.Term).IsSize, conditions...) {
 		p.sized[size.Args[0].Sort] = true
 	}
@@ -144,6 +152,9 @@ func (p *Prover) extend(l *lemma, seeds []binding, triggers, calls []*logic.Term
 
 // instances returns the instances of l that bear on calls.
 func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
+	if l.equates != nil {
+		return p.matches(l, make(binding, len(l.vars)), []*logic.Term{l.equates}, calls)
+	}
 	triggers := l.outer
 	if l.rule != nil {
 		if len(l.rule.Conditions) == 0 {

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/oath/oath/smt/internal/discover"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
@@ -57,6 +58,11 @@ func (p *Prover) terminationGuesses(f *logic.Func) (domains []*logic.Term, measu
 	}
 	if len(singles) > 2 {
 		measures = append(measures, slices.Concat(sizes, ints))
+	}
+	if len(f.Params) == 1 {
+		for _, m := range discover.Inversions(w, f.Params[0]) {
+			measures = append(measures, []*logic.Term{m})
+		}
 	}
 	return slices.Compact(domains), measures
 }

@@ -1,7 +1,10 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/oath/oath/smt/internal/discover"
+	"github.com/oath/oath/smt/internal/rewrite"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
@@ -16,6 +19,8 @@ const (
 	inverseKind
 	quantifierKind
 	unionKind
+	contractKind
+	alikeKind
 	invariantKind // and the one below it
 )
 
@@ -36,6 +41,7 @@ const (
 	partCost       = 3 // of generalising a case that is about a closed function
 	computedCost   = 5 // more, for a loop whose start is the result of another
 	premiseCost    = 2
+	contractCost   = 1
 	maxCost        = 80
 )
 
@@ -45,6 +51,10 @@ func (g *agenda) plan(t *task, goals []stuck) {
 	if t == g.root {
 		extra = 0
 		g.link(t, g.idea(ideaKey{t.formula, inverseKind}, g.explorer.Inverses), 0)
+		g.link(t, g.idea(ideaKey{t.formula, alikeKind}, func() []discover.Conjecture { return g.explorer.Alike(g.rules.Plain(t.formula)) }), 0)
+	}
+	if t.directed {
+		g.planContracts(t, goals)
 	}
 	for i, computed := range []bool{false, true} {
 		if !t.special && (t == g.root || !computed) {
@@ -62,6 +72,27 @@ func (g *agenda) plan(t *task, goals []stuck) {
 		}
 		g.planCase(t, s, whole)
 	}
+}
+
+// planContracts links a conjecture to the contracts that all its stuck goals call for.
+func (g *agenda) planContracts(t *task, goals []stuck) {
+	cases := [][]*logic.Term{{g.rules.Plain(t.formula)}}
+	given, _ := rewrite.Implication(g.w, cases[0][0])
+	var wanted []*logic.Term
+	for _, s := range goals {
+		if !s.inside {
+			b, conditions := branch{literals: s.literals}, g.wanted(s.literals)
+			cases = append(cases, b.open())
+			hidden := g.repacked(b, append(b.open(), conditions...))
+			wanted = slices.Concat(wanted, conditions, slices.DeleteFunc(hidden, func(call *logic.Term) bool { return g.explorer.Fails(given, call) }))
+		}
+	}
+	cases = append(cases, wanted)
+	key := g.w.True
+	for _, t := range slices.Concat(cases...) {
+		key = g.w.And(g.w.Eq(t, t), key)
+	}
+	g.link(t, g.idea(ideaKey{key, contractKind}, func() []discover.Conjecture { return g.explorer.Contracts(cases) }), contractCost)
 }
 
 // planCase links a conjecture to the ideas of one stuck goal, which whole states.
@@ -105,7 +136,8 @@ func (g *agenda) planCase(t *task, s stuck, whole *logic.Term) {
 
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
 	if g.ideas[key] == nil {
-		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, together: key.kind == inverseKind || key.kind == quantifierKind}
+		directed := key.kind == contractKind || key.kind == alikeKind
+		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, directed: directed, together: directed || key.kind == inverseKind || key.kind == quantifierKind}
 	}
 	return g.ideas[key]
 }

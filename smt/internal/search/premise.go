@@ -36,6 +36,19 @@ func (p *Prover) premises(stuck []rewrite.Literal) (all []*logic.Term) {
 	return all
 }
 
+// wanted returns the conditions of the lemmas that match a stuck goal, as far as it leaves them open.
+func (p *Prover) wanted(stuck []rewrite.Literal) (all []*logic.Term) {
+	calls := logic.Collect(isCall, branch{literals: stuck}.open()...)
+	p.rules.Under(stuck)
+	for _, l := range p.lemmaInstances(calls) {
+		if conditions, _ := rewrite.Implication(p.w, l.Term); len(conditions) > 0 {
+			c, _ := p.rules.Normal(p.w.And(conditions...))
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
 // expected reports whether the standing tests that meet all but one of assumed,
 // which contradict each other, also meet a condition.
 func (p *Prover) expected(condition *logic.Term, assumed []*logic.Term) bool {

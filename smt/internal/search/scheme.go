@@ -34,6 +34,15 @@ func (p *Prover) schemes(formula *logic.Term) []scheme {
 		}
 		all[i].calls = append(all[i].calls, call)
 	}
+	// A function that looks ahead stays stuck on a constructor, until cases on what is inside.
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && t.Fn.Structural >= 0 }, formula) {
+		if all != nil {
+			break
+		}
+		if o := p.rules.Obstacle(call); o.Partway && o.On.Op == logic.Var && o.On.Sort.Recursive() {
+			all = append(all, scheme{measure: []*logic.Term{p.w.SizeOf(o.On)}, calls: []*logic.Term{call}})
+		}
+	}
 	for i, s := range all {
 		for _, call := range s.calls {
 			if v := walked(call); v != nil {

@@ -1,0 +1,117 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/oath/oath/smt/internal/trusted/logic"
+)
+
+// bridges returns laws from a bound on all of a container, which one of literals
+// states, to what another call finds there: a wider bound holds, and what lies
+// beyond the bound is absent.
+func (e *Explorer) bridges(literals, calls []*logic.Term) (laws []*logic.Term) {
+	for _, known := range calls {
+		if !slices.Contains(literals, known) {
+			continue
+		}
+		for _, other := range calls {
+			if other == known || other.Args[subject(other)] != known.Args[subject(known)] {
+				continue
+			}
+			laws = append(laws, e.bridge(known, other)...)
+		}
+	}
+	return laws
+}
+
+// widening returns the law that a bound on all of a container implies any wider one.
+func (e *Explorer) widening(bound *logic.Term) []*logic.Term { return e.bridge(bound, bound) }
+
+// bridge returns the law that a call finds nothing within a bound, under the weakest
+// comparison of their parameters that will do.
+func (e *Explorer) bridge(known, call *logic.Term) []*logic.Term {
+	const maxTests = 3
+	// Each has its own names, so that the law can relate them.
+	first := &naming{w: e.w, specific: true}
+	bound, _ := first.observer(known, 1)
+	o, _ := (&naming{w: e.w, specific: true, terms: make([]*logic.Term, len(first.terms))}).observer(call, 1)
+	w, limit, param := e.w, bound.params(), o.params()
+	if len(limit) != 1 || len(param) != 1 || e.ofEmpty(bound) != w.True || e.ofEmpty(o) == nil {
+		return nil
+	}
+	if slices.Contains(o.term.Args, param[0]) && len(call.Fn.Sites) > 0 && !keeps(o.term, param[0]) {
+		return nil // it is a position, not a value
+	}
+	claim := w.Eq(e.of(o, o.hole), e.ofEmpty(o))
+	key := Canonical(w, w.Implies(bound.term, claim))
+	if laws, ok := e.bridged[key]; ok || e.meter.Spent() {
+		return laws
+	}
+	e.bridged[key] = nil
+	var conditions []*logic.Term
+	for _, sorting := range e.orders() {
+		if x, y := limit[0], param[0]; x.Sort == y.Sort && x.Sort == sorting.cons.Fields[0] {
+			forth, back := e.between(sorting.precedes, x, y), e.between(sorting.precedes, y, x)
+			conditions = append(conditions, forth, back, w.Not(forth), w.Not(back))
+		}
+	}
+	for _, m := range numbers(e.w, limit[0]) {
+		for _, n := range numbers(e.w, param[0]) {
+			conditions = append(conditions, w.Le(m, n), w.Le(n, m), w.Less(m, n), w.Less(n, m))
+		}
+	}
+	rows := func(t *logic.Term) int { return e.machine.Column(t).True.Count() }
+	failing := e.machine.Column(w.Implies(bound.term, claim)).False()
+	conditions = slices.DeleteFunc(conditions, func(c *logic.Term) bool { return e.machine.Column(c).True&failing != 0 || rows(c) == 0 })
+	slices.SortStableFunc(conditions, func(a, b *logic.Term) int { return cmp.Compare(rows(b), rows(a)) })
+	for _, c := range conditions[:min(len(conditions), maxTests)] {
+		if law := w.Implies(w.And(bound.term, c), claim); e.Plausible(law) {
+			e.bridged[key] = []*logic.Term{law}
+			break
+		}
+	}
+	return e.bridged[key]
+}
+
+// partition returns the law that two calls share out one container between them, as
+// the halves of a list do, if first and second are one observer on such calls.
+func (e *Explorer) partition(first, second *logic.Term) []*logic.Term {
+	if first.Fn != second.Fn || isInvariant(first.Fn) || !first.Fn.Evident() {
+		return nil
+	}
+	n := &naming{w: e.w, specific: true}
+	o, a := n.observer(first, 1)
+	other, b := n.observer(second, 1)
+	if o != other || e.producer(a) == nil || e.producer(b) == nil {
+		return nil
+	}
+	for _, whole := range e.producer(a).Args {
+		if whole.Sort != o.hole.Sort || !slices.Contains(e.producer(b).Args, whole) {
+			continue
+		}
+		shares := []*logic.Term{e.of(o, n.top(a, -1, nil)), e.of(o, n.top(b, -1, nil))}
+		if slices.ContainsFunc(shares, func(share *logic.Term) bool {
+			return e.machine.Column(share).Differs(e.machine.Column(e.of(o, n.variable(whole)))) == 0
+		}) {
+			continue
+		}
+		for range shares {
+			if both := e.joined(o, shares); both != nil && e.Plausible(e.w.Eq(both, e.of(o, n.variable(whole)))) {
+				return []*logic.Term{e.w.Eq(both, e.of(o, n.variable(whole)))}
+			}
+			slices.Reverse(shares)
+		}
+	}
+	return nil
+}
+
+// sameSize returns the law that the function of a call is the one that size calls, if it is.
+func (e *Explorer) sameSize(size, call *logic.Term) []*logic.Term {
+	if f := call.Fn; size.IsSize() && !call.IsSize() && slices.Equal(f.Params, size.Fn.Params) && f.Result == e.w.Int {
+		if law := e.w.Eq(e.w.Call(f, f.Params...), e.w.SizeOf(f.Params[0])); e.Plausible(law) {
+			return []*logic.Term{law}
+		}
+	}
+	return nil
+}
