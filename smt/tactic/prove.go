@@ -108,8 +108,9 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	hints, lemmas := r.keys(opts.Hints), r.keys(opts.Lemmas)
 	near, all := search.Near(r.w, l.Claims(), r.claim.Body, hints, lemmas), search.Relevant(r.w, l.Claims(), r.claim.Body, hints, lemmas)
 	main, wider := r.newProver(ctx, r.claim, near), (*search.Prover)(nil)
+	first := r.budget.proof * 2 / 5
 	if len(all) > len(near) {
-		wider = r.newProver(ctx, r.claim, all)
+		wider, first = r.newProver(ctx, r.claim, all), first/2
 	}
 
 	// Cheap tries of each kind come before the long ones.
@@ -118,14 +119,15 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 		r.byRelaxation,
 		r.byCases,
 		r.bySearch(wider, r.budget.proof/40),
-		r.bySearch(main, r.budget.proof*2/5),
+		r.bySearch(main, first),
+		r.bySearch(wider, r.budget.proof/5),
 		r.byUnrolling,
 		r.byTesting(r.budget.refutation),
 		r.bySearch(main, r.budget.proof*3/5),
 		r.bySearch(wider, r.budget.proof/5),
 	}
 	if opts.Again {
-		stages = []func(context.Context) (Result, error){r.byRelaxation, r.bySearch(wider, r.budget.proof/10), r.bySearch(main, r.budget.proof*2/5)}
+		stages = []func(context.Context) (Result, error){r.byRelaxation, r.bySearch(wider, r.budget.proof/5), r.bySearch(main, r.budget.proof*3/10)}
 	}
 	for _, stage := range stages {
 		result, err := guard(ctx, stage)

@@ -93,10 +93,16 @@ func (e *Explorer) equalLists(given, a, b *logic.Term) []*logic.Term {
 // lists which come from the same function as a or b.
 func (e *Explorer) statedObservers(a, b *logic.Term) (all []observer) {
 	for _, lemma := range e.known {
-		for _, call := range logic.Collect(func(t *logic.Term) bool { return subject(t) >= 0 }, e.rules.Plain(lemma)) {
-			o, list := (&naming{w: e.w, specific: true}).observer(call, 1)
-			if list.Op != logic.Var && (list.SameHead(a) || list.SameHead(b)) && len(o.params()) == 1 && !isContainer(o.term.Sort) && !slices.Contains(all, o) {
-				all = append(all, o)
+		for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && !isContainer(t.Sort) }, lemma) {
+			for _, list := range call.Args {
+				if made := e.rules.Plain(list); list.Op != logic.Call || !made.SameHead(a) && !made.SameHead(b) {
+					continue
+				}
+				general := e.rules.Plain(e.w.Subst(call, []*logic.Term{list}, []*logic.Term{e.w.Var(spare-1, list.Sort)}))
+				o, observed := (&naming{w: e.w, specific: true}).observer(general, 1)
+				if observed != nil && observed.Op == logic.Var && len(o.params()) == 1 && !slices.Contains(all, o) {
+					all = append(all, o)
+				}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/oath/oath/smt/internal/rewrite"
 	"github.com/oath/oath/smt/internal/trusted/logic"
 )
 
@@ -65,6 +66,9 @@ func (e *Explorer) bridge(known, call *logic.Term) []*logic.Term {
 	failing := e.machine.Column(w.Implies(bound.term, claim)).False()
 	conditions = slices.DeleteFunc(conditions, func(c *logic.Term) bool { return e.machine.Column(c).True&failing != 0 || rows(c) == 0 })
 	slices.SortStableFunc(conditions, func(a, b *logic.Term) int { return cmp.Compare(rows(b), rows(a)) })
+	if c := e.weakest(conditions, bound, claim); c != nil {
+		conditions = []*logic.Term{c}
+	}
 	for _, c := range conditions[:min(len(conditions), maxTests)] {
 		if law := w.Implies(w.And(bound.term, c), claim); e.Plausible(law) {
 			e.bridged[key] = []*logic.Term{law}
@@ -72,6 +76,29 @@ func (e *Explorer) bridge(known, call *logic.Term) []*logic.Term {
 		}
 	}
 	return e.bridged[key]
+}
+
+// weakest returns that of some conditions under which rewriting shows a claim for a
+// list of one element within a bound, or nil. Tests meet a bound too seldom to say.
+func (e *Explorer) weakest(conditions []*logic.Term, bound observer, claim *logic.Term) (best *logic.Term) {
+	cons := consOf(bound.hole.Sort)
+	if cons == nil {
+		return nil
+	}
+	one := e.single(cons.Sort, e.w.Var(spare-2, cons.Fields[0]))
+	follows := func(condition, t *logic.Term) bool {
+		if _, _, open := e.rules.Saturate([]rewrite.Literal{{Term: e.of(bound, one)}, {Term: condition}}, 0); !open {
+			return false
+		}
+		t, _ = e.rules.Normal(e.w.Subst(t, []*logic.Term{bound.hole}, []*logic.Term{one}))
+		return t == e.w.True
+	}
+	for _, c := range conditions {
+		if follows(c, claim) && (best == nil || follows(best, c) && !follows(c, best)) {
+			best = c
+		}
+	}
+	return best
 }
 
 // partition returns the law that two calls share out one container between them, as

@@ -64,13 +64,14 @@ func (c *chain) follow(formulas []*logic.Term, depth int) {
 		}
 		for _, o := range c.orders() {
 			c.propose(c.extremes(o, call)...)
+			c.propose(c.fromRoot(o, call)...)
 			if call.Fn == o.sorted && call.Args[0].Op == logic.Ctor {
 				c.propose(append(c.widening(o.after), c.headLaw(o))...)
 				c.use(call, c.headLaw(o).Args[0], c.headLaw(o), depth)
 			}
 		}
 		for _, k := range c.contractsOf(call) {
-			if !c.entered[k] && depth < maxChainDepth {
+			if !c.entered[k] && depth < maxChainDepth && !c.given(k) {
 				c.entered[k] = true
 				c.follow(append(c.results(k), c.rules.Plain(c.w.And(k.found...))), depth+1)
 				c.propose(k.found...)
@@ -80,6 +81,13 @@ func (c *chain) follow(formulas []*logic.Term, depth int) {
 			}
 		}
 	}
+}
+
+// given reports whether a contract is among the known lemmas.
+func (c *chain) given(k *contract) bool {
+	return k.found != nil && slices.ContainsFunc(c.known, func(lemma *logic.Term) bool {
+		return lemma.Size == k.found[0].Size && Canonical(c.w, lemma) == Canonical(c.w, k.found[0])
+	})
 }
 
 // use follows what a law about pattern makes of a call.

@@ -91,19 +91,12 @@ func (c *contract) passes(law *logic.Term) bool {
 	return c.Plausible(law)
 }
 
-// under returns a claim with those of some premises that it needs, or nil if all of
-// them are not enough.
+// under is needing, while the contract has trials left.
 func (c *contract) under(premises []*logic.Term, claim *logic.Term) *logic.Term {
-	w := c.w
-	if len(premises) == 0 || !c.passes(w.Implies(w.And(premises...), claim)) {
+	if len(premises) == 0 || !c.passes(c.w.Implies(c.w.And(premises...), claim)) {
 		return nil
 	}
-	for i := len(premises) - 1; i >= 0; i-- {
-		if fewer := slices.Delete(slices.Clone(premises), i, i+1); c.Plausible(w.Implies(w.And(fewer...), claim)) {
-			premises = fewer
-		}
-	}
-	return w.Implies(w.And(premises...), claim)
+	return c.needing(premises, claim)
 }
 
 // sums returns the observer's value on each choice of parts together.

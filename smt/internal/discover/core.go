@@ -65,6 +65,21 @@ func (e *Explorer) prune(c clause) clause {
 	return c
 }
 
+// needing returns a claim under those of some premises that it needs, or nil if all
+// of them are not enough. It would rather do without the later ones.
+func (e *Explorer) needing(premises []*logic.Term, claim *logic.Term) *logic.Term {
+	w := e.w
+	if !e.Plausible(w.Implies(w.And(premises...), claim)) {
+		return nil
+	}
+	for i := len(premises) - 1; i >= 0; i-- {
+		if fewer := slices.Delete(slices.Clone(premises), i, i+1); e.Plausible(w.Implies(w.And(fewer...), claim)) {
+			premises = fewer
+		}
+	}
+	return w.Implies(w.And(premises...), claim)
+}
+
 // selectorsGuarded reports whether c tests the constructor of every term whose
 // fields it reads. If not, testing would skip the inputs that make it false.
 func selectorsGuarded(c clause) bool {

@@ -29,7 +29,12 @@ func (e *Explorer) Invariants(formula *logic.Term, computed bool) []Conjecture {
 		}
 	}
 	var found []Conjecture
-	for _, l := range loops {
+	for i, l := range loops {
+		for _, other := range loops[:i] {
+			if general := l.alongside(other, formula); general != nil {
+				found = append(found, e.conjecture(general, 0))
+			}
+		}
 		for i, general := range l.generalise(formula) {
 			found = append(found, e.conjecture(general, i))
 		}
@@ -53,6 +58,27 @@ func (e *Explorer) loop(call, formula *logic.Term) *loop {
 		l.args[on] = l.inStep(l.args[on])
 	}
 	return l
+}
+
+// alongside restates a formula about two loops over one list, as when a structure is
+// compared with a plain model of it. It is to hold of any states of which it holds
+// with no step taken, given their invariants. It returns nil if tests say otherwise.
+func (l *loop) alongside(other *loop, formula *logic.Term) *logic.Term {
+	w, on, at := l.w, l.call.Fn.Structural, other.call.Fn.Structural
+	if on < 0 || at < 0 || l.args[on] != other.args[at] || l.args[on].Op != logic.Var || consOf(l.args[on].Sort) == nil {
+		return nil
+	}
+	var renamed []*logic.Term
+	for i, v := range other.state {
+		renamed = append(renamed, w.Var(spare+len(l.args)+i, v.Sort))
+	}
+	general := w.Subst(l.anywhere(formula), []*logic.Term{other.call}, []*logic.Term{w.With(other.call, w.SubstAll(other.args, other.state, renamed)...)})
+	_, conclusion := rewrite.Implication(w, general)
+	premises := []*logic.Term{w.Subst(conclusion, l.args[on:on+1], []*logic.Term{w.Ctor(l.args[on].Sort.Base)})}
+	for _, v := range append(renamed, l.state...) {
+		premises = append(premises, l.invariants(v)...)
+	}
+	return l.needing(premises, general)
 }
 
 func hasCall(t *logic.Term) bool {

@@ -204,3 +204,13 @@ func (e *Explorer) joined(o observer, values []*logic.Term) *logic.Term {
 	}
 	return whole
 }
+
+// allCarried returns what o, with a value for its one parameter, says of each of some values.
+func (e *Explorer) allCarried(o observer, param *logic.Term, values []*logic.Term) (all []*logic.Term) {
+	for _, v := range values {
+		if part := e.carried(o, v); part != nil {
+			all = append(all, e.w.Subst(part, o.params(), []*logic.Term{param}))
+		}
+	}
+	return all
+}

@@ -194,8 +194,35 @@ func (e *Explorer) treeOrders(o *order, tree *logic.Sort) (all []*logic.Func) {
 	return all
 }
 
+// fromRoot returns the law that a bound on the root of a tree is one on all that it
+// lists, if call is such a bound and the program has an invariant that sees to it.
+func (e *Explorer) fromRoot(o *order, call *logic.Term) []*logic.Term {
+	w, list := e.w, call.Args[subject(call)]
+	if list.Op != logic.Call || len(list.Args) != 1 || list.Fn != e.view(list.Args[0].Sort, o.cons.Sort) {
+		return nil
+	}
+	x, tree := w.Var(0, o.cons.Fields[0]), w.Var(1, list.Args[0].Sort)
+	for _, side := range []*logic.Term{o.after, o.before} {
+		for _, c := range tree.Sort.Ctors {
+			for i, field := range c.Fields {
+				if side.Fn != call.Fn || field != x.Sort {
+					continue
+				}
+				root := w.Implies(w.Is(c, tree), e.bound(side, x, w.Sel(c, i, tree)))
+				for _, invariant := range e.invariants(tree) {
+					if law := w.Implies(w.And(invariant, root), e.bound(side, x, tree)); e.Plausible(law) {
+						return []*logic.Term{law}
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // extremes returns the laws of a call that picks the least or the greatest of a
-// container: it bounds what is there, and whatever else does so bounds it too.
+// container: it bounds what is there, and whatever else does so bounds it too. If
+// the argument is by counts, it is also counted there.
 func (e *Explorer) extremes(o *order, call *logic.Term) (laws []*logic.Term) {
 	w, f := e.w, call.Fn
 	if f.Result != o.cons.Fields[0] || f.Kind != logic.Defined || f.Structural < 0 {
@@ -217,6 +244,11 @@ func (e *Explorer) extremes(o *order, call *logic.Term) (laws []*logic.Term) {
 			slices.Reverse(laws)
 			if closest := w.Implies(bounds(side, x), e.bound(side, x, picked)); e.Plausible(closest) {
 				laws = append(laws, closest)
+			}
+			if count := e.ghosts[ghostKey{"count", o.cons.Sort}]; count != nil {
+				if present := w.Le(w.Integer(1), w.Add(e.allCarried(e.counting(o.cons.Sort), picked, f.Params)...)); e.Plausible(present) {
+					laws = append(laws, present)
+				}
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (c *contract) givenInvariants(claim *logic.Term) *logic.Term {
 	}
 	for _, node := range c.nodes() {
 		for _, invariant := range c.invariants(node) {
-			if law := c.w.Implies(invariant, claim); c.passes(law) {
+			if law := c.w.Implies(invariant, claim); c.passes(law) && !c.Plausible(c.w.Not(invariant)) {
 				return law
 			}
 		}

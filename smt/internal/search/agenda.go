@@ -50,7 +50,7 @@ type agenda struct {
 
 // Bounds on one task.
 const (
-	maxOutlines = 2
+	maxOutlines = 3
 	ideaSteps   = 2_000_000
 	maxEfforts  = 2 // each is four times the one before
 )
@@ -127,8 +127,6 @@ func (g *agenda) next() *task {
 // retryCost is the cost of running t again, when none of its own guesses has helped.
 func (g *agenda) retryCost(t *task) int {
 	switch {
-	case t.crowded && t != g.root:
-		return 3 * t.outlines
 	case t.crowded:
 		return 2 + 3*t.outlines
 	case t.cutShort && t.efforts < maxEfforts:
@@ -157,12 +155,9 @@ func (g *agenda) link(from, to *task, cost int) {
 // try attempts a conjecture, and plans what to do if that fails.
 func (g *agenda) try(t *task) {
 	effort := 1
+	defer g.report(t)
 	if t.crowded && !t.helped {
-		t.crowded, t.outlines = false, t.outlines+1
-		if step := g.inOutline(t.formula); step != nil {
-			g.succeed(t, step)
-			g.report(t)
-		}
+		g.outline(t)
 		return
 	}
 	if t.cutShort && !t.helped && t.efforts < maxEfforts {
@@ -172,12 +167,24 @@ func (g *agenda) try(t *task) {
 	t.helped, t.learnt, t.edges, t.parts = false, g.learnt, nil, nil
 	out := g.attempt(t.formula, effort)
 	t.cutShort, t.crowded = out.cutShort, t.directed && t.outlines < maxOutlines && out.manyCases()
-	defer g.report(t)
-	if out.step == nil {
-		g.plan(t, out.stuck)
+	if out.step != nil {
+		g.succeed(t, out.step)
 		return
 	}
-	g.succeed(t, out.step)
+	// A contract has had the lemmas that it needs proven first, and the goal has not.
+	if t.crowded && t != g.root {
+		g.outline(t)
+	}
+	if !t.closed {
+		g.plan(t, out.stuck)
+	}
+}
+
+func (g *agenda) outline(t *task) {
+	t.crowded, t.outlines = false, t.outlines+1
+	if step := g.inOutline(t.formula); step != nil {
+		g.succeed(t, step)
+	}
 }
 
 // succeed puts the proof of a conjecture to use.

@@ -65,12 +65,12 @@ func (p *Prover) attempt(formula *logic.Term, effort int) (out outcome) {
 		step := &check.Step{Formula: formula, Measure: s.measure}
 		a := &attempt{Prover: p, self: newLemma(step, normal), scheme: s, effort: effort, nodes: effort * attemptNodes}
 		p.meter.Within(int64(effort)*attemptSteps, func() {
-			start := branch{literals: []rewrite.Literal{{Term: p.w.Not(formula)}}, pending: s.calls}
-			if why, ok := a.refute(start); ok {
+			if why, ok := a.refute(a.start()); ok {
 				step.Facts, out.step = why.Facts(), step
 			}
 			out.cutShort = out.cutShort || a.cutShort || len(a.stuck) == 0
 		})
+		p.rules.Hide(p.guidance.Hidden)
 		p.rules.Open(nil)
 		if out.step != nil {
 			return outcome{step: step}
@@ -84,6 +84,26 @@ func (p *Prover) attempt(formula *logic.Term, effort int) (out outcome) {
 		}
 	}
 	return out
+}
+
+// start returns the branch that denies the conjecture.
+func (a *attempt) start() branch {
+	formula := a.self.step.Formula
+	b := branch{literals: []rewrite.Literal{{Term: a.w.Not(formula)}}, pending: a.scheme.calls}
+	if a.scheme.measure == nil {
+		return b.with(a.equalities(a.rules.Plain(formula))...)
+	}
+	if a.scheme.once {
+		call := a.scheme.calls[0]
+		a.rules.Under(nil)
+		denial, why := a.rules.Normal(b.literals[0].Term)
+		b.literals[0] = rewrite.Literal{
+			Term: a.w.Subst(denial, a.scheme.calls[:1], []*logic.Term{a.w.Subst(call.Fn.Body, call.Fn.Params, call.Args)}),
+			Why:  rewrite.Join(why, rewrite.Because(check.Fact{Rule: check.Unfold, Term: call})),
+		}
+		a.rules.Hide(func(f *logic.Func) bool { return f == call.Fn || a.guidance.Hidden != nil && a.guidance.Hidden(f) })
+	}
+	return b
 }
 
 // A branch is one case of an attempt: literals that are to be contradicted.

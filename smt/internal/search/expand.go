@@ -21,10 +21,12 @@ type expansion struct {
 // maxCalls bounds an expansion.
 const maxCalls = 600
 
+// Rounds of lemmas in an expansion. Each link in a chain of contracts takes one.
+const fewRounds, chainRounds = 2, 4
+
 // byExpansion returns why formula holds, if the solver finds that from the
-// equations of its calls, unfolded fuel times, and the lemmas that match them.
-func (p *Prover) byExpansion(formula *logic.Term, fuel int) (*rewrite.Why, bool) {
-	const lemmaRounds = 2
+// equations of its calls, unfolded fuel times, and some rounds of the lemmas that match them.
+func (p *Prover) byExpansion(formula *logic.Term, fuel, lemmaRounds int) (*rewrite.Why, bool) {
 	e := &expansion{Prover: p, fuel: map[*logic.Term]int{}}
 	p.rules.Under(nil)
 	e.open(formula, fuel)

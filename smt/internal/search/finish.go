@@ -14,7 +14,7 @@ const maxRounds, maxGuesses = 3, 3
 // instances of lemmas, with the solver's arithmetic, and by guessing at cases.
 func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	if b.rounds < maxRounds {
-		more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(append(b.inequations(), calls...))...))
+		more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...))
 		if more = append(more, a.fresh(&b, a.repackedInstances(b.with(more...)))...); len(more) > 0 {
 			b.rounds, b.asked = b.rounds+1, false
 			return a.refute(b.with(more...))
@@ -39,16 +39,6 @@ func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 		}
 	}
 	return nil, false
-}
-
-// inequations returns the equations between containers that b denies.
-func (b branch) inequations() (all []*logic.Term) {
-	for _, t := range b.open() {
-		if t.Op == logic.Not && t.Args[0].Op == logic.Eq && t.Args[0].Args[0].Sort.Recursive() {
-			all = append(all, t.Args[0])
-		}
-	}
-	return all
 }
 
 func (p *Prover) lemmaInstances(calls []*logic.Term) []rewrite.Literal {

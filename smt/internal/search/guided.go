@@ -80,7 +80,7 @@ func (p *Prover) Expand(fuel int) []*check.Step {
 	p.prepare(p.meter.Used())
 	var why *rewrite.Why
 	ok := false
-	p.meter.Within(8*attemptSteps, func() { why, ok = p.byExpansion(p.goal, fuel) })
+	p.meter.Within(8*attemptSteps, func() { why, ok = p.byExpansion(p.goal, fuel, fewRounds) })
 	if !ok {
 		return nil
 	}

@@ -18,7 +18,7 @@ type lemma struct {
 	key      *logic.Term   // an inner one that has every variable, if the outer ones compute with its result
 	rule     *rewrite.Rule
 	// equates is its conclusion, if that equates its only two variables. Then it bears
-	// just on the goals that deny such an equation.
+	// just on a conjecture that concludes such an equation.
 	equates *logic.Term
 }
 
@@ -153,7 +153,7 @@ func (p *Prover) extend(l *lemma, seeds []binding, triggers, calls []*logic.Term
 // instances returns the instances of l that bear on calls.
 func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
 	if l.equates != nil {
-		return p.matches(l, make(binding, len(l.vars)), []*logic.Term{l.equates}, calls)
+		return nil
 	}
 	triggers := l.outer
 	if l.rule != nil {
@@ -188,4 +188,16 @@ func (p *Prover) instances(l *lemma, calls []*logic.Term) []binding {
 		}
 	}
 	return all
+}
+
+// equalities returns the instances of the lemmas that could show the conclusion of a
+// normal formula, where that is an equation. They must come before any cases.
+func (p *Prover) equalities(formula *logic.Term) (literals []rewrite.Literal) {
+	_, conclusion := rewrite.Implication(p.w, formula)
+	for _, l := range p.lemmas {
+		if args := make(binding, len(l.vars)); l.equates != nil && rewrite.Match(p.w, l.equates, conclusion, l.vars, args) {
+			literals = append(literals, p.instance(l, args))
+		}
+	}
+	return literals
 }

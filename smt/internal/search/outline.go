@@ -17,10 +17,11 @@ func (p *Prover) inOutline(formula *logic.Term) (step *check.Step) {
 	draft := &check.Step{Formula: formula, Measure: s.measure}
 	a := &attempt{Prover: p, self: newLemma(draft, normal), scheme: s, effort: 1, nodes: attemptNodes / 4, opening: true, outlining: true}
 	p.meter.Within(steps, func() {
-		if why, ok := a.refute(branch{literals: []rewrite.Literal{{Term: p.w.Not(formula)}}, pending: s.calls}); ok {
+		if why, ok := a.refute(a.start()); ok {
 			draft.Facts, step = why.Facts(), draft
 		}
 	})
+	p.rules.Hide(p.guidance.Hidden)
 	p.rules.Open(nil)
 	return step
 }

@@ -112,7 +112,7 @@ func (p *Prover) prepare(until int64) {
 		}
 		return settled
 	})
-	p.machine.Enrich(funcs)
+	p.machine.Enrich(logic.Funcs(append(formulas(p.assumed), p.goal)...))
 	p.learnKnown(p.rules.HasEquation)
 	p.learnInjectivity(funcs)
 	for _, f := range open {

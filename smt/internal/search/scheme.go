@@ -16,6 +16,9 @@ type scheme struct {
 	calls   []*logic.Term
 	// inner is a variable that a second loop walks, between the steps of the first.
 	inner *logic.Term
+	// once says that its one call unfolds a single time. Cases on what that passes to
+	// its recursive calls would otherwise unfold those too, out of the reach of lemmas.
+	once bool
 }
 
 // schemes returns the inductions that the calls in a normal formula suggest,
@@ -51,7 +54,20 @@ func (p *Prover) schemes(formula *logic.Term) []scheme {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b scheme) int { return cmp.Compare(len(b.calls), len(a.calls)) })
+	if i := slices.IndexFunc(all, p.recursOnComputed); i >= 0 {
+		all = slices.Insert(all, i, scheme{measure: all[i].measure, calls: all[i].calls, once: true})
+	}
 	return all[:min(len(all), maxSchemes)]
+}
+
+// recursOnComputed reports whether s follows one total function, which takes a value
+// apart and passes what another function makes of the whole.
+func (p *Prover) recursOnComputed(s scheme) bool {
+	f := s.calls[0].Fn
+	rec := p.rules.Recursion(f)
+	return len(s.calls) == 1 && rec != nil && rec.Step.Formula == p.w.True && f.Body.Op == logic.Case && slices.ContainsFunc(f.Sites, func(site logic.Site) bool {
+		return slices.ContainsFunc(site.Args, func(arg *logic.Term) bool { return arg.Op == logic.Call && slices.Contains(arg.Args, f.Body.Args[0]) })
+	})
 }
 
 // walked returns a variable among the arguments of a call, in whose place a

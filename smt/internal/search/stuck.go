@@ -59,7 +59,11 @@ func takesDigits(call *logic.Term) bool {
 
 // bySolver gives a stuck branch to byExpansion.
 func (a *attempt) bySolver(b branch, fuel int) (*rewrite.Why, bool) {
-	why, ok := a.byExpansion(a.w.Not(a.w.And(b.open()...)), fuel)
+	rounds := fewRounds
+	if a.outlining {
+		rounds = chainRounds
+	}
+	why, ok := a.byExpansion(a.w.Not(a.w.And(b.open()...)), fuel, rounds)
 	for _, l := range b.literals {
 		why = rewrite.Join(why, l.Why)
 	}
