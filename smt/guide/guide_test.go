@@ -144,7 +144,7 @@ func TestAnEditRepeatsOnlyItsOwnStep(t *testing.T) {
 
 func TestASuggestionPastes(t *testing.T) {
 	p := program(t, `
-		(defn rising [] [(xs (List Int))] Bool (match xs ((Nil) true) ((Cons x rest) (match rest ((Nil) true) ((Cons y more) (and (<= x y) (rising rest)))))))
+		(defn rising [] [(xs (List Int))] Bool (match xs ((Nil) true) ((Cons x rest) (match rest ((Nil) true) ((Cons y more) (and (<= x (+ y 1)) (rising rest)))))))
 		(defn sort [] [(xs (List Int))] (List Int)
 		  (match xs ((Nil) xs) ((Cons p rest) (cat (sort (keep (fn [(x Int)] (< x p)) rest)) (Cons p (sort (keep (fn [(x Int)] (<= p x)) rest))))))
 		  (prop sorts [(list-in (List Int))] (rising (sort list-in))))`)

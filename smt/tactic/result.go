@@ -8,7 +8,7 @@ import (
 )
 
 // Version changes whenever the search may decide something that it did not before.
-const Version = 3
+const Version = 4
 
 // A Result is the outcome for one property.
 type Result struct {

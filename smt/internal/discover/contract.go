@@ -37,6 +37,8 @@ func (c *contract) laws(general *logic.Term) []*logic.Term {
 		return nil
 	case slices.ContainsFunc(c.params(), func(v *logic.Term) bool { return v.Sort == c.hole.Sort || v.Sort == c.seen.Sort && isContainer(v.Sort) }):
 		return nil // it combines containers, and observes neither
+	case c.term.Sort == c.hole.Sort && c.machine.Column(c.term).Differs(c.machine.Column(c.hole)) == 0:
+		return nil // it is a round trip, and its contracts are no easier than that
 	case every && c.passes(c.seen):
 		return []*logic.Term{c.seen}
 	case general != nil && general.Op == logic.Ite:
