@@ -89,7 +89,9 @@ func (w *function) newBuffer(s *ir.Stmt) expr {
 	case s.N > 1:
 		room = fmt.Sprintf("%d*(%s)", s.N, room)
 	}
-	if !s.Safe {
+	if s.Merges {
+		room = fmt.Sprintf("min(%s, 4*min(%s)+%d)", room, strings.Join(lengths, ", "), most/each)
+	} else if !s.Safe {
 		room = fmt.Sprintf("min(%s, %d)", room, most/each)
 	}
 	if sharesArray(s) {

@@ -72,6 +72,8 @@ type Stmt struct {
 	// Safe says that arithmetic cannot overflow, and Natural that its operands
 	// are not negative and a divisor is not zero.
 	Safe, Natural bool
+	// Merges says of a buffer that its loop reads at least the shortest of In to its end.
+	Merges bool
 	// Own says that nothing else can reach the list or node that is read or
 	// extended. Its memory may be overwritten, by this or a later statement.
 	Own bool

@@ -238,6 +238,7 @@ func (a *accumulator) reserve(buffer *ir.Stmt, j int) {
 			return
 		}
 	}
+	buffer.Merges = len(buffer.In) > 1 && len(buffer.In) == a.sequences() && a.tag < 0 && !a.nested[j]
 }
 
 // sequences counts the parameters whose end the loop looks for.

@@ -205,7 +205,15 @@ func oathConcat[T any](c *oathCall, front, tail []T) []T {
 	return oathJoin(c, slices.Clip(front), tail)
 }
 
-func oathDrop[T any](xs []T, n int64) []T { return xs[min(max(n, 0), int64(len(xs))):] }
+// oathDrop branches, so that Go can remove a test whose answer it knows.
+func oathDrop[T any](xs []T, n int64) []T {
+	if n <= 0 {
+		return xs
+	} else if n <= int64(len(xs)) {
+		return xs[n:]
+	}
+	return xs[len(xs):]
+}
 
 func oathReverse[T any](xs []T) []T {
 	out := make([]T, len(xs))
