@@ -576,8 +576,9 @@ class Reading:
     def terms(self, artifact: str, name: str = "") -> Triple:
         """The last publication under the name, or under the first name; signed ones prevail."""
         every = [p for p in self.publications if p.triple[0] == artifact and name in ("", p.name)]
-        best = [p for p in every if p.signed] or every
-        return next((p.triple for p in reversed(best) if p.name == best[0].name), (artifact, "-", "-"))
+        first = [p for p in every if p.name == every[0].name]
+        best = [p for p in first if p.signed] or first
+        return best[-1].triple if best else (artifact, "-", "-")
 
     def check_evaluation(self, said: dict[str, Any]) -> None:
         subject, model = said["subject"], self.files.model
