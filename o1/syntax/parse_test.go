@@ -126,6 +126,9 @@ func TestWarnings(t *testing.T) {
 			if !strings.HasPrefix(w.Error(), want[i]) {
 				t.Errorf("%q: got %v, want %s", src, w, want[i])
 			}
+			if errors.Is(w, syntax.ErrLoneCR) != strings.Contains(want[i], "lone carriage") {
+				t.Errorf("%q: %v has the cause %v", src, w, w.Err)
+			}
 		}
 	}
 }

@@ -54,7 +54,7 @@ func unexpected(t *testing.T, module fs.FS) []string {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "bin", "testdata"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{".git", "bin", "testdata", "examples"}, entry.Name()):
 			return fs.SkipDir
 		case path.Ext(name) != ".go":
 			return nil
