@@ -173,10 +173,15 @@ func (s *Store) writeFile(rel string, data []byte) error {
 	return s.replace(files)
 }
 
+// dirsOf lists the folders of files, and those between them and the store's own: a
+// killed writer may have made a folder and not synced its name.
 func dirsOf(files []change) []string {
 	dirs := map[string]bool{}
 	for _, c := range files {
 		dirs[path.Dir(c.Path)] = true
+		for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
+			dirs[dir] = true
+		}
 	}
 	return slices.Sorted(maps.Keys(dirs))
 }

@@ -64,7 +64,7 @@ func (st step) lines(img image) (want, got string) {
 func (st step) expect(img image) (committed bool, actions []action, torn string) {
 	want, torn := st.lines(img)
 	for line := range strings.Lines(want) {
-		if torn == strings.TrimSuffix(line, "\n") {
+		if strings.TrimSuffix(torn, "\x00") == strings.TrimSuffix(line, "\n") {
 			committed, actions, torn = true, []action{lineWasEnded}, ""
 		}
 		rest, whole := strings.CutPrefix(torn, line)
@@ -264,6 +264,34 @@ func TestCrashDuringRecovery(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The plan's name is not yet synced when its writer is killed, and without an entry
+// nothing else tells that the update is committed.
+func TestPowerFailsInRecoveryFromAKill(t *testing.T) {
+	st := runWorkload(t)[1]
+	published := 1 + slices.IndexFunc(st.trace, func(o op) bool { return o.to == planFile })
+	killed := newModel(st.oldFiles)
+	for _, o := range st.trace[:published] {
+		killed.run(o)
+	}
+	s := open(t, t.TempDir())
+	killed.crash(everyName, allOfIt).restore(t, s.dir)
+	trace := record(s)
+	check(t, s.recover())
+	for _, c := range distinct(crashes(st.oldFiles, slices.Concat(st.trace[:published], *trace), published), -1) {
+		if err := st.survive(t, s.dir, c, false); err != nil {
+			t.Fatalf("%s after %d operations: %v", c.how, c.done, err)
+		}
+	}
+}
+
+func TestAZeroForTheLastLineFeedLosesNoEntry(t *testing.T) {
+	s := fresh(t)
+	put(t, s, "one", constant(1))
+	edit(t, s, journalFile, func(log string) string { return strings.TrimSuffix(log, "\n") + "\x00" })
+	put(t, s, "two", constant(2))
+	wantWhole(t, s)
 }
 
 // A failing operation writes part of its data, as on a full disk.

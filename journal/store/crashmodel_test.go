@@ -181,6 +181,9 @@ func (m *model) crash(survives func(relink) bool, content func(*node) []byte) im
 	return img
 }
 
+func everyName(relink) bool { return true }
+func noName(relink) bool    { return false }
+
 func allOfIt(n *node) []byte    { return n.now }
 func onlySynced(n *node) []byte { return n.safe }
 
@@ -199,6 +202,7 @@ type crash struct {
 	killed bool // only the process died, so all that they did is there
 	how    string
 	image  image
+	torn   []op // what was done of the next operation
 }
 
 // crashes yields, for every prefix of at least from operations, what a kill
@@ -212,26 +216,25 @@ func crashes(start image, trace []op, from int) func(func(crash) bool) {
 		}
 		return m
 	}
-	all, none := func(relink) bool { return true }, func(relink) bool { return false }
 	return func(yield func(crash) bool) {
 		for done := from; done <= len(trace); done++ {
 			m := after(trace[:done])
-			found := []crash{{done, true, "kill", m.crash(all, allOfIt)}}
+			found := []crash{{done, true, "kill", m.crash(everyName, allOfIt), nil}}
 			if done < len(trace) {
 				for _, cut := range tears(trace[done]) {
 					torn := trace[done]
 					torn.data = torn.data[:cut]
-					img := after(append(trace[:done:done], torn)).crash(all, allOfIt)
-					found = append(found, crash{done, true, fmt.Sprintf("kill at byte %d of %v", cut, torn), img})
+					img := after(append(trace[:done:done], torn)).crash(everyName, allOfIt)
+					found = append(found, crash{done, true, fmt.Sprintf("kill at byte %d of %v", cut, torn), img, []op{torn}})
 				}
 			}
 			power := func(how string, survives func(relink) bool, content func(*node) []byte) {
-				found = append(found, crash{done, false, "power loss that keeps " + how, m.crash(survives, content)})
+				found = append(found, crash{done, false, "power loss that keeps " + how, m.crash(survives, content), nil})
 			}
-			power("nothing unsynced", none, onlySynced)
-			power("names but not content", all, onlySynced)
-			power("content but not names", none, allOfIt)
-			power("lengths but not all blocks", all, withHole)
+			power("nothing unsynced", noName, onlySynced)
+			power("names but not content", everyName, onlySynced)
+			power("content but not names", noName, allOfIt)
+			power("lengths but not all blocks", everyName, withHole)
 			for _, r := range m.pending {
 				power("the names in all but "+r.dir(), func(other relink) bool { return other.dir() != r.dir() }, allOfIt)
 			}

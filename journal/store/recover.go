@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -58,6 +59,11 @@ func (s *Store) recover() error {
 	if err != nil {
 		return err
 	}
+	if p != nil {
+		if err := s.secureCommitPoint(); err != nil {
+			return fmt.Errorf("cannot recover from an interrupted change: %w", err)
+		}
+	}
 	if err := s.mendJournal(p); err != nil {
 		return fmt.Errorf("cannot mend the end of the journal: %w", err)
 	}
@@ -70,6 +76,15 @@ func (s *Store) recover() error {
 	}
 	s.report(Recovery{action: action, Path: s.path(planFile)})
 	return nil
+}
+
+// secureCommitPoint syncs the plan's name and the journal, which a killed writer
+// may not have done. Else a loss of power could take back what recovery has acted on.
+func (s *Store) secureCommitPoint() error {
+	if err := s.disk.syncDir(s.path(".")); err != nil || !s.exists(journalFile) {
+		return err
+	}
+	return s.disk.syncFiles(s.path(journalFile))
 }
 
 // mendJournal makes sure that the next entry is glued to nothing. p, which may
@@ -96,8 +111,15 @@ func (s *Store) mendJournal(p *plan) error {
 		return nil
 	}
 	// An editor may drop the last line feed. Names have moved on that entry.
-	if _, err := parseLine(j.tail); err != nil {
+	// A loss of power may leave a zero where it was being put back.
+	line, zeroed := bytes.CutSuffix(j.tail, []byte{0})
+	if _, err := parseLine(line); err != nil {
 		return s.setAsideFrom(j, keep)
+	}
+	if zeroed {
+		if err := s.cutJournal(j.size + int64(len(line))); err != nil {
+			return err
+		}
 	}
 	if err := s.appendJournal([]byte("\n")); err != nil {
 		return err
