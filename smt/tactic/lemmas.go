@@ -3,6 +3,7 @@ package tactic
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/internal/propose"
@@ -45,6 +46,13 @@ func Lemmas(env o1.Env, tree json.RawMessage) (Discoveries, error) {
 func Discovered(env o1.Env, l *theorem.Ledger, c *theorem.Certificate) (Discoveries, error) {
 	if c.Tree == nil {
 		return Discoveries{}, nil
+	}
+	for _, part := range append(slices.Clone(c.With), c) {
+		for i := 0; part != nil && i < len(part.Defs); i++ {
+			if err := l.Claims().Decode(env, part.Defs[i]); err != nil {
+				return Discoveries{}, err
+			}
+		}
 	}
 	named := propose.Env(env, l, c.Names)
 	w := logic.New(named)

@@ -52,12 +52,7 @@ func (k *checker) check(ctx context.Context, defs o1.Defs, c *Certificate) (*The
 	}
 	claims := &k.ledger.claims
 	for _, encoded := range c.Defs {
-		d, err := o1.Decode(encoded)
-		if err == nil {
-			_, err = claims.Define(defs, d)
-		}
-		err = cmp.Or(err, ctx.Err())
-		if err != nil {
+		if err := cmp.Or(claims.Decode(defs, encoded), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}

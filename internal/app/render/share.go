@@ -109,7 +109,7 @@ func provenOf(proven, properties int) string {
 func Submit(r *kernel.SubmitResult) string {
 	var head, foot page
 	if len(r.Library) > 0 {
-		head.line("with %d definitions of the standard library and deps/", len(r.Library))
+		head.line("with %s of the standard library and deps/", counted(len(r.Library), "definition", "definitions"))
 	}
 	for _, report := range r.Library {
 		if !report.Bound() {

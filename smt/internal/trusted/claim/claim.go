@@ -134,6 +134,15 @@ func (x *Index) Define(defs o1.Defs, d o1.Def) (o1.ID, error) {
 	return x.add(defs, d)
 }
 
+// Decode is [Index.Define] for one of the definitions that [Index.Encode] returns.
+func (x *Index) Decode(defs o1.Defs, encoded []byte) error {
+	d, err := o1.Decode(encoded)
+	if err == nil {
+		_, err = x.Define(defs, d)
+	}
+	return err
+}
+
 type overlay struct{ top, under o1.Defs }
 
 func (o overlay) Def(id o1.ID) (o1.Def, error) {
