@@ -1,7 +1,9 @@
 package project
 
 import (
+	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/o1"
@@ -69,9 +71,24 @@ func (r *run) stands(key theorem.Key, known map[theorem.Key]bool) bool {
 	return known[key]
 }
 
-// remember leaves the memo for the next run.
+// A watchedSolver notes in hearsay that another party ran an attempt.
+type watchedSolver struct {
+	smt.Solver
+	hearsay *atomic.Bool
+}
+
+func (s watchedSolver) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
+	answer, err := s.Solver.Solve(ctx, a)
+	if answer.Via != "" {
+		s.hearsay.Store(true)
+	}
+	return answer, err
+}
+
+// remember leaves the memo for the next run, unless this one took another party's
+// word, which the next may not.
 func (r *run) remember() {
-	if !r.remembers() {
+	if !r.remembers() || r.hearsay.Load() {
 		return
 	}
 	for _, f := range r.files {

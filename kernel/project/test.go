@@ -7,6 +7,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/kernel"
@@ -39,7 +40,8 @@ type TestOptions struct {
 
 	// CacheDir, if set, is where to remember which certificates have been checked, so
 	// that a run does only what has changed. Whoever can write there can make a
-	// property seem proven, so it is not used with Frozen or a Checker.
+	// property seem proven, so it is not used with Frozen or a Checker, and a run that
+	// takes the word of a farm leaves nothing there.
 	CacheDir string
 	// Cache, if set, takes CacheDir's place, and is used only where that would be.
 	Cache *Cache
@@ -96,6 +98,8 @@ type run struct {
 	before, after *memo
 	// recalled is set if the outcomes of the proof files are those of an earlier run.
 	recalled bool
+	// hearsay is set once an answer has come from another party, such as a farm.
+	hearsay  atomic.Bool
 	writeErr error
 }
 
@@ -136,6 +140,9 @@ func (p *Project) newRun(opts TestOptions) *run {
 		byDef: map[*Definition][]*claim{}, byRef: map[o1.PropRef][]*claim{}, byKey: map[theorem.Key]*claim{}, names: map[theorem.Key][]string{},
 		certs: p.readCerts(), library: p.libraryCerts(), before: p.lastMemo(opts), after: newMemo(),
 		written: map[string]bool{}, kept: map[theorem.Key]*certFile{}, rejected: map[theorem.Key]error{},
+	}
+	if r.remembers() && r.Solver != nil {
+		r.Solver = watchedSolver{r.Solver, &r.hearsay}
 	}
 	r.files = maps.Clone(r.certs.files)
 	r.result = &Result{Functions: []Function{}, Skipped: p.Skipped, Ledger: r.ledger}

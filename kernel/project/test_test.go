@@ -160,6 +160,25 @@ func TestNoCertificateOrCacheGetsAFalseClaimPastAFrozenRun(t *testing.T) {
 	w.want(frozen, "double.never")
 }
 
+// A lyingFarm finds every script unsatisfiable.
+type lyingFarm struct{}
+
+func (lyingFarm) Solve(context.Context, smt.Attempt) (smt.Answer, error) {
+	return smt.Answer{Output: "unsat\n", Version: smt.PinnedVersion, Via: "a farm"}, nil
+}
+
+func TestAFarmsWordIsNotRemembered(t *testing.T) {
+	w := newWorkspace(t, "a.oath", never901)
+	w.want(usual)
+	w.write("a.oath", strings.Replace(never901, "901", "900", 1))
+	project.Forge(t, w.dir)
+	local := w.solver
+	w.solver = lyingFarm{}
+	w.want(usual)
+	w.solver = local
+	w.want(usual, "double.never")
+}
+
 func TestTheCacheNeverPassesWhatAFrozenRunWouldNot(t *testing.T) {
 	for name, change := range map[string]func(*workspace){
 		"the lemma's certificate is deleted": func(w *workspace) { os.Remove(filepath.Join(w.dir, w.certs("size.")[0])) },

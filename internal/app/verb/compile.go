@@ -19,9 +19,10 @@ func init() {
 	add(&Verb{
 		Name: "compile", Usage: "DIR | FILE... | NAME... -o FOLDER", Group: Share, Page: "go", Store: NoStore, Project: true, Effect: Writes, Search: true,
 		Summary: "Write functions as a Go package",
-		Doc: `It takes a project, files or names in a store, and needs no solver. It refuses a
-function that fails its tests. The package imports only the standard library, and
-comes with tests and a fuzz target for each property.`,
+		Doc: `It takes a project, files or names in a store, and needs no solver. It runs each
+property's test cases, explores those that have no certificate, and exits 2 on a
+counterexample. The package imports only the standard library, and comes with tests
+and a fuzz target for each property.`,
 		Example: "oath compile ./policy -o ./policy\noath compile billing.oath -o billing --export invoice-total\noath compile greet -o cmd/greet --main greet",
 		Tool:    "Write the project as a Go package, with tests, in one of its folders. It replaces only its own earlier output. It runs no proofs, so see that test is ok first.",
 		Run:     Runs(compileToGo),
