@@ -49,7 +49,7 @@ func (g grants) cover(needs []string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%w; give --allow-%s before the name", &program.DeniedError{Missing: missing}, strings.Join(missing, " --allow-"))
+	return fmt.Errorf("%w; give --allow-%s", &program.DeniedError{Missing: missing}, strings.Join(missing, " --allow-"))
 }
 
 func run(c *Call, in struct {
@@ -58,11 +58,11 @@ func run(c *Call, in struct {
 	Args []string `arg:"operand,rest"`
 }) Result {
 	entry, err := c.Kernel.EntryPoint(in.Name)
-	if err == nil {
-		err = in.cover(entry.Program.Needs)
-	}
 	if err != nil {
 		return Fail(err)
+	}
+	if err := in.cover(entry.Program.Needs); err != nil {
+		return Fail(fmt.Errorf("%w before the name", err)) // what follows it is the program's
 	}
 	if len(in.Args) > 0 && in.Args[0] == "--" {
 		in.Args = in.Args[1:]
