@@ -281,7 +281,7 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"a float divisor", withBody("", "(x Float)", "(if (< (/ x x) x) 1 0)", "1.0f"), nil},
 			{"a bounded float", withBody("", "(x Float)", "(if (and (< 0.0f x) (< x 9.0f)) (floor x) 0)", "1.0f"), nil},
 			{"integers through a generic", same + withBody("", "(n Int)", "(if (same n 1) 1 0)", "1"), nil},
-			{"a constructor with no function", handler + withBody("", "", "(let (h Handler (Handle (fn [(x Int)] x))) (if (== h (Ignore)) 1 0))", ""), nil},
+			{"a constructor with no function", handler + withBody("", "", "(let (h Handler (Ignore)) (if (== h (Ignore)) 1 0))", ""), nil},
 		},
 	},
 	"trusted-primitive": {
@@ -346,8 +346,8 @@ var ruleCases = map[string]struct{ refuse, admit []ruleCase }{
 			{"signed under another name", "", publishing(double, " "+f)},
 			{"a replayed statement", "", func(s *shop, o *audit.Options) {
 				publishing(f, weakSquare, " "+f)(s, o)
-				s.edit("log.jsonl", func(log []byte) []byte {
-					j := s.journal()
+				j := s.journal()
+				s.edit("log.jsonl", func([]byte) []byte {
 					replayed := *j.Entries[0]
 					replayed.Pubkey, replayed.Sig, replayed.ParentRev, replayed.Transition = "", "", "", journal.Unchanged
 					j.Add(&replayed)

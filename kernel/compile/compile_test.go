@@ -54,7 +54,7 @@ func TestNamesAndTextStayText(t *testing.T) {
 	pkg, err := fromText(t, `
 ; go:build ignore
 ;+build ignore
-; `+"\u202e\ufeff\r"+`package main
+; `+"\u202e\ufeff\f\u2028"+`package main
 (data T1 [] (Some) (err) (*/))
 (data func [] (type {- Int a,b Int MarshalJSON Int a`+"`"+`b Int}) (T2 T1))
 (data Option [] (None) (func))

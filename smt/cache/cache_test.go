@@ -59,7 +59,7 @@ var (
 func hits(t *testing.T, dir Dir, s *scripted, a smt.Attempt) bool {
 	t.Helper()
 	before := s.calls.Load()
-	if got, err := New(s, dir).Solve(t.Context(), a); got != s.answer || err != s.err {
+	if got, err := New(s, dir).Solve(t.Context(), a); err != s.err || err == nil && got != s.answer {
 		t.Fatalf("got %+v, %v; want %+v, %v", got, err, s.answer, s.err)
 	}
 	return s.calls.Load() == before

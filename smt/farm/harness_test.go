@@ -158,12 +158,14 @@ func (r *rig) client(opts farm.ClientOptions) *farm.Client {
 	return c
 }
 
-func (r *rig) status() farm.Status {
+// status asks again while a cluster is choosing a leader.
+func (r *rig) status() (status farm.Status) {
 	r.Helper()
-	status, err := farm.Inspect(r.Context(), r.server)
-	if err != nil {
-		r.Fatal(err)
-	}
+	r.until("the farm gave its status", func() bool {
+		var err error
+		status, err = farm.Inspect(r.Context(), r.server)
+		return err == nil
+	})
 	return status
 }
 
