@@ -30,6 +30,8 @@ func (w *function) sequence(s *ir.Stmt) expr {
 		return atom(w.operand(s.In[0], primary) + "[1:]")
 	case ir.Drop:
 		return calling("oathDrop", w.texts(s.In)...)
+	case ir.Dedupe:
+		return calling("oathDedupe", w.text(s.In[0]))
 	case ir.HasPrefix:
 		return calling("oathHasPrefix", w.text(s.In[1]), w.text(s.In[0]))
 	case ir.Prefix:

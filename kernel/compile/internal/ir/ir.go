@@ -123,6 +123,7 @@ const (
 	Concat // the sequence of parts; if N is 1, written over the front of the last
 	Length
 	Reverse
+	Dedupe    // the first copy of each element of a list
 	Drop      // the list In[0] without its first In[1] elements
 	Prefix    // of In[0], up to its tail In[1]
 	HasPrefix // whether the string In[1] starts with In[0]

@@ -187,7 +187,9 @@ func (b *builder) idiom(c *closure, result *gotype.Type) *value {
 	case idiom == 0 || b.Types.Big:
 	case idiom == tree.StartsWith && c.args[0].typ.Kind == gotype.Str && c.args[1].typ.Kind == gotype.Str:
 		return whole(b.pure(ir.HasPrefix, result, b.boxAll(c.args)...))
-	case idiom != tree.StartsWith && result.Kind == gotype.List && result == c.args[1].typ:
+	case idiom == tree.Dedupe && result.Kind == gotype.List && result == c.args[0].typ && isMapKey(result.Elem()):
+		return whole(b.pure(ir.Dedupe, result, b.box(c.args[0])))
+	case (idiom == tree.Take || idiom == tree.Drop) && result.Kind == gotype.List && result == c.args[1].typ:
 		xs := b.box(c.args[1])
 		rest := b.pure(ir.Drop, result, xs, b.box(c.args[0]))
 		if idiom == tree.Take {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/oath/oath/kernel/compile/internal/gotype"
 	"github.com/oath/oath/kernel/compile/internal/ir"
 )
@@ -33,6 +35,14 @@ func (b *builder) equal(x, y *value) *value {
 		return b.isEmpty(x.v)
 	}
 	return b.recall(whole(b.pure(ir.Eq, b.Types.Bool, x.v, y.v)))
+}
+
+// isMapKey reports whether Go's == on a type is the language's, where Int is int64.
+func isMapKey(t *gotype.Type) bool {
+	if t.Kind == gotype.Struct && (t.Data == nil || t.Ctors() == 1) {
+		return !slices.ContainsFunc(members(t, 0), func(m gotype.Member) bool { return !isMapKey(m.Type) })
+	}
+	return t.Kind == gotype.Int || t.Kind == gotype.Bool || t.Kind == gotype.Str || t.Kind == gotype.Enum
 }
 
 func (b *builder) equalBools(x, y *value) *value {

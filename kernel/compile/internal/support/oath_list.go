@@ -215,6 +215,16 @@ func oathDrop[T any](xs []T, n int64) []T {
 	return xs[len(xs):]
 }
 
+func oathDedupe[T comparable](xs []T) []T {
+	out, seen := []T{}, map[T]bool{}
+	for _, x := range xs {
+		if !seen[x] {
+			out, seen[x] = append(out, x), true
+		}
+	}
+	return out
+}
+
 func oathReverse[T any](xs []T) []T {
 	out := make([]T, len(xs))
 	for i := range xs {

@@ -21,11 +21,13 @@ var natives = map[string]Kind{
 // An Idiom is a function that Go's slices or strings can do at once.
 type Idiom uint8
 
-// The idioms. Each has two parameters, and the last is a sequence.
+// The idioms. The last parameter of each is a sequence.
 const (
 	Take Idiom = iota + 1
 	Drop
 	StartsWith
+	Dedupe
+	without // every copy of an element; it matters only as a part of Dedupe
 )
 
 var idioms = map[string]Idiom{
@@ -35,6 +37,8 @@ var idioms = map[string]Idiom{
 	"if(<=($0,0),$1,match($1,empty(),self(-($0,1),$3)))":               Drop,
 	"match($0,true,match($1,false,if(==($2,$4),self($3,$5),false)))":   StartsWith,
 	"match($0,true,match($1,false,and(==($2,$4),self($3,$5))))":        StartsWith,
+	"match($1,empty(),if(==($2,$0),self($0,$3),cons($2,self($0,$3))))": without,
+	"match($0,empty(),cons($1,without($1,self($2))))":                  Dedupe,
 }
 
 // useNative replaces the body of f if it is one of the natives, and notes an idiom.
@@ -81,6 +85,8 @@ func (p *Program) outline(self *Func, e *Expr) string {
 		head = "self"
 	case e.Kind == Partial && e.Func.native && e.Func.Body.Kind == Append:
 		head = "append"
+	case e.Kind == Partial && e.Func.Idiom == without:
+		head = "without"
 	}
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
