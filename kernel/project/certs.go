@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/oath/oath/internal/disk"
 	"github.com/oath/oath/internal/output"
 	"github.com/oath/oath/internal/parallel"
-	"github.com/oath/oath/kernel/std"
+	"github.com/oath/oath/kernel/internal/certfile"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt/theorem"
@@ -26,9 +26,9 @@ const certsDir = "certs"
 type certFolder struct {
 	disk    disk.Disk
 	dir     string
-	files   map[string]*certFile // by name
-	byClaim map[theorem.Key][]*certFile
-	byName  map[string][]*certFile // by the name of what they prove
+	files   map[string]*certfile.File // by name
+	byClaim map[theorem.Key][]*certfile.File
+	byName  map[string][]*certfile.File // by the name of what they prove
 	// damaged are named as certificates are, and are none.
 	damaged  []string
 	warnings []*syntax.Error
@@ -36,13 +36,13 @@ type certFolder struct {
 
 // readCerts reads the folder dir, which fsys stands for and which need not exist.
 func readCerts(fsys fs.FS, dir string) *certFolder {
-	c := &certFolder{dir: dir, files: map[string]*certFile{}, byClaim: map[theorem.Key][]*certFile{}, byName: map[string][]*certFile{}}
+	c := &certFolder{dir: dir, files: map[string]*certfile.File{}, byClaim: map[theorem.Key][]*certfile.File{}, byName: map[string][]*certfile.File{}}
 	entries, err := fs.ReadDir(fsys, ".")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.warnings = append(c.warnings, fileError(dir, err))
 	}
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isIgnored(e.Name()) })
-	files, errs := make([]*certFile, len(entries)), make([]error, len(entries))
+	files, errs := make([]*certfile.File, len(entries)), make([]error, len(entries))
 	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(entries), func(_ context.Context, i int) error {
 		files[i], errs[i] = readCertFile(fsys, entries[i])
 		return nil
@@ -52,7 +52,7 @@ func readCerts(fsys fs.FS, dir string) *certFolder {
 		case err == nil:
 			c.add(files[i])
 		case errors.Is(err, fs.ErrNotExist): // another run has just removed it
-		case errors.Is(err, errNoCertificate):
+		case errors.Is(err, certfile.ErrNoCertificate):
 			c.warn(e.Name(), "proves nothing: it is not a certificate")
 		default:
 			c.warn(e.Name(), "proves nothing: "+fileError("", err).Message)
@@ -62,9 +62,9 @@ func readCerts(fsys fs.FS, dir string) *certFolder {
 	return c
 }
 
-func readCertFile(fsys fs.FS, e fs.DirEntry) (*certFile, error) {
-	if !e.Type().IsRegular() || !certName.MatchString(e.Name()) {
-		return nil, errNoCertificate
+func readCertFile(fsys fs.FS, e fs.DirEntry) (*certfile.File, error) {
+	if !e.Type().IsRegular() || !certfile.IsName(e.Name()) {
+		return nil, certfile.ErrNoCertificate
 	}
 	file, err := fsys.Open(e.Name())
 	if err != nil {
@@ -75,11 +75,11 @@ func readCertFile(fsys fs.FS, e fs.DirEntry) (*certFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseCertFile(e.Name(), content)
+	return certfile.Parse(e.Name(), content)
 }
 
-func (c *certFolder) add(f *certFile) {
-	c.files[f.name] = f
+func (c *certFolder) add(f *certfile.File) {
+	c.files[f.FileName] = f
 	c.byClaim[f.Claim] = append(c.byClaim[f.Claim], f)
 	c.byName[f.Name] = append(c.byName[f.Name], f)
 }
@@ -89,13 +89,13 @@ func (c *certFolder) warn(name, message string) {
 }
 
 // write adds f to the folder, all at once or not at all.
-func (c *certFolder) write(f *certFile) error {
+func (c *certFolder) write(f *certfile.File) error {
 	err := c.disk.MkdirAll(c.dir)
 	if err != nil {
 		return err
 	}
 	// Whatever has its name is the same certificate, or was until it was damaged.
-	return output.Replace(c.disk, filepath.Join(c.dir, f.name), f.content())
+	return output.Replace(c.disk, filepath.Join(c.dir, f.FileName), f.Content())
 }
 
 // remove reports whether it was this run that removed the file.
@@ -106,8 +106,6 @@ func (c *certFolder) remove(name string) (bool, error) {
 	}
 	return err == nil, err
 }
-
-var standardCerts = sync.OnceValue(func() *certFolder { return readCerts(std.Certificates(), certsDir) })
 
 func (p *Project) readCerts() *certFolder {
 	if p.Dir == "" {
@@ -123,19 +121,15 @@ type noFiles struct{}
 
 func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
-// libraryCerts returns those that come with the standard library and deps/.
-func (p *Project) libraryCerts() map[theorem.Key][]*theorem.Certificate {
-	all := map[theorem.Key][]*theorem.Certificate{}
-	for key, files := range standardCerts().byClaim {
-		all[key] = certificatesIn(files)
+// libraryCerts returns those for a claim that come with the standard library and deps/.
+func (r *run) libraryCerts(key theorem.Key) []*theorem.Certificate {
+	if c := stdproof.Certificate(key); c != nil {
+		return append([]*theorem.Certificate{c}, r.bundledCerts[key]...)
 	}
-	for _, c := range p.bundled {
-		all[c.Claim] = append(all[c.Claim], c)
-	}
-	return all
+	return r.bundledCerts[key]
 }
 
-func certificatesIn(files []*certFile) []*theorem.Certificate {
+func certificatesIn(files []*certfile.File) []*theorem.Certificate {
 	certificates := make([]*theorem.Certificate, len(files))
 	for i, f := range files {
 		certificates[i] = f.Certificate
@@ -143,15 +137,12 @@ func certificatesIn(files []*certFile) []*theorem.Certificate {
 	return certificates
 }
 
-// Certificates reads certs/, and returns what is there with what comes with the
-// standard library and deps/. None has been checked. The warnings name the files
-// that are no certificates.
+// Certificates reads certs/, and returns what is there with what comes with deps/.
+// None has been checked. The warnings name the files that are no certificates.
 func (p *Project) Certificates() (all []*theorem.Certificate, warnings []*syntax.Error) {
 	own := p.readCerts()
-	for _, folder := range []*certFolder{own, standardCerts()} {
-		for _, name := range slices.Sorted(maps.Keys(folder.files)) {
-			all = append(all, folder.files[name].Certificate)
-		}
+	for _, name := range slices.Sorted(maps.Keys(own.files)) {
+		all = append(all, own.files[name].Certificate)
 	}
 	return append(all, p.bundled...), own.warnings
 }

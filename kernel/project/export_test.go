@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/oath/oath/kernel/internal/certfile"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/theorem"
 )
@@ -24,44 +25,19 @@ func Forge(t *testing.T, dir string) string {
 	certs := p.readCerts()
 	c := *slices.Collect(maps.Values(certs.files))[0].Certificate
 	c.Claim, _ = theorem.NewLedger().Key(p.Real, o1.PropRef{Def: p.Definitions[0].ID})
-	f, err := newCertFile(&c)
+	f, err := certfile.New(&c)
 	if err == nil {
 		err = certs.write(f)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return f.name
+	return f.FileName
 }
 
 // ForgeMemo makes the cache say that a certificate has been checked.
 func ForgeMemo(t *testing.T, dir, cacheDir, name string) {
 	p, m := mustLoad(t, dir), newMemo()
-	m.Checked[p.readCerts().files[name].digest] = checked{Tier: "spec"}
+	m.Checked[p.readCerts().files[name].Digest] = checked{Tier: "spec"}
 	m.write(p.memoPath(cacheDir), nil)
-}
-
-// ForgetStandardCerts leaves one test with no certificates but a project's own.
-func ForgetStandardCerts(t *testing.T) {
-	shipped := standardCerts
-	t.Cleanup(func() { standardCerts = shipped })
-	standardCerts = func() *certFolder { return readCerts(noFiles{}, "") }
-}
-
-func FuzzCertFile(f *testing.F) {
-	sound, _ := newCertFile(&theorem.Certificate{Format: theorem.Format, Name: "é f.ünïcode-that-is-long-enough-for-a-second-line"})
-	f.Add(sound.name, sound.content())
-	f.Fuzz(func(t *testing.T, name string, content []byte) {
-		got, err := parseCertFile(name, content)
-		if err != nil {
-			if name == sound.name && string(content) == string(sound.content()) {
-				t.Fatal(err)
-			}
-			return
-		}
-		again, err := parseCertFile(name, got.content())
-		if err != nil || again.digest != got.digest {
-			t.Errorf("%q does not read back: %v", got.content(), err)
-		}
-	})
 }

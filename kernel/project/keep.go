@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/oath/oath/kernel/internal/certfile"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/guide"
 	"github.com/oath/oath/smt/theorem"
@@ -21,7 +22,7 @@ func (r *run) keep(t *theorem.Theorem) {
 
 // keepClaim makes sure that the project has a certificate for a claim and for each of
 // its lemmas. kept gets the file of each, or nil where it needs none.
-func (r *run) keepClaim(key theorem.Key, kept map[theorem.Key]*certFile) {
+func (r *run) keepClaim(key theorem.Key, kept map[theorem.Key]*certfile.File) {
 	if _, seen := kept[key]; seen {
 		return
 	}
@@ -35,19 +36,19 @@ func (r *run) keepClaim(key theorem.Key, kept map[theorem.Key]*certFile) {
 	for _, lemma := range f.Needs() {
 		r.keepClaim(lemma, kept)
 	}
-	if r.ReadOnly || r.files[f.name] != nil {
+	if r.ReadOnly || r.files[f.FileName] != nil {
 		return
 	}
 	if err := r.certs.write(f); err != nil {
 		r.writeErr = cmp.Or(r.writeErr, fmt.Errorf("a proof was not kept: %w", err))
 		return
 	}
-	r.files[f.name], r.written[f.name] = f, true
+	r.files[f.FileName], r.written[f.FileName] = f, true
 }
 
 // fileFor returns the file that is to prove a claim, under a name that the claim has
 // now. It returns none if the claim has no proof, or has that of a library.
-func (r *run) fileFor(key theorem.Key) (*certFile, error) {
+func (r *run) fileFor(key theorem.Key) (*certfile.File, error) {
 	var c theorem.Certificate
 	switch t, files := r.ledger.Lookup(key), r.certs.byClaim[key]; {
 	case t != nil:
@@ -59,19 +60,20 @@ func (r *run) fileFor(key theorem.Key) (*certFile, error) {
 	default:
 		c = *files[0].Certificate
 	}
-	if slices.ContainsFunc(r.library[key], func(other *theorem.Certificate) bool { return reflect.DeepEqual(other, &c) }) {
+	own := r.names[key] != nil && len(r.certs.byClaim[key]) > 0 // as in the standard library's own folder
+	if !own && slices.ContainsFunc(r.libraryCerts(key), func(other *theorem.Certificate) bool { return reflect.DeepEqual(other, &c) }) {
 		return nil, nil
 	}
 	if names := r.names[key]; len(names) > 0 && !slices.Contains(names, c.Name) {
 		c.Name = names[0]
 	}
-	return newCertFile(&c)
+	return certfile.New(&c)
 }
 
 // tidy brings certs/ up to date, and names the files there that prove nothing. Only a
 // run that has seen all of the project to its end can tell which are unused.
 func (r *run) tidy(finished bool) {
-	kept := map[theorem.Key]*certFile{}
+	kept := map[theorem.Key]*certfile.File{}
 	unproven := map[string]bool{}
 	for _, c := range r.claims {
 		if c.Proven() {
@@ -92,7 +94,7 @@ func (r *run) tidy(finished bool) {
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		f := r.files[name]
 		_, named := unproven[f.Name]
-		switch used := kept[f.Claim] != nil && kept[f.Claim].name == name; {
+		switch used := kept[f.Claim] != nil && kept[f.Claim].FileName == name; {
 		case used:
 		case r.rejected[f.Claim] != nil && !r.written[name]:
 			r.certs.warn(name, "proves nothing: "+r.rejected[f.Claim].Error())

@@ -119,8 +119,10 @@ func (p *Project) guidedDigest() string {
 	for _, src := range p.Proofs {
 		fmt.Fprintf(h, "%q %d %s", src.Path, len(src.Text), src.Text)
 	}
-	for _, d := range p.libraryFunctions() {
+	for _, d := range p.bundledFunctions() {
 		fmt.Fprintf(h, "%q %s", d.Name, d.ID)
 	}
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
+
+func digestOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

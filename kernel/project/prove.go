@@ -9,12 +9,15 @@ import (
 	"strings"
 
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/guide"
 	"github.com/oath/oath/smt/prover"
 	"github.com/oath/oath/smt/theorem"
 )
+
+var standardProofs stdproof.Library
 
 // prove decides the properties that are not settled, and judges the proof files.
 func (r *run) prove(ctx context.Context) error {
@@ -23,7 +26,7 @@ func (r *run) prove(ctx context.Context) error {
 		return nil
 	}
 	req := guide.Request{Memo: r.Steps, Request: prover.Request{
-		Goals: goals, Known: r.known, Lemmas: r.lemmaCerts(),
+		Goals: goals, Known: r.known, Lemmas: r.lemmaCerts(), Library: standardProofs,
 		Effort: r.Effort, ReplayOnly: r.Frozen, Tested: true, Checker: r.Checker, Workers: r.Workers,
 		OnResult: func(result prover.Result) { r.take(ctx, result) }, OnProgress: r.OnProgress,
 	}}
@@ -60,7 +63,10 @@ func (r *run) goals() (goals []o1.PropRef) {
 // known is what the project has on a property: the certificates of its claim, and
 // those that had its name before a body changed.
 func (r *run) known(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
-	known := prover.Known{Certificates: slices.Concat(certificatesIn(r.certs.byClaim[key]), r.library[key]), Searched: r.before.Searched[key]}
+	known := prover.Known{Certificates: certificatesIn(r.certs.byClaim[key]), Searched: r.before.Searched[key]}
+	if !standardProofs.Defines(ref.Def) { // which the prover asks for itself
+		known.Certificates = append(known.Certificates, r.libraryCerts(key)...)
+	}
 	for _, name := range r.names[key] {
 		for _, f := range r.certs.byName[name] {
 			if f.Claim != key {

@@ -25,7 +25,7 @@ func (r *run) recall() {
 		if c.settled || !r.stands(c.key, standing) || len(r.certs.byClaim[c.key]) == 0 {
 			continue
 		}
-		was := r.before.Checked[r.certs.byClaim[c.key][0].digest]
+		was := r.before.Checked[r.certs.byClaim[c.key][0].Digest]
 		c.Verdict, c.Tier, c.Method, c.Detail, c.settled = smt.Proven, was.Tier, was.Method, was.Detail, true
 	}
 }
@@ -62,10 +62,12 @@ func (r *run) stands(key theorem.Key, known map[theorem.Key]bool) bool {
 	known[key] = false // should certificates run in a circle
 	files := r.certs.byClaim[key]
 	switch {
+	case len(files) == 0 && standardProofs.Proves(key):
+		known[key] = true // it was replayed for whatever rests on it
 	case r.names[key] == nil:
 	case len(files) == 0:
-		known[key] = r.library[key] != nil // it was replayed for whatever rests on it
-	case r.before.Checked[files[0].digest] != checked{}:
+		known[key] = r.bundledCerts[key] != nil // as was this
+	case r.before.Checked[files[0].Digest] != checked{}:
 		known[key] = !slices.ContainsFunc(files[0].Needs(), func(lemma theorem.Key) bool { return !r.stands(lemma, known) })
 	}
 	return known[key]
@@ -92,19 +94,19 @@ func (r *run) remember() {
 		return
 	}
 	for _, f := range r.files {
-		if was, ok := r.before.Checked[f.digest]; ok {
-			r.after.Checked[f.digest] = was
+		if was, ok := r.before.Checked[f.Digest]; ok {
+			r.after.Checked[f.Digest] = was
 		}
 	}
 	for key, f := range r.kept {
 		// A property's certificate counts only with its verdict, which may be that it faults.
 		if t := r.ledger.Lookup(key); f != nil && t != nil && t.Solver() == smt.PinnedVersion && r.byKey[key] == nil {
-			r.after.Checked[f.digest] = checked{Tier: kernel.Tier(t.Tier().String())}
+			r.after.Checked[f.Digest] = checked{Tier: kernel.Tier(t.Tier().String())}
 		}
 	}
 	for _, c := range r.claims {
 		if t, f := r.ledger.Lookup(c.key), r.kept[c.key]; c.Proven() && f != nil && (t == nil || t.Solver() == smt.PinnedVersion) {
-			r.after.Checked[f.digest] = checked{c.Tier, c.Method, c.Detail}
+			r.after.Checked[f.Digest] = checked{c.Tier, c.Method, c.Detail}
 		}
 		if r.before.Passed[c.ref.Def] {
 			r.after.Passed[c.ref.Def] = true

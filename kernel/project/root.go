@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/oath/oath/kernel/internal/certfile"
 )
 
 // Root guesses which project a file belongs to, since a project has no manifest.
@@ -17,7 +19,7 @@ func Root(file string, ceilings ...string) string {
 	}
 	root := filepath.Dir(file)
 	for dir, unbroken := root, true; ; dir = filepath.Dir(dir) {
-		if holds(filepath.Join(dir, depsDir), endsIn(bundleExt)) || holds(filepath.Join(dir, certsDir), certName.MatchString) {
+		if holds(filepath.Join(dir, depsDir), endsIn(bundleExt)) || holds(filepath.Join(dir, certsDir), certfile.IsName) {
 			return dir
 		}
 		unbroken = unbroken && (dir == root || holds(dir, endsIn(sourceExt)))

@@ -10,6 +10,8 @@ import (
 
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/internal/proving"
+	"github.com/oath/oath/kernel/internal/stdproof"
+	"github.com/oath/oath/kernel/internal/submit"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt/theorem"
@@ -40,18 +42,22 @@ func (p *Project) Submission() (_ *kernel.Submission, warnings []*syntax.Error, 
 		return nil, nil, err
 	}
 	s, warnings := p.submission(library)
+	for _, d := range library {
+		s.Certificates = append(s.Certificates, stdproof.Certificates(d.ID)...)
+	}
 	return s, warnings, nil
 }
 
 // Mirror returns a kernel in memory that has the project's sound definitions, and all
 // of the standard library and deps/, so that they can be searched and described. It
-// replays their certificates.
+// replays their certificates, but of the standard library's only those that others rest on.
 func (p *Project) Mirror(ctx context.Context, opts kernel.Options) (*kernel.Kernel, error) {
 	library, err := p.libraryCone(slices.SortedFunc(maps.Keys(p.byID), o1.ID.Compare))
 	if err != nil {
 		return nil, err
 	}
 	s, _ := p.submission(library) // its warnings are those of a test
+	submit.RecallStandard(s)
 	k := kernel.OpenMemory(opts)
 	_, err = k.Submit(ctx, s, kernel.Submitter{})
 	return k, err
@@ -125,9 +131,12 @@ func (p *Project) certificateFolder() (proving.Folder, []*syntax.Error) {
 	for _, c := range certificates {
 		folder.ByClaim[c.Claim] = append(folder.ByClaim[c.Claim], c)
 	}
-	for _, d := range slices.Concat(p.Definitions, p.libraryFunctions()) {
+	for _, d := range slices.Concat(p.Definitions, p.bundledFunctions()) {
 		for i := range d.props() {
-			folder.Ledger.Key(p.Real, o1.PropRef{Def: d.ID, Prop: i}) // with no key it has no certificate
+			key, _ := folder.Ledger.Key(p.Real, o1.PropRef{Def: d.ID, Prop: i}) // with no key it has no certificate
+			if c := stdproof.Certificate(key); c != nil && folder.ByClaim[key] == nil {
+				folder.ByClaim[key] = []*theorem.Certificate{c}
+			}
 		}
 	}
 	g := p.Guide()

@@ -11,7 +11,9 @@ import (
 
 	"github.com/oath/oath/eval"
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/certfile"
 	"github.com/oath/oath/kernel/internal/proving"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
@@ -88,12 +90,12 @@ type run struct {
 	names map[theorem.Key][]string
 
 	// certs has what the run found in certs/, and files has what is there now.
-	certs    *certFolder
-	files    map[string]*certFile
-	written  map[string]bool
-	kept     map[theorem.Key]*certFile // see keepClaim
-	rejected map[theorem.Key]error
-	library  map[theorem.Key][]*theorem.Certificate
+	certs        *certFolder
+	files        map[string]*certfile.File
+	written      map[string]bool
+	kept         map[theorem.Key]*certfile.File // see keepClaim
+	rejected     map[theorem.Key]error
+	bundledCerts map[theorem.Key][]*theorem.Certificate
 	// before is what earlier runs found, and after what this one leaves.
 	before, after *memo
 	// recalled is set if the outcomes of the proof files are those of an earlier run.
@@ -138,8 +140,11 @@ func (p *Project) newRun(opts TestOptions) *run {
 	r := &run{
 		Project: p, TestOptions: opts, ledger: theorem.NewLedger(), compiler: eval.NewCompiler(p.Real), guide: p.Guide(),
 		byDef: map[*Definition][]*claim{}, byRef: map[o1.PropRef][]*claim{}, byKey: map[theorem.Key]*claim{}, names: map[theorem.Key][]string{},
-		certs: p.readCerts(), library: p.libraryCerts(), before: p.lastMemo(opts), after: newMemo(),
-		written: map[string]bool{}, kept: map[theorem.Key]*certFile{}, rejected: map[theorem.Key]error{},
+		certs: p.readCerts(), bundledCerts: map[theorem.Key][]*theorem.Certificate{}, before: p.lastMemo(opts), after: newMemo(),
+		written: map[string]bool{}, kept: map[theorem.Key]*certfile.File{}, rejected: map[theorem.Key]error{},
+	}
+	for _, c := range p.bundled {
+		r.bundledCerts[c.Claim] = append(r.bundledCerts[c.Claim], c)
 	}
 	if r.remembers() && r.Solver != nil {
 		r.Solver = watchedSolver{r.Solver, &r.hearsay}
@@ -151,7 +156,7 @@ func (p *Project) newRun(opts TestOptions) *run {
 			r.addClaim(d, i)
 		}
 	}
-	for _, d := range p.libraryFunctions() {
+	for _, d := range p.bundledFunctions() {
 		for i := range d.props() {
 			if key, err := r.ledger.Key(p.Real, o1.PropRef{Def: d.ID, Prop: i}); err == nil {
 				r.names[key] = append(r.names[key], d.Name+"."+d.Naming.PropName(i))
@@ -216,7 +221,7 @@ func (p *Project) Guide() *guide.Guide {
 		d := p.Lookup(name)
 		return d != nil && d.Origin != Own
 	}
-	g := guide.Read(guide.Program{Env: p.Real, Library: fromLibrary}, sources...)
+	g := guide.Read(guide.Program{Env: p.Real, Library: fromLibrary, Lemmas: stdproof.Lemmas}, sources...)
 	if len(p.Errors) > 0 {
 		g.Errors = slices.DeleteFunc(g.Errors, func(err *syntax.Error) bool { return err.Unknown != "" })
 	}
@@ -230,9 +235,9 @@ func (d *Definition) props() []o1.Prop {
 	return nil
 }
 
-// libraryFunctions returns those of the standard library and deps/ that have properties.
-func (p *Project) libraryFunctions() []*Definition {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(p.byID)), func(d *Definition) bool { return d.Origin == Own || d.props() == nil })
+// bundledFunctions returns those of deps/ that have properties.
+func (p *Project) bundledFunctions() []*Definition {
+	all := slices.DeleteFunc(slices.Collect(maps.Values(p.byID)), func(d *Definition) bool { return d.Origin != Dependency || d.props() == nil })
 	slices.SortFunc(all, func(a, b *Definition) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.ID.Compare(b.ID)) })
 	return all
 }

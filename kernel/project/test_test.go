@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/oath/oath/internal/dev/golden"
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/internal/dev/testenv/z3test"
 	"github.com/oath/oath/kernel/project"
@@ -293,19 +292,6 @@ func TestProofFiles(t *testing.T) {
 	w.write("a.oath", strings.Replace(source, "901", "900", 1))
 	w.want(usual, "total.never")
 	w.want(frozen, "total.never")
-}
-
-// `make bless` proves the library again, and so rewrites its certs/.
-func TestTheStandardLibraryShipsItsProofs(t *testing.T) {
-	p, err := project.Load(filepath.Join(testenv.Root(t), "kernel", "std"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	project.ForgetStandardCerts(t)
-	result, err := p.Test(t.Context(), project.TestOptions{Solver: z3test.Pinned(t), Frozen: !golden.Blessing()})
-	if err != nil || !result.OK() || len(result.Warnings) > 0 {
-		t.Errorf("%v: %+v", err, result)
-	}
 }
 
 func TestALawOfTheLibraryNeedsNoCertificateInTheProject(t *testing.T) {

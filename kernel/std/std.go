@@ -1,9 +1,13 @@
-// Package std is the standard library that `oath init` puts in a new store:
-// List, Option, Result, Pair and Str, a generic Map and Set, and the usual
-// functions on them.
+// Package std is the standard library, which is in scope in every project and which
+// `oath init` puts in a new store. docs/std.md lists it.
 //
-// The library is ordinary source text, with no standing in the kernel. The five
-// basic types have the shapes, and so the hashes, that other Oath code uses.
+// The library is ordinary source text, with no standing in the kernel, and its folder
+// is an ordinary project. The five basic types have the shapes, and so the hashes, that
+// other Oath code uses. It uses no shorthand, so any kernel can read it.
+//
+// A definition's hash never changes, so neither do its body and properties. A new law
+// of an old function is a lemma named FUNCTION/LAW in a proof file. Helpers start with
+// std-, and constructors with Std, so that they take no word from a program.
 package std
 
 import (
@@ -12,27 +16,31 @@ import (
 	"strings"
 )
 
-var (
-	//go:embed types.oath
-	types string
-	//go:embed int.oath
-	ints string
-	//go:embed list.oath
-	lists string
-	//go:embed str.oath
-	strs string
-	//go:embed map.oath
-	maps string
-	//go:embed certs
-	certs embed.FS
-)
+//go:embed *.oath *.proof certs
+var files embed.FS
+
+// parts are the names of the files, each after those that it uses.
+var parts = []string{"types", "int", "list", "str", "map", "arithmetic", "search", "sort", "text", "codec", "ordmap", "ordset"}
+
+func joined(extension string) string {
+	var texts []string
+	for _, part := range parts {
+		if text, err := files.ReadFile(part + extension); err == nil { // some have no proof file
+			texts = append(texts, string(text))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
 
 // Source returns the library as one file, each definition after those it uses.
-func Source() string { return strings.Join([]string{types, ints, lists, strs, maps}, "\n") }
+func Source() string { return joined(".oath") }
 
-// Certificates returns the proofs of the library's properties, as the folder certs/
-// of a project holds them.
+// Proofs returns the library's proof files as one.
+func Proofs() string { return joined(".proof") }
+
+// Certificates returns the proofs of the library's properties and lemmas, as the folder
+// certs/ of a project holds them.
 func Certificates() fs.FS {
-	folder, _ := fs.Sub(certs, "certs") // the path is valid
+	folder, _ := fs.Sub(files, "certs") // the path is valid
 	return folder
 }

@@ -66,6 +66,11 @@ func (r *run) newProof(ctx context.Context, it *item, amount int64) *proof {
 			p.namer.FromLemmas(t)
 		}
 	}
+	for _, key := range r.laws(it) {
+		if key != p.key && !slices.Contains(p.ambient, key) {
+			p.ambient = append(p.ambient, key)
+		}
+	}
 	for _, u := range it.uses {
 		p.mention(u.claim.claim.Body, u.claim.claim.Binders)
 	}
@@ -205,7 +210,11 @@ func (p *proof) build() (d draft, err error) {
 		}
 		c.Terminates, last = p.subject.ID, &check.Step{Formula: p.w.True}
 	}
-	return draft{certificate: c}, p.namer.Tree(c, append(p.steps, last))
+	steps := append(p.steps, last)
+	if err := p.supply(p.ctx, propose.Cited(steps)); err != nil {
+		return draft{}, err
+	}
+	return draft{certificate: c}, p.namer.Tree(c, steps)
 }
 
 // ruleOutHazards adds steps to show that no divisor in reach of the claim is zero,

@@ -64,6 +64,7 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 		report.Outcomes = append(report.Outcomes, r.outcomes[it])
 	}
 	slices.SortFunc(report.Outcomes, func(a, b *Outcome) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col) })
+	r.supplyStated(ctx)
 	var pending []*attempt
 	if len(r.active) > 0 && !req.ReplayOnly && !req.SpecOnly {
 		pending = r.prepare(ctx)
@@ -227,7 +228,7 @@ func (r *run) prepare(ctx context.Context) (pending []*attempt) {
 	if pending == nil {
 		return nil
 	}
-	laws := r.properties(mentioned.Sorted())
+	laws := slices.DeleteFunc(r.properties(mentioned.Sorted()), r.offeredAsLaw)
 	r.prove(ctx, laws, func(req *prover.Request) { req.ReplayOnly = true })
 	laws = slices.DeleteFunc(laws, func(ref o1.PropRef) bool {
 		return r.program.Library == nil || !r.program.Library(o1.Label(r.program.Env, ref.Def))
@@ -306,6 +307,9 @@ func (r *run) try(ctx context.Context, a *attempt) bool {
 	}
 	out.Waits = nil
 	for _, u := range a.uses {
+		if err == nil && u.claim.by == nil {
+			err = r.supply(ctx, []theorem.Key{r.keys[u.claim]})
+		}
 		if u.claim != a.statement && r.ledger.Lookup(r.keys[u.claim]) == nil && !slices.Contains(out.Waits, u.claim.label) {
 			out.Waits = append(out.Waits, u.claim.label)
 		}

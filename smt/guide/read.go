@@ -25,6 +25,9 @@ type Program struct {
 	// Library, if set, picks the names that the author did not choose, such as those
 	// of the standard library. A ghost may take one of those, and no other.
 	Library func(name string) bool
+	// Lemmas, if set, returns the proof files of a library if they offer a lemma of a
+	// name, and else nil. Its proof is for [prover.Request]'s Library to give.
+	Lemmas func(name string) *Guide
 }
 
 // A Guide is some proof files, which share their names. It does not change.

@@ -107,7 +107,7 @@ func (r *stepReader) use(form *syntax.Form, in syntax.Scope) (*step, error) {
 	if form.Head() != "" {
 		name = form.Items[0]
 	}
-	s, err := r.Guide.statement(name.Text)
+	s, err := r.Guide.usable(name.Text)
 	switch {
 	case err != nil:
 		return nil, err

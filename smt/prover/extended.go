@@ -31,10 +31,11 @@ func searchedBefore(g *goal, effort smt.Effort) bool {
 func (r *run) byTactic(effort smt.Effort) func(context.Context, []*goal) []*goal {
 	return func(ctx context.Context, goals []*goal) []*goal {
 		fresh := slices.DeleteFunc(slices.Clone(goals), func(g *goal) bool { return searchedBefore(g, effort) })
-		lemmas := r.offered(goals[0].job)
+		lemmas, laws := r.offered(goals[0].job), r.laws(goals[0].job)
 		results, errs := make([]tactic.Result, len(fresh)), make([]error, len(fresh))
 		parallel.Each(ctx, r.Workers, len(fresh), func(ctx context.Context, i int) error {
 			opts := tactic.Options{Effort: effort, Lemmas: lemmas, Hints: r.lemmasOf(fresh[i].hints), Again: slices.Contains(fresh[i].failedAt, effort)}
+			opts.Claims, opts.Supply = laws, r.supply
 			results[i], errs[i] = r.runTactic(ctx, fresh[i], opts)
 			return nil
 		})

@@ -23,6 +23,9 @@ type goal struct {
 	wanted, repeated bool
 	// needed is set once a wanted goal may rest on it. Until then it is left alone.
 	needed bool
+	// shelved is set if the library proves it, and not by SPEC §7. Searches get it among
+	// the laws, so it is needed only if it is wanted or cited.
+	shelved bool
 
 	// certificates are yet to be replayed, and stale ones to be adapted.
 	certificates, stale []*theorem.Certificate
@@ -83,6 +86,7 @@ func (r *run) newGoal(j *job, i int) (g *goal, err error) {
 			g.stale = append(g.stale, c)
 		}
 	}
+	r.shelve(g)
 	return g, nil
 }
 
@@ -98,7 +102,7 @@ func (g *goal) ended() bool {
 // lemma returns the theorem by which others may assume g, or nil.
 func (r *run) lemma(g *goal) *theorem.Theorem {
 	t := r.ledger.Lookup(g.key)
-	if t == nil || g.withdrawn || r.SpecOnly && t.Tier() != theorem.Spec {
+	if t == nil || g.withdrawn || g.shelved && !g.needed || r.SpecOnly && t.Tier() != theorem.Spec {
 		return nil
 	}
 	return t

@@ -65,9 +65,16 @@ const maxOffered = 256
 // offered returns the lemmas for the goals of j, but for their hints.
 func (r *run) offered(j *job) []*theorem.Theorem {
 	lemmas := slices.Clone(r.shared)
+	for _, near := range nearest(j) {
+		lemmas = append(lemmas, r.lemmasOf(near.goals)...)
+	}
+	return lemmas
+}
+
+// nearest returns j and the jobs that it depends on, up to maxOffered.
+func nearest(j *job) []*job {
 	queue, seen := []*job{j}, map[*job]bool{}
 	for i := 0; i < min(len(queue), maxOffered); i++ {
-		lemmas = append(lemmas, r.lemmasOf(queue[i].goals)...)
 		for _, dep := range queue[i].deps {
 			if !seen[dep] {
 				seen[dep] = true
@@ -75,7 +82,7 @@ func (r *run) offered(j *job) []*theorem.Theorem {
 			}
 		}
 	}
-	return lemmas
+	return queue[:min(len(queue), maxOffered)]
 }
 
 func (r *run) lemmasOf(goals []*goal) (lemmas []*theorem.Theorem) {

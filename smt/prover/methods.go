@@ -76,7 +76,8 @@ func (r *run) chooseMethods() []*method {
 // mayWant reports whether m could still have work on g, now or with more lemmas.
 func (m *method) mayWant(g *goal) bool {
 	spent := m.retry == nil && g.tries[m].solver == g.solver
-	return !spent && !g.ended() && !(m.search && g.known.Skip) && m.wants(g)
+	skip := g.known.Skip || g.shelved && g.theorem != nil
+	return !spent && !g.ended() && !(m.search && skip) && m.wants(g)
 }
 
 // due reports whether m has work on g now.

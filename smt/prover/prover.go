@@ -23,6 +23,8 @@ type Request struct {
 	// Lemmas are certificates for claims that are no property, as those of a proof
 	// file. Each that is accepted enters the ledger, and is offered to every goal.
 	Lemmas []*theorem.Certificate
+	// Library, if set, has the proofs of its own properties, and laws for the goals.
+	Library Library
 
 	Effort smt.Effort
 	// SpecOnly keeps to the methods of SPEC §4 and §7.
@@ -153,6 +155,7 @@ type run struct {
 	// foundations remembers what [run.founded] has found of each lemma.
 	foundations map[theorem.Key]bool
 
+	supplying sync.Mutex    // held while certificates of the library are replayed
 	searching chan struct{} // holds a token for each search of the extended tier
 
 	mu          sync.Mutex // guards what follows, and the callbacks

@@ -13,6 +13,10 @@ import (
 
 // check has the checker replay c, and adds its theorem to the ledger.
 func (r *run) check(ctx context.Context, c *theorem.Certificate) error {
+	c, err := r.withoutSupplied(ctx, c)
+	if err != nil {
+		return err
+	}
 	t, err := theorem.Check(ctx, r.env, r.ledger, r.checker, c)
 	r.ledger.Add(t)
 	return err
@@ -45,9 +49,9 @@ func (r *run) take(ctx context.Context, g *goal, found smt.Result, tier theorem.
 	return true
 }
 
-// lacking returns the lemmas of c that the ledger does not have yet.
+// lacking returns the lemmas of c that neither the ledger nor the library has yet.
 func (r *run) lacking(c *theorem.Certificate) []theorem.Key {
-	return slices.DeleteFunc(c.Needs(), func(key theorem.Key) bool { return r.ledger.Lookup(key) != nil })
+	return slices.DeleteFunc(c.Needs(), func(key theorem.Key) bool { return r.ledger.Lookup(key) != nil || r.inLibrary(key) })
 }
 
 func (r *run) ready(c *theorem.Certificate) bool { return len(r.lacking(c)) == 0 }
@@ -83,6 +87,7 @@ func (g *goal) wantsAdapting() bool { return g.undecided() && len(g.stale) > 0 }
 func (r *run) adapt(ctx context.Context, g *goal) error {
 	var waiting []*theorem.Certificate
 	for _, old := range g.stale {
+		r.supply(ctx, old.Needs()) // the ledger shows what came of it
 		c, err := smt.Adapt(r.env, r.ledger, g.ref, old)
 		if err != nil || len(c.Needs()) < len(old.Needs()) {
 			waiting = append(waiting, old)

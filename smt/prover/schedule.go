@@ -76,7 +76,9 @@ func (r *run) helpful(m *method) map[*job]bool {
 		if !helpful[j] {
 			helpful[j] = true
 			for _, g := range j.goals {
-				r.need(g)
+				if !g.shelved {
+					r.need(g)
+				}
 			}
 			for _, other := range slices.Concat(j.deps, j.cited) {
 				add(other)

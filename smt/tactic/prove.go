@@ -39,6 +39,10 @@ type Options struct {
 	Effort smt.Effort
 	// Lemmas are used where they share a function with the goal, and Hints always.
 	Lemmas, Hints []*theorem.Theorem
+	// Claims are used as Lemmas are, though the ledger may only know what they say.
+	// Supply, if set, is then asked to add those that a proof has used.
+	Claims []theorem.Key
+	Supply func(context.Context, []theorem.Key) error
 	// Again says that a search at this effort has failed with fewer lemmas. This one
 	// then tests nothing, and stops early: a lemma that helps usually does so at once.
 	Again bool
@@ -53,6 +57,7 @@ type run struct {
 	key    theorem.Key
 	budget budget
 	lemmas []*theorem.Theorem
+	supply func(context.Context, []theorem.Key) error
 
 	w       *logic.World
 	claim   logic.Claim
@@ -100,12 +105,13 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	if opts.Effort != smt.Full {
 		s = propose.Bounded{Solver: s}
 	}
-	r.solver, r.lemmas = solver.NewMemo(s), slices.Concat(opts.Hints, opts.Lemmas)
+	r.solver, r.lemmas, r.supply = solver.NewMemo(s), slices.Concat(opts.Hints, opts.Lemmas), opts.Supply
 	if r.spec, err = smt.NewGoal(env, l, r.solver, goal); err != nil {
 		return Result{}, err
 	}
 	// Lemmas about other functions can lead a search astray, so they get one of their own.
 	hints, lemmas := r.keys(opts.Hints), r.keys(opts.Lemmas)
+	lemmas = append(lemmas, slices.DeleteFunc(slices.Clone(opts.Claims), func(k theorem.Key) bool { return k == r.key })...)
 	near, all := search.Near(r.w, l.Claims(), r.claim.Body, hints, lemmas), search.Relevant(r.w, l.Claims(), r.claim.Body, hints, lemmas)
 	main, wider := r.newProver(ctx, r.claim, near), (*search.Prover)(nil)
 	first := r.budget.proof * 2 / 5
@@ -203,6 +209,11 @@ func (r *run) bySearch(prover *search.Prover, steps int64) func(context.Context)
 func (r *run) certify(ctx context.Context, steps []*check.Step, cases *finite.Domain) (Result, error) {
 	c := &theorem.Certificate{Format: theorem.Format, Name: propose.PropName(r.env, r.goal), Claim: r.key, Unasked: true}
 	if steps != nil {
+		if r.supply != nil {
+			if err := r.supply(ctx, propose.Cited(steps)); err != nil {
+				return Result{}, err
+			}
+		}
 		namer := propose.NewNamer(r.env, r.ledger, nil)
 		namer.FromProps(r.goal)
 		namer.FromLemmas(r.lemmas...)

@@ -33,10 +33,10 @@ property has a counterexample.`,
 	}, &Verb{
 		Name: "init", Group: Write, Page: "store", Effect: Writes, Store: AnyStore,
 		Summary: "Make a store with the standard library",
-		Doc: `Init puts List, Option, Result, Pair, Str, Map, Set and the usual functions on
-them. It never moves a name that the store already has.`,
+		Doc: `Init puts List, Option, Result, Pair, Str, maps and sets, with functions for
+sorting, text, encodings and arithmetic. It never moves a name that the store already has.`,
 		Example: "oath init\noath init --store ~/oath",
-		Tool:    "Add the standard library: List, Option, Result, Pair, Str, Map, Set and the usual functions. String and list literals need it. It never moves a name that is already bound.",
+		Tool:    "Add the standard library: List, Option, Result, Pair, Str, maps, sets, sorting, text, encodings and arithmetic. String and list literals need it. It never moves a name that is already bound.",
 		Run:     Runs(initStore),
 	})
 }

@@ -52,6 +52,14 @@ type PropEvidence struct {
 	Searched string `json:"searched,omitempty"`
 }
 
+// SetProof replaces the proof on record.
+func (p *PropEvidence) SetProof(report *smt.Certificate, tier Tier, proof *theorem.Certificate) {
+	p.Certificate, p.Extended, p.Proof, p.Rejected = report, nil, proof, false
+	if tier != SpecTier {
+		p.Certificate, p.Extended = nil, &ExtendedProof{Certificate: *report, Guided: tier == GuidedTier}
+	}
+}
+
 // An ExtendedProof is the report of a proof that needs more than SPEC §7. It never
 // enters proven_props.
 type ExtendedProof struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/oath/oath/kernel/internal/describe"
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/hint"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -165,6 +166,9 @@ func (x *Explainer) readProof(e *Explanation, p *PropExplanation, ref o1.PropRef
 		return err
 	}
 	c := certificates[len(certificates)-1]
+	for _, lemma := range c.Needs() {
+		stdproof.Library{}.Certificate(x.ledger, lemma) // which states it, if it is the library's
+	}
 	e.Argued = e.Argued || !e.Termination.Total() && smt.ArguesTermination(x.snap, x.ledger, c, ref.Def)
 	p.Discovered, err = tactic.Discovered(x.snap, x.ledger, c)
 	return err

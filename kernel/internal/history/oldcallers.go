@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -51,7 +52,8 @@ func unknownCallers(name string, err error) *syntax.Error {
 	return &syntax.Error{Name: name, Message: fmt.Sprintf("cannot tell what still uses the old %s: %v", name, err)}
 }
 
-// oldCallers returns the bound names that use old, unless name is back on it.
+// oldCallers returns the bound names that use old, but for the standard library's,
+// unless name is back on it.
 func oldCallers(snap *store.Snapshot, name string, old o1.ID) ([]string, error) {
 	if now, err := snap.Resolve(name); err != nil || now == old {
 		return nil, err
@@ -59,7 +61,7 @@ func oldCallers(snap *store.Snapshot, name string, old o1.ID) ([]string, error) 
 	ids, err := snap.Dependents(old)
 	var callers []string
 	for _, id := range ids {
-		if caller, bound := o1.BoundName(snap, id); bound && caller != name {
+		if caller, bound := o1.BoundName(snap, id); bound && caller != name && !stddef.Has(caller, id) {
 			callers = append(callers, caller)
 		}
 	}

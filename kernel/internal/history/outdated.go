@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 )
@@ -15,7 +16,8 @@ type Outdated struct {
 	Current o1.ID         `json:"current"` // what that name is bound to now
 }
 
-// OutdatedUses returns the superseded versions that t uses directly.
+// OutdatedUses returns the superseded versions that t uses directly. The standard
+// library has none: a user who takes one of its names makes no new version for it.
 func OutdatedUses(snap *store.Snapshot, t target.Target) (uses []Outdated, _ error) {
 	def, err := snap.Def(t.Hash)
 	if err != nil {
@@ -40,6 +42,9 @@ func OutdatedUses(snap *store.Snapshot, t target.Target) (uses []Outdated, _ err
 				uses = append(uses, Outdated{Target: t, Uses: target.Target{Name: name, Hash: dep}, Current: current})
 			}
 		}
+	}
+	if uses != nil && stddef.Has(t.Name, t.Hash) {
+		return nil, nil
 	}
 	return uses, nil
 }

@@ -51,10 +51,8 @@ func (f finding) apply(meta *o1.Meta, ev *evidence.Evidence, n int) {
 	}
 	p.Rejected = p.Rejected || len(f.Rejected) > 0 && (p.Certificate != nil || p.Extended != nil)
 	if f.report != nil && f.improves(p, recorded) {
-		p.Certificate, p.Extended, p.Proof, p.Rejected, p.Vacuous = f.report, nil, f.Theorem.Standalone(), false, f.Vacuous
-		if tier := f.Theorem.Tier(); tier != theorem.Spec {
-			p.Certificate, p.Extended = nil, &evidence.ExtendedProof{Certificate: *f.report, Guided: tier == theorem.Guided}
-		}
+		p.SetProof(f.report, evidence.Tier(f.Theorem.Tier().String()), f.Theorem.Standalone())
+		p.Vacuous = f.Vacuous
 	}
 	p.Searched = cmp.Or(f.Searched, p.Searched)
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/shorthand"
@@ -58,5 +59,5 @@ func readGuide(names o1.Env, sources, proofs []examine.Source) *guide.Guide {
 	for _, s := range proofs {
 		files = append(files, guide.Source{Path: s.File, Text: s.Text})
 	}
-	return guide.Read(guide.Program{Env: env, Library: func(name string) bool { return !own[name] }}, files...)
+	return guide.Read(guide.Program{Env: env, Library: func(name string) bool { return !own[name] }, Lemmas: stdproof.Lemmas}, files...)
 }

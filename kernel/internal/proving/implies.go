@@ -7,6 +7,7 @@ import (
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/law"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
@@ -65,7 +66,7 @@ func FindImplies(ctx context.Context, snap *store.Snapshot, config examine.Confi
 	}
 
 	a := newArchive(snap, env, theorem.NewLedger())
-	req := prover.Request{Effort: effort, Workers: config.Workers, Known: func(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
+	req := prover.Request{Effort: effort, Library: stdproof.Library{}, Workers: config.Workers, Known: func(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
 		original, kept := originals[ref]
 		if !kept {
 			return a.known(ref, key)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt/guide"
 	"github.com/oath/oath/smt/prover"
@@ -31,7 +32,7 @@ func Propose(ctx context.Context, snap *store.Snapshot, config examine.Config, s
 	folder := Folder{Defs: env, Ledger: theorem.NewLedger(), ByClaim: map[theorem.Key][]*theorem.Certificate{}}
 	g := readGuide(env, sources, proofs)
 	report, err := g.Prove(ctx, folder.Ledger, config.Solver, guide.Request{Request: prover.Request{
-		Goals: g.Subjects(), Known: newArchive(snap, env, folder.Ledger).known, Workers: config.Workers,
+		Goals: g.Subjects(), Known: newArchive(snap, env, folder.Ledger).known, Library: stdproof.Library{}, Workers: config.Workers,
 	}})
 	guidance := Guidance{Errors: g.Errors, Outcomes: report.Outcomes}
 	if err != nil {

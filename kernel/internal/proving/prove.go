@@ -18,6 +18,7 @@ import (
 	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/shrink"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -150,7 +151,7 @@ func withGrace(ctx context.Context) (context.Context, func()) {
 
 // request picks the goals. A target that cannot be read fails alone.
 func (r *run) request(targets []target.Target, cone []o1.ID) prover.Request {
-	req := prover.Request{Effort: r.Effort, SpecOnly: r.SpecOnly, PreferSpec: true, Workers: cmp.Or(r.InFlight, r.config.Workers)}
+	req := prover.Request{Effort: r.Effort, SpecOnly: r.SpecOnly, PreferSpec: true, Library: stdproof.Library{}, Workers: cmp.Or(r.InFlight, r.config.Workers)}
 	chosen := map[o1.ID][]int{}
 	for _, t := range targets {
 		goals, err := r.choose(t)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/prover"
@@ -71,7 +72,7 @@ func (r *Replayer) Replay(ctx context.Context, snap *store.Snapshot, env o1.Env,
 		return nil, err
 	}
 	a := newArchive(snap, env, r.ledger)
-	req := prover.Request{ReplayOnly: true, Tested: true, Workers: r.config.Workers}
+	req := prover.Request{ReplayOnly: true, Tested: true, Library: stdproof.Library{}, Workers: r.config.Workers}
 	for i := range f.Props {
 		req.Goals = append(req.Goals, o1.PropRef{Def: id, Prop: i})
 	}

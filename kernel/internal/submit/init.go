@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/std"
 	"github.com/oath/oath/o1"
@@ -24,20 +24,8 @@ type InitResult struct {
 	Skipped []string `json:"skipped,omitempty"`
 }
 
-// standard is elaborated apart, where no store's names can capture its own.
-var standard = sync.OnceValues(func() ([]*syntax.Definition, error) { return syntax.Load(o1.NewMemory(nil), std.Source()) })
-
-func isStandard(name string, id o1.ID) bool {
-	library, _ := standard() // it is embedded, and tested
-	return slices.ContainsFunc(library, func(def *syntax.Definition) bool { return def.Name == name && def.ID == id })
-}
-
 // Init puts the library of package std in the store, and changes the meaning of no name.
 func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*InitResult, error) {
-	library, err := standard()
-	if err != nil {
-		return nil, err
-	}
 	batch, err := to.Begin(by)
 	if err != nil {
 		return nil, err
@@ -53,7 +41,7 @@ func Init(ctx context.Context, to admit.Admitter, by submitter.Submitter) (*Init
 		return false
 	}
 	var requests []*admit.Request
-	for _, def := range library {
+	for _, def := range stddef.All() {
 		bound, _ := batch.Snapshot.Resolve(def.Name)
 		if bound == def.ID && !reordered(batch.Snapshot, def) {
 			result.Present = append(result.Present, def.Name)

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/oath/oath/journal/store"
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
+	"github.com/oath/oath/kernel/internal/proving"
+	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/internal/submitter"
+	"github.com/oath/oath/kernel/policy"
 	"github.com/oath/oath/kernel/std"
 	"github.com/oath/oath/o1"
 )
@@ -64,6 +68,22 @@ func admitLibrary(ctx context.Context, to admit.Admitter, by submitter.Submitter
 	return reports, nil
 }
 
+// admitRecalling is [admitLibrary] for a submission given to [RecallStandard].
+func admitRecalling(ctx context.Context, to admit.Admitter, by submitter.Submitter, parts []Part) ([]examine.Report, error) {
+	gate := to.Gate
+	to.Gate = func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (admit.Check, error) {
+		if stddef.Has(c.Name, c.ID) && !rule.RequireProven {
+			return nil, nil
+		}
+		return gate(ctx, snap, env, c, rule)
+	}
+	reports, err := admitLibrary(ctx, to, by, parts)
+	if err != nil {
+		return nil, err
+	}
+	return reports, proving.RecallStandard(ctx, to.Store, hashesOf(parts))
+}
+
 func misordered(name string) error {
 	return fmt.Errorf("the store has the constructors of %s in another order, so here its users would mean something else; nothing was stored", name)
 }
@@ -100,7 +120,7 @@ func admitToLibrary(tx *admit.Tx, r *admit.Request, hidden bool) (examine.Report
 		}
 		return checkImport(a, a.ID, false, "")
 	})
-	if err == nil && isNew && isStandard(r.Name, r.ID) {
+	if err == nil && isNew && stddef.Has(r.Name, r.ID) {
 		err = tx.ChangeMeta(r.ID, func(meta *o1.Meta) { meta.Waivers = std.Waivers(r.Name) })
 	}
 	return report, err

@@ -33,8 +33,12 @@ func Parts(ctx context.Context, to admit.Admitter, by submitter.Submitter, s *Su
 	if by.Principal == "" && slices.ContainsFunc(s.Own, func(p Part) bool { return p.Statement != nil }) {
 		return result, errors.New("a signed statement is taken only from a caller who is authenticated by that key")
 	}
+	takeIn := admitLibrary
+	if s.recall {
+		takeIn = admitRecalling
+	}
 	var err error
-	result.Library, err = admitLibrary(ctx, to, by, s.Library)
+	result.Library, err = takeIn(ctx, to, by, s.Library)
 	if err != nil {
 		return result, err
 	}

@@ -22,7 +22,13 @@ type Submission struct {
 	Own     []Part `json:"own"`
 	// Certificates are as in a [PutRequest].
 	Certificates []*theorem.Certificate `json:"certificates,omitempty"`
+
+	recall bool
 }
+
+// RecallStandard spares s the replay of the standard library's proofs. It is for a store
+// that only shows a project, and is then thrown away; no caller from outside can ask for it.
+func RecallStandard(s *Submission) { s.recall = true }
 
 // A Part is one definition of a [Submission].
 type Part struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/oath/oath/kernel/internal/binder"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/history"
+	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/internal/submitter"
 	"github.com/oath/oath/kernel/internal/target"
 	"github.com/oath/oath/o1"
@@ -173,10 +174,11 @@ func (u *updater) findUsers(id o1.ID) (used bool, err error) {
 }
 
 // movable returns those of names that are bound to id, less any that a signed update
-// leaves to their owners. Otherwise anyone could stop it by using the name.
+// leaves to their owners. Otherwise anyone could stop it by using the name. The standard
+// library never moves: a user who takes one of its names does not mean to change the rest.
 func (u *updater) movable(names []string, id o1.ID) (movable []string, _ error) {
 	for _, name := range names {
-		if !target.IsBound(u.snap, name, id) || u.foreign[name] {
+		if !target.IsBound(u.snap, name, id) || u.foreign[name] || stddef.Has(name, id) {
 			continue
 		}
 		may, err := u.batch.MayBind(name)

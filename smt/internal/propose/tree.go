@@ -25,16 +25,24 @@ func (n *Namer) Cite(key theorem.Key) theorem.Citation {
 	return cited
 }
 
+// Cited returns the theorems that steps use, each once.
+func Cited(steps []*check.Step) (keys []theorem.Key) {
+	for _, s := range steps {
+		for _, f := range s.Facts {
+			if f.Rule == check.Known && !slices.Contains(keys, f.Claim) {
+				keys = append(keys, f.Claim)
+			}
+		}
+	}
+	return keys
+}
+
 // Tree makes steps the proof of c, whose claim is set.
 func (n *Namer) Tree(c *theorem.Certificate, steps []*check.Step) (err error) {
 	c.Format, c.Proof = theorem.Format, theorem.Proof{Rlimit: TreeRlimit, Tree: check.Encode(steps)}
 	known := []o1.ID{cmp.Or(c.Terminates, o1.ID(c.Claim))}
-	for _, s := range steps {
-		for _, f := range s.Facts {
-			if f.Rule == check.Known && !slices.ContainsFunc(c.Lemmas, func(l theorem.Citation) bool { return l.Claim == f.Claim }) {
-				c.Lemmas, known = append(c.Lemmas, n.Cite(f.Claim)), append(known, o1.ID(f.Claim))
-			}
-		}
+	for _, key := range Cited(steps) {
+		c.Lemmas, known = append(c.Lemmas, n.Cite(key)), append(known, o1.ID(key))
 	}
 	var cited []o1.ID
 	for _, node := range c.Tree.Nodes {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/prover"
@@ -40,7 +41,7 @@ func (r *run) needsProof(p *Prop) bool {
 // ask puts a request to the prover, with the audit's solvers and effort. Whatever
 // cuts it short shows in the results.
 func (r *run) ask(ctx context.Context, env o1.Env, ledger *theorem.Ledger, req prover.Request) map[o1.PropRef]prover.Result {
-	req.Effort, req.Workers, req.Tested = r.Effort, r.Workers, true
+	req.Effort, req.Workers, req.Tested, req.Library = r.Effort, r.Workers, true, stdproof.Library{}
 	var searcher smt.Solver = r.solver
 	if r.Checker != nil && r.Solver != nil {
 		searcher, req.Checker = r.Solver, r.solver

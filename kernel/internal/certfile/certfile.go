@@ -1,4 +1,5 @@
-package project
+// Package certfile is the form that a certificate has in a folder certs/.
+package certfile
 
 import (
 	"bytes"
@@ -29,22 +30,26 @@ const (
 
 var certName = regexp.MustCompile(`\.([0-9a-f]{8})\.cert$`)
 
-// A certFile is a certificate with its stored form.
-type certFile struct {
+// IsName reports whether a file is named as a certificate is.
+func IsName(name string) bool { return certName.MatchString(name) }
+
+// A File is a certificate with its stored form.
+type File struct {
 	*theorem.Certificate
-	name   string // in its folder
-	json   []byte
-	digest string // of json
+	FileName string // in its folder
+	json     []byte
+	Digest   string // of json
 }
 
-func newCertFile(c *theorem.Certificate) (*certFile, error) {
+// New returns the file for a certificate.
+func New(c *theorem.Certificate) (*File, error) {
 	encoded, err := json.Marshal(c)
 	if err != nil {
 		return nil, err
 	}
 	encoded = bytes.ReplaceAll(encoded, []byte(" "), []byte(`\u0020`)) // so that no line ends in one
-	f := &certFile{Certificate: c, json: encoded, digest: digestOf(encoded)}
-	f.name = fmt.Sprintf("%s.%s.cert", output.Name(c.Name), f.digest[:tagDigits])
+	f := &File{Certificate: c, json: encoded, Digest: digestOf(encoded)}
+	f.FileName = fmt.Sprintf("%s.%s.cert", output.Name(c.Name), f.Digest[:tagDigits])
 	return f, nil
 }
 
@@ -53,29 +58,32 @@ func digestOf(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (f *certFile) content() (content []byte) {
+// Content returns the bytes of the file.
+func (f *File) Content() (content []byte) {
 	for rest := f.json; len(rest) > 0; {
 		n := min(len(rest), lineBytes)
 		for n < len(rest) && !utf8.RuneStart(rest[n]) {
 			n--
 		}
-		content, rest = fmt.Appendf(content, "%s %s\n", f.digest[:tagDigits], rest[:n]), rest[n:]
+		content, rest = fmt.Appendf(content, "%s %s\n", f.Digest[:tagDigits], rest[:n]), rest[n:]
 	}
 	return content
 }
 
-var errNoCertificate = errors.New("it is not a certificate")
+// ErrNoCertificate is for a file that is not even named as one.
+var ErrNoCertificate = errors.New("it is not a certificate")
 
-func parseCertFile(name string, content []byte) (*certFile, error) {
+// Parse reads a file, and checks that it is as it was written.
+func Parse(name string, content []byte) (*File, error) {
 	named := certName.FindStringSubmatch(name)
 	if named == nil {
-		return nil, errNoCertificate
+		return nil, ErrNoCertificate
 	}
 	lines, err := text.Decode(content)
 	if err != nil {
 		return nil, err
 	}
-	f := &certFile{name: name}
+	f := &File{FileName: name}
 	for line := range strings.Lines(lines) {
 		line = strings.TrimRight(line, " \t\r\n")
 		part, tagged := strings.CutPrefix(line, named[1]+" ")
@@ -87,8 +95,8 @@ func parseCertFile(name string, content []byte) (*certFile, error) {
 		}
 		f.json = append(f.json, part...)
 	}
-	f.digest = digestOf(f.json)
-	if f.digest[:tagDigits] != named[1] {
+	f.Digest = digestOf(f.json)
+	if f.Digest[:tagDigits] != named[1] {
 		return nil, errors.New("it has been edited, or cut short")
 	}
 	f.Certificate = new(theorem.Certificate)
