@@ -61,6 +61,37 @@ func Killed(mutants []Mutant) (n int) {
 // in the catalogue's order. A function with no mutants has no score, and one
 // with no properties is given none.
 func Mutate(ctx context.Context, c *eval.Compiler, id o1.ID, workers int) ([]Mutant, error) {
+	return MutateWithout(ctx, c, id, workers, nil)
+}
+
+// Unpassed returns the properties of the function id that fail on the function
+// itself, when they are run as on a mutant. One whose inputs cannot be generated is
+// among them, though it may be true. SPEC §6.3 lets each of them kill every mutant.
+func Unpassed(ctx context.Context, c *eval.Compiler, id o1.ID) (props []int, _ error) {
+	f, err := o1.LookupFunc(c.Defs(), id)
+	if err != nil {
+		return nil, err
+	}
+	j, err := newJudge(c, id, f)
+	if err != nil {
+		return nil, err
+	}
+	for i, prop := range j.props {
+		result, err := prop.Test(ctx, gen.Trial{Owner: id, Index: i, Cases: MutantCases, Fuel: MutantFuel})
+		_, tooLarge := errors.AsType[*o1.LimitError](err)
+		if err != nil && !tooLarge {
+			return nil, err
+		}
+		if tooLarge || !result.OK() {
+			props = append(props, i)
+		}
+	}
+	return props, nil
+}
+
+// MutateWithout is [Mutate] with some properties left out. If any are, the score is
+// not that of SPEC §6.3.
+func MutateWithout(ctx context.Context, c *eval.Compiler, id o1.ID, workers int, leftOut []int) ([]Mutant, error) {
 	f, err := o1.LookupFunc(c.Defs(), id)
 	if err != nil || len(f.Props) == 0 {
 		return nil, err
@@ -74,6 +105,7 @@ func Mutate(ctx context.Context, c *eval.Compiler, id o1.ID, workers int) ([]Mut
 	if err != nil {
 		return nil, err
 	}
+	j.leftOut = leftOut
 	err = j.judgeAll(ctx, list.candidates, workers)
 	if err != nil {
 		return nil, err
@@ -86,6 +118,7 @@ type judge struct {
 	compiler *eval.Compiler
 	original o1.ID
 	props    []*gen.Property
+	leftOut  []int
 	// judged maps a hash to the *Mutant that was tested for it. The outcome
 	// depends on the hash alone, so any of its candidates will do.
 	judged sync.Map
@@ -152,6 +185,9 @@ func (j *judge) test(ctx context.Context, m *Mutant, body o1.Term) error {
 		return err
 	}
 	for i, prop := range j.props {
+		if slices.Contains(j.leftOut, i) {
+			continue
+		}
 		prop, err = prop.WithSelf(self)
 		if err != nil {
 			return err

@@ -25,7 +25,11 @@ func mutation(m kernel.Mutation, inStore bool) string {
 		if m.Score.Waived > 0 {
 			waived = fmt.Sprintf(" (+%d waived as equivalent)", m.Score.Waived)
 		}
-		p.line("campaign: %.12s (%s)", m.Score.Campaign, m.Score.Status)
+		if len(m.LeftOut) > 0 {
+			p.line("left out, as their test cases do not pass on %s itself: %s", m.Name, strings.Join(m.LeftOut, ", "))
+		} else {
+			p.line("campaign: %.12s (%s)", m.Score.Campaign, m.Score.Status)
+		}
 		p.line("spec strength: %d/%d mutants killed%s", m.Score.Killed, m.Score.Total, waived)
 	}
 	return p.String()

@@ -38,13 +38,13 @@ mutate runs again.`,
 }
 
 func mutate(c *Call, in selection) Result {
-	show := render.Mutations
-	if c.onProject() {
-		show = render.ProjectMutations
-	}
 	step, stop := c.Progress("mutating")
 	defer stop()
-	results, err := c.Kernel.Mutate(c.Context, c.functions(in), kernel.MutateOptions{ReadOnly: c.readOnly(), Progress: step})
+	show, opts := render.Mutations, kernel.MutateOptions{ReadOnly: c.readOnly(), Progress: step}
+	if c.onProject() {
+		show, opts.Project = render.ProjectMutations, c.load().Nominal
+	}
+	results, err := c.Kernel.Mutate(c.Context, c.functions(in), opts)
 	return each(results, err, show)
 }
 

@@ -21,6 +21,9 @@ type Mutation struct {
 	Props   int            `json:"props"` // how many it has; with none it has no score
 	Score   Score          `json:"score"`
 	Mutants []MutantReport `json:"mutants"`
+	// LeftOut names the properties of a project's function that do not pass on the
+	// function itself. A score without them belongs to no campaign.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // A Fate is what became of a mutant.
@@ -53,6 +56,10 @@ type MutantReport struct {
 type Options struct {
 	// ReadOnly leaves the stored scores as they are.
 	ReadOnly bool
+	// Project is the nominal view of the project that the store mirrors, if any.
+	// Survivors then read as they do there, a property that would kill any mutant
+	// is left out, and nothing is recorded.
+	Project o1.Env
 	// Progress, if set, hears how many functions have been scored. Its calls
 	// do not overlap.
 	Progress func(done, total int)
@@ -68,10 +75,10 @@ func Mutate(ctx context.Context, s *store.Store, workers int, sel target.Selecti
 	if err != nil {
 		return nil, err
 	}
-	runs := mutateAll(ctx, eval.NewCompiler(snap), workers, targets, opts.Progress)
+	runs := mutateAll(ctx, eval.NewCompiler(snap), workers, targets, opts)
 	changed := map[o1.ID][]analysis.Mutant{}
 	results, err := target.Collect(targets, func(t target.Target) (Mutation, error) {
-		mutants, err := runs[t.Hash]()
+		run, err := runs[t.Hash]()
 		if err != nil {
 			return Mutation{}, err
 		}
@@ -80,13 +87,13 @@ func Mutate(ctx context.Context, s *store.Store, workers int, sel target.Selecti
 			return Mutation{}, err
 		}
 		meta := stored.Clone()
-		RecordScore(meta, t.Hash, mutants)
+		RecordScore(meta, t.Hash, run.mutants)
 		if *ScoreOf(t.Hash, meta) != *ScoreOf(t.Hash, stored) {
-			changed[t.Hash] = mutants
+			changed[t.Hash] = run.mutants
 		}
-		return reportMutation(snap, t, def.(*o1.Func), meta, mutants)
+		return reportMutation(snap, opts.Project, t, def.(*o1.Func), meta, run)
 	})
-	if len(changed) == 0 || opts.ReadOnly {
+	if len(changed) == 0 || opts.ReadOnly || opts.Project != nil {
 		return results, err
 	}
 	// What was scored before an interruption is kept.
@@ -100,18 +107,29 @@ func Mutate(ctx context.Context, s *store.Store, workers int, sel target.Selecti
 	}))
 }
 
-// A mutationRun returns the mutants of one function.
-type mutationRun func() ([]analysis.Mutant, error)
+// An outcome has the mutants of one function, and the properties that were not run on them.
+type outcome struct {
+	mutants []analysis.Mutant
+	leftOut []int
+}
+
+type mutationRun func() (outcome, error)
 
 // mutateAll scores each hash among targets once. The workers take a function
 // each, or share out the mutants where there are few functions.
-func mutateAll(ctx context.Context, compiler *eval.Compiler, workers int, targets []target.Target, progress func(done, total int)) map[o1.ID]mutationRun {
+func mutateAll(ctx context.Context, compiler *eval.Compiler, workers int, targets []target.Target, opts Options) map[o1.ID]mutationRun {
 	runs := map[o1.ID]mutationRun{}
 	var order []mutationRun
 	for _, t := range targets {
 		if runs[t.Hash] == nil {
-			runs[t.Hash] = sync.OnceValues(func() ([]analysis.Mutant, error) {
-				return analysis.Mutate(ctx, compiler, t.Hash, max(workers/len(runs), 1))
+			runs[t.Hash] = sync.OnceValues(func() (run outcome, err error) {
+				if opts.Project != nil {
+					if run.leftOut, err = analysis.Unpassed(ctx, compiler, t.Hash); err != nil {
+						return run, err
+					}
+				}
+				run.mutants, err = analysis.MutateWithout(ctx, compiler, t.Hash, max(workers/len(runs), 1), run.leftOut)
+				return run, err
 			})
 			order = append(order, runs[t.Hash])
 		}
@@ -123,24 +141,29 @@ func mutateAll(ctx context.Context, compiler *eval.Compiler, workers int, target
 		mu.Lock()
 		defer mu.Unlock()
 		done++
-		if progress != nil {
-			progress(done, len(order))
+		if opts.Progress != nil {
+			opts.Progress(done, len(order))
 		}
 		return nil
 	})
 	return runs
 }
 
-func reportMutation(env o1.Env, t target.Target, f *o1.Func, meta *o1.Meta, mutants []analysis.Mutant) (Mutation, error) {
+func reportMutation(env, project o1.Env, t target.Target, f *o1.Func, meta *o1.Meta, run outcome) (Mutation, error) {
+	mutants := run.mutants
 	report := Mutation{Target: t, Props: len(f.Props), Score: *ScoreOf(t.Hash, meta), Mutants: make([]MutantReport, len(mutants))}
 	report.Score.Waived = WaivedSurvivors(meta, mutants)
 	naming := meta.Naming(t.Name)
+	for _, prop := range run.leftOut {
+		report.LeftOut, report.Score.Campaign = append(report.LeftOut, naming.PropName(prop)), ""
+	}
 	// The reference kernel shows a mutant without its parameters' names.
 	printer := syntax.Printer{Env: env, Name: t.Name, Naming: o1.Naming{TypeVars: naming.TypeVars}}
 	excerpter, err := source.NewExcerpter(env, t.Name, f, naming)
 	if err != nil {
 		return Mutation{}, err
 	}
+	written := findWritten(project, t.Name, f, naming)
 	for i, m := range mutants {
 		r := MutantReport{Hash: m.ID, Description: m.Description, Waiver: waiverOf(meta, m)}
 		switch {
@@ -153,7 +176,9 @@ func reportMutation(env o1.Env, t target.Target, f *o1.Func, meta *o1.Meta, muta
 		default:
 			body := m.Func().Body
 			r.Fate, r.Body = Survived, printer.Body(body)
-			r.Before, r.After = excerpter.Change(body)
+			if r.Before, r.After = written.change(body); r.Before == "" {
+				r.Before, r.After = excerpter.Change(body)
+			}
 		}
 		report.Mutants[i] = r
 	}
