@@ -147,7 +147,9 @@ func (f *follower) content(data []byte) int {
 // place numbers a file or a name. The model's places start empty.
 func (f *follower) place(kind, key string) int {
 	place := f.number(kind + " " + key)
-	f.cells[place] = f.cells[place]
+	if _, known := f.cells[place]; !known {
+		f.cells[place] = cell{}
+	}
 	return place
 }
 
