@@ -1,3 +1,5 @@
+//go:build unix
+
 package ingo
 
 import (
@@ -6,6 +8,7 @@ import (
 	"math/rand"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -29,6 +32,13 @@ func newInput(n int) *input {
 	in.bytes, in.table = widen([]byte(in.text)), must(Table(in.xs))
 	in.hex, in.base64 = hex.EncodeToString([]byte(in.text)), base64.StdEncoding.EncodeToString([]byte(in.text))
 	return in
+}
+
+// cpuTime is this process's, which a busy machine does not stretch.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // BenchmarkGrowth gives how many times longer each function takes on 32 times the input.
@@ -79,12 +89,12 @@ func BenchmarkGrowth(b *testing.B) {
 			// The fastest of several runs is the one that other work disturbed least.
 			fastest := func(in *input) float64 {
 				best, calls := time.Hour, 1
-				for runs := 0; runs < 5; {
-					start := time.Now()
+				for runs := 0; runs < 3; {
+					start := cpuTime()
 					for range calls {
 						work.do(in)
 					}
-					if took := time.Since(start); took < 200*time.Microsecond {
+					if took := cpuTime() - start; took < 2*time.Millisecond {
 						best, calls, runs = time.Hour, 2*calls, 0
 					} else {
 						best, runs = min(best, took), runs+1
