@@ -57,7 +57,8 @@ func crossable(defs o1.Defs, a, b o1.ID) error {
 			return err
 		}
 		var ok bool
-		if funcs[i], ok = def.(*o1.Func); !ok {
+		funcs[i], ok = def.(*o1.Func)
+		if !ok {
 			return ErrNotFunctions
 		}
 	}

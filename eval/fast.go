@@ -1,12 +1,12 @@
 package eval
 
-// sprint runs instructions for as long as each takes its usual course: small
+// runFast runs instructions for as long as each takes its usual course: small
 // integers, fuel at hand, room on the stack and in the arena. It stops before
 // the first that does not, and leaves that to [Machine.step].
 //
 // It is one function, and calls none that is not inlined, so that its state
 // stays in registers.
-func (m *Machine) sprint() {
+func (m *Machine) runFast() {
 	instrs, pc, slots := m.code.instrs, int(m.pc), m.stack[m.base:]
 loop:
 	for {
@@ -204,7 +204,7 @@ func (v Value) decidedByWord(w Value) bool {
 
 // move is copy without a call. dst may overlap src if it starts no later.
 func move(dst, src []Value) {
-	//lint:ignore S1001 a call would make sprint spill its registers
+	//lint:ignore S1001 a call would make runFast spill its registers
 	for i, v := range src {
 		dst[i] = v
 	}

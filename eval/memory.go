@@ -14,7 +14,7 @@ import (
 const maxHeldBytes = 1 << 30
 
 // memory is a run's account of what it takes from Go's heap. The arena is not
-// counted, so [Machine.sprint] has nothing to do with it.
+// counted, so [Machine.runFast] has nothing to do with it.
 type memory struct {
 	// allowance is how many more bytes may be made before the next check.
 	allowance int

@@ -10,7 +10,7 @@ import (
 // instruction is unpaid.
 func (m *Machine) run(ctx context.Context) (Value, error) {
 	for {
-		m.sprint()
+		m.runFast()
 		in, slots := &m.code.instrs[m.pc], m.stack[m.base:]
 		if in.op >= opJump {
 			err := m.refuel(ctx, in.due)
@@ -46,7 +46,7 @@ func (m *Machine) refuel(ctx context.Context, due bill) error {
 	return ctx.Err()
 }
 
-// step carries out the instruction at which sprint stopped, or else removes
+// step carries out the instruction at which runFast stopped, or else removes
 // what stopped it, so that it can try again.
 func (m *Machine) step(ctx context.Context, in *instr, slots []Value) error {
 	switch in.op {

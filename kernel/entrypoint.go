@@ -32,10 +32,12 @@ func (k *Kernel) EntryPoint(name string) (*EntryPoint, error) {
 		return nil, err
 	}
 	e := &EntryPoint{}
-	if e.Projection, err = describe.Project(snap, t, false); err != nil {
+	e.Projection, err = describe.Project(snap, t, false)
+	if err != nil {
 		return nil, err
 	}
-	if e.Program, err = program.Load(snap, t.Hash); err != nil && e.Kind == "data" {
+	e.Program, err = program.Load(snap, t.Hash)
+	if err != nil && e.Kind == "data" {
 		return nil, fmt.Errorf("%s is a datatype: %w", t.Name, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Signature, err)

@@ -81,7 +81,7 @@ func PlanDelegation(ctx context.Context, to Registry, op envelope.Op, pattern en
 	return &envelope.Delegation{Op: op, Namespace: pattern, Subject: subject, Authority: r.Authority, AuthorityRev: r.AuthorityRev, Pubkey: pubkey}, nil
 }
 
-// As returns k as the given public key sees it. The caller vouches that whoever
+// As returns k as the given public key sees it. The caller promises that whoever
 // it acts for holds that key.
 func (k *Kernel) As(principal string) Registry { return localRegistry{k, principal} }
 

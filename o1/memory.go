@@ -32,7 +32,7 @@ func NewMemory(under Env) *Memory {
 }
 
 // Define stores d under name, as a put does but with no tests or analyses:
-// verdicts that d already has are kept. The caller vouches that d has passed
+// verdicts that d already has are kept. The caller promises that d has passed
 // the gate.
 func (m *Memory) Define(name string, d Def, n Naming) (ID, error) {
 	id, err := Hash(d)
@@ -53,7 +53,7 @@ func (m *Memory) Define(name string, d Def, n Naming) (ID, error) {
 	return id, nil
 }
 
-// SetDef stores d. The caller vouches that id is its hash and that it has
+// SetDef stores d. The caller promises that id is its hash and that it has
 // passed the gate.
 func (m *Memory) SetDef(id ID, d Def) {
 	m.mu.Lock()

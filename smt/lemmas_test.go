@@ -15,7 +15,7 @@ func hint(env *o1.Memory, goal o1.PropRef, lemmas ...o1.PropRef) {
 	changeMeta(env, goal.Def, func(m *o1.Meta) { m.Hints = map[int][]o1.PropRef{goal.Prop: lemmas} })
 }
 
-// The goal of user needs a law that is sworn by a function it does not mention.
+// The goal of user needs a law of a function it does not mention.
 const needsAHint = lists + `
 (defn twice [] [(xs (List Int))] (List Int) (cat xs xs))
 (defn laws [] [] Int 0

@@ -132,7 +132,7 @@ func functionBody(f eval.Value, kids []o1.Term) (body o1.Term) {
 		}
 		return body
 	}
-	body = (&o1.Var{})
+	body = &o1.Var{}
 	if factor != 1 {
 		body = prim(o1.OpMul, &o1.Int{Value: big.NewInt(factor)}, body)
 	}

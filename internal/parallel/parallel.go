@@ -34,7 +34,8 @@ func Each(ctx context.Context, workers, n int, work func(ctx context.Context, i 
 				if i >= n {
 					break
 				}
-				if err = ctx.Err(); err == nil {
+				err = ctx.Err()
+				if err == nil {
 					err = work(ctx, i)
 				}
 			}

@@ -117,7 +117,8 @@ func stringLen(text string) int {
 		if i < 0 {
 			return 0
 		}
-		if n += i + 1; n == len(text) || text[n] != '"' {
+		n += i + 1
+		if n == len(text) || text[n] != '"' {
 			return n
 		}
 	}

@@ -56,7 +56,8 @@ type Function struct {
 // that it uses, fails its tests, the error is a [*FalsifiedError].
 func Generate(ctx context.Context, src *Source, opts Options) (*Package, error) {
 	if opts.Main != "" {
-		if opts.Package = cmp.Or(opts.Package, "main"); opts.Package != "main" {
+		opts.Package = cmp.Or(opts.Package, "main")
+		if opts.Package != "main" {
 			return nil, fmt.Errorf("a function main needs the package main, not %s", opts.Package)
 		}
 		opts.Export = append(slices.Clip(opts.Export), opts.Main)

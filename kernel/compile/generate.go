@@ -66,11 +66,13 @@ func generate(ctx context.Context, src *Source, exports []*function, opts Option
 	texts[supportFile] = fmt.Sprintf("// oathExact is the source of this package, for the interpreter.\nvar oathExact = %s\n\nvar oathAllCtors = oathCtors{%s}\n\n",
 		exact.Go(), gotype.CtorList(g.types.Exposed()))
 	if opts.Main != "" {
-		if texts[mainFile], err = g.main(opts.Main); err != nil {
+		texts[mainFile], err = g.main(opts.Main)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if texts[testFile], err = gotest.Write(ctx, src.env, g.types, subjects, opts.cases); err != nil {
+	texts[testFile], err = gotest.Write(ctx, src.env, g.types, subjects, opts.cases)
+	if err != nil {
 		return nil, err
 	}
 	return g.pkg, g.link(texts)
@@ -88,7 +90,8 @@ func (g *generator) name() (err error) {
 			aliases = append(aliases, gotype.Alias{Name: a.Name, Comment: a.Comment, Type: g.types.Instance().Of(a.Type)})
 		}
 	}
-	if g.aliasNames, err = g.types.Expose(slices.Concat(g.signatures...), aliases, g.comments); err != nil {
+	g.aliasNames, err = g.types.Expose(slices.Concat(g.signatures...), aliases, g.comments)
+	if err != nil {
 		return err
 	}
 	for _, f := range g.exports {
@@ -113,7 +116,8 @@ func (g *generator) code(subjects []gotest.Subject) string {
 		}
 		// A type variable may have the name of an alias.
 		for j := 0; len(f.written) == last+1 && j <= last; j++ {
-			if exports[i].Written = append(exports[i].Written, ""); g.signatures[i][j].Params == 0 {
+			exports[i].Written = append(exports[i].Written, "")
+			if g.signatures[i][j].Params == 0 {
 				exports[i].Written[j] = g.aliasNames[f.written[j]]
 			}
 		}
@@ -176,7 +180,8 @@ func (g *generator) link(texts map[string]string) (err error) {
 		if paths := support.Imports(text); len(paths) > 0 {
 			imports = "import (\n\"" + strings.Join(paths, "\"\n\"") + "\"\n)\n\n"
 		}
-		if g.pkg.Files[name], err = format.Source([]byte(header + "\npackage " + g.pkg.Name + "\n\n" + imports + text)); err != nil {
+		g.pkg.Files[name], err = format.Source([]byte(header + "\npackage " + g.pkg.Name + "\n\n" + imports + text))
+		if err != nil {
 			return fmt.Errorf("formatting %s: %w", name, err)
 		}
 	}

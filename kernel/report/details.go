@@ -174,7 +174,8 @@ func (r *Report) readLicenses(k *kernel.Kernel, snap *store.Snapshot) error {
 		for _, member := range l.Members {
 			if id, _ := o1.ParseID(member.Artifact); r.byHash[id] != nil {
 				n := r.byHash[id]
-				if n.Publisher = member.Publisher; member.License != license.None {
+				n.Publisher = member.Publisher
+				if member.License != license.None {
 					n.License = member.License
 				}
 			}

@@ -76,7 +76,8 @@ func takes(counts ...int) cobra.PositionalArgs {
 // report prints v as JSON under --json, and otherwise asText.
 func (a *app) report(v any, asText string) (err error) {
 	if a.json {
-		if asText, err = render.JSON(v); err != nil {
+		asText, err = render.JSON(v)
+		if err != nil {
 			return err
 		}
 	}

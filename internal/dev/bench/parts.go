@@ -85,7 +85,8 @@ func (b *bench) putAndMutate(files []string) error {
 	if err != nil {
 		return err
 	}
-	if theirCost, err = theirs.run(b.ctx, oneEach("mutate", names)); err != nil {
+	theirCost, err = theirs.run(b.ctx, oneEach("mutate", names))
+	if err != nil {
 		return err
 	}
 	return b.versus("mutate", put, together("mutate", "--all"), oneEach("mutate", names), theirs, theirCost)
@@ -171,7 +172,8 @@ func (b *bench) versus(part string, setup, inOne, inMany job, theirs *subject, t
 func (b *bench) median(setup, j job) (ours *subject, _ cost, err error) {
 	costs := make([]cost, max(b.runs, 1))
 	for i := range costs {
-		if ours, costs[i], err = b.once(setup, j); err != nil {
+		ours, costs[i], err = b.once(setup, j)
+		if err != nil {
 			return nil, cost{}, err
 		}
 	}

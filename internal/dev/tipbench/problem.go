@@ -39,7 +39,8 @@ type problem struct {
 func (p *problem) solve(ctx context.Context, c config) {
 	defer close(p.ended)
 	dir, err := os.MkdirTemp("", "tipbench")
-	if p.err = err; err != nil {
+	p.err = err
+	if err != nil {
 		return
 	}
 	defer os.RemoveAll(dir)

@@ -414,7 +414,8 @@ func (c *oathCall) withdraw(list oathRoom) (room oathRoom, found bool) {
 			return r, true
 		}
 	}
-	if room, found = c.long[last]; !found {
+	room, found = c.long[last]
+	if !found {
 		return list, false
 	}
 	delete(c.long, last)
@@ -433,7 +434,8 @@ func (c *oathCall) admit(r oathRoom) {
 // park remembers r. Dead lists are among those remembered, so now and then all
 // are forgotten, which costs each live one a copy.
 func (c *oathCall) park(r oathRoom) {
-	if c.pinned += r.used; c.long == nil || c.pinned/8 > 8<<20+r.used {
+	c.pinned += r.used
+	if c.long == nil || c.pinned/8 > 8<<20+r.used {
 		c.long, c.pinned = map[unsafe.Pointer]oathRoom{}, r.used
 	}
 	c.long[r.lastByte()] = r
@@ -1120,7 +1122,8 @@ func (m *oathMachine) call(f any, fn int, args []reflect.Value, t reflect.Type) 
 	values := make([]any, len(args))
 	for i, arg := range args {
 		oathValidate(arg)
-		if values[i] = oathLift(arg); m.keeps {
+		values[i] = oathLift(arg)
+		if m.keeps {
 			values[i] = oathLift(m.lower(values[i], arg.Type(), 0))
 		}
 	}

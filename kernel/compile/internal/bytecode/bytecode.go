@@ -149,7 +149,8 @@ func (a *assembler) expr(e *tree.Expr, tail bool) {
 // under runs e, and then drops the n values that were on top before it.
 func (a *assembler) under(n int, e *tree.Expr, tail bool) {
 	a.expr(e, tail)
-	if a.height -= n; !tail && n > 0 {
+	a.height -= n
+	if !tail && n > 0 {
 		a.emit(support.OpDrop, n, 0)
 	}
 }

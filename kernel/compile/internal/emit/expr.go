@@ -238,7 +238,8 @@ func braces(items []string) string {
 	var b strings.Builder
 	width := 100
 	for _, item := range items {
-		if width += len(item) + 2; width > 100 {
+		width += len(item) + 2
+		if width > 100 {
 			b.WriteByte('\n')
 			width = len(item)
 		}

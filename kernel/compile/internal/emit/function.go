@@ -106,7 +106,8 @@ func (w *function) fold(b *ir.Block) {
 			barrier = i
 		}
 		for _, v := range s.In {
-			if at[v] = runs; needsVariables(s) {
+			at[v] = runs
+			if needsVariables(s) {
 				at[v] = 0
 			}
 		}

@@ -81,7 +81,8 @@ func (w *function) repeat(s *ir.Stmt) string {
 func (w *function) define(vars []*ir.Var, value string) string {
 	names, op := make([]string, len(vars)), "="
 	for i, v := range vars {
-		if names[i] = "_"; w.uses[v] > 0 {
+		names[i] = "_"
+		if w.uses[v] > 0 {
 			names[i], op = w.name(v), ":="
 		}
 	}
@@ -92,7 +93,8 @@ func (w *function) define(vars []*ir.Var, value string) string {
 func (w *function) variables(s *ir.Stmt) (text string, names []string) {
 	names = []string{}
 	for _, v := range s.Out {
-		if names = append(names, "_"); w.uses[v] > 0 {
+		names = append(names, "_")
+		if w.uses[v] > 0 {
 			names[len(names)-1] = w.name(v)
 			text += fmt.Sprintf("var %s %s\n", w.text(v), v.Type)
 		}
@@ -165,7 +167,8 @@ func (w *function) call(s *ir.Stmt) string {
 func (w *function) closure(s *ir.Stmt) (text string) {
 	var args, params []string
 	for _, v := range s.In {
-		if args = append(args, w.text(v)); v.Const == nil {
+		args = append(args, w.text(v))
+		if v.Const == nil {
 			// A loop would change the variable itself.
 			args[len(args)-1] = w.names.Local("kept")
 			text += args[len(args)-1] + " := " + w.text(v) + "\n"

@@ -62,8 +62,10 @@ func (w *writer) cases(ctx context.Context, s Subject, typeArgs []o1.Type, signa
 		} else if err != nil {
 			continue
 		}
-		if c.args, err = d.json(args, params); err == nil && len(c.args)+len(c.want) <= maxCaseBytes {
-			if c.args = "[" + c.args + "]"; !slices.Contains(cases, c) {
+		c.args, err = d.json(args, params)
+		if err == nil && len(c.args)+len(c.want) <= maxCaseBytes {
+			c.args = "[" + c.args + "]"
+			if !slices.Contains(cases, c) {
 				cases = append(cases, c)
 			}
 		}
@@ -101,13 +103,15 @@ func newDrawer(defs o1.Defs, f *tree.Func, seed uint64) *drawer {
 	seen := map[*tree.Func]bool{f: true}
 	for pending, n := []*tree.Expr{f.Body}, 0; len(pending) > 0 && n < 500; pending, n = pending[1:], n+1 {
 		e := pending[0]
-		if pending = append(pending, e.Args...); e.Func != nil && !seen[e.Func] {
+		pending = append(pending, e.Args...)
+		if e.Func != nil && !seen[e.Func] {
 			seen[e.Func], pending = true, append(pending, e.Func.Body)
 		}
 		if text, ok := e.Const.(string); ok {
 			d.chars = append(d.chars, []rune(text)...)
 		} else if c, ok := e.Const.(*big.Int); ok && c.IsInt64() {
-			if d.numbers = append(d.numbers, c.Int64()); c.Int64() > 8 && c.Int64() < utf8.RuneSelf {
+			d.numbers = append(d.numbers, c.Int64())
+			if c.Int64() > 8 && c.Int64() < utf8.RuneSelf {
 				d.chars = append(d.chars, rune(c.Int64()))
 			}
 		}
@@ -153,7 +157,8 @@ func (d *drawer) vary(v eval.Value, t *gotype.Type) eval.Value {
 	}
 	fields := slices.Clone(v.Fields())
 	for i, field := range fieldTypes(v, t) {
-		if fields[i] = d.vary(fields[i], field); t.Kind == gotype.Str && i == 0 {
+		fields[i] = d.vary(fields[i], field)
+		if t.Kind == gotype.Str && i == 0 {
 			fields[i] = eval.Int(int64(d.chars[d.below(len(d.chars))]))
 		}
 	}

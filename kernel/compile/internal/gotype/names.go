@@ -106,7 +106,8 @@ func Comment(text string) string {
 	text = strings.NewReplacer("+build", "+ build", "go:build", "go: build", "\r\n", "\n").Replace(text)
 	for line := range strings.Lines(text) {
 		b.WriteString("//")
-		if line = strings.TrimRight(line, " \t\n"); line != "" && line[0] != '\t' {
+		line = strings.TrimRight(line, " \t\n")
+		if line != "" && line[0] != '\t' {
 			b.WriteByte(' ')
 		}
 		for _, r := range line {

@@ -113,7 +113,8 @@ func (s *Set) nameTypes(datas []*tree.Data) (err error) {
 	}
 	for _, d := range datas {
 		name := boundary.GoName(d.Name)
-		if s.decls[d].name, err = s.Names.claimOr("the type "+d.Name, name, name+"Type", "the type "); err != nil {
+		s.decls[d].name, err = s.Names.claimOr("the type "+d.Name, name, name+"Type", "the type ")
+		if err != nil {
 			return err
 		}
 	}

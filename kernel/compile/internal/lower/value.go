@@ -128,7 +128,8 @@ func (b *builder) boxAll(xs []*value) []*ir.Var {
 
 // constant returns what x is known to be, or nil.
 func (b *builder) constant(x *value) any {
-	if x = b.recall(x); x.v != nil && x.v.Const != (ir.Zero{}) {
+	x = b.recall(x)
+	if x.v != nil && x.v.Const != (ir.Zero{}) {
 		return x.v.Const
 	}
 	return nil

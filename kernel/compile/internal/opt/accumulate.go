@@ -285,7 +285,8 @@ func seal(b *ir.Block, buf, last *ir.Var) (sequence, full *ir.Var) {
 	}
 	front, tail := splitTail(parts, last.Type)
 	full = push(b, buf, front)
-	if sequence = b.Do(ir.Finish, last.Type, append([]*ir.Var{full}, tail...)...); len(tail) > 0 {
+	sequence = b.Do(ir.Finish, last.Type, append([]*ir.Var{full}, tail...)...)
+	if len(tail) > 0 {
 		full = nil
 	}
 	return sequence, full

@@ -45,7 +45,8 @@ func (w *rewriter) take(b *ir.Block, v *ir.Var, sink effect) *plan {
 func (w *rewriter) takeAll(b *ir.Block, parts []*ir.Var, sequence *gotype.Type, sink effect) []*plan {
 	plans := make([]*plan, len(parts))
 	for i, part := range slices.Backward(parts) {
-		if plans[i] = (&plan{value: part}); part.Type == sequence {
+		plans[i] = &plan{value: part}
+		if part.Type == sequence {
 			plans[i] = w.take(b, part, sink)
 		}
 	}

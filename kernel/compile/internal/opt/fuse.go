@@ -155,7 +155,8 @@ func (t *streamer) sinkOf(f *ir.Func, i int) *sink {
 			varying, results, done = pick(again.In, k.varying), t.zeros(f.Results), false
 			end.Stmts = end.Stmts[:len(end.Stmts)-1]
 		}
-		if end.Out = varying; k.stops {
+		end.Out = varying
+		if k.stops {
 			end.Out = slices.Concat([]*ir.Var{t.Bool(done)}, varying, results)
 		}
 	})
@@ -166,7 +167,8 @@ func (t *streamer) sinkOf(f *ir.Func, i int) *sink {
 			results := unshared(t.zeros(f.Results))
 			state = slices.Concat([]*ir.Var{{Type: t.Types.Bool, Name: "done"}}, state, results)
 			going := g.Body
-			if g.Body = (&ir.Block{}); g == k.step {
+			g.Body = &ir.Block{}
+			if g == k.step {
 				results = state
 			}
 			branch(g.Body, state[0], &ir.Block{Out: results}, going)

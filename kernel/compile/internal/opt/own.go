@@ -74,7 +74,8 @@ func own(p *ir.Program) {
 func (o *owner) findRetained(f *ir.Func) (found bool) {
 	root := renaming{}
 	retain := func(v *ir.Var) {
-		if v = root.all([]*ir.Var{v})[0]; isTracked(v.Type) && v.Def == nil && v.Const == nil && !o.retains[v] {
+		v = root.all([]*ir.Var{v})[0]
+		if isTracked(v.Type) && v.Def == nil && v.Const == nil && !o.retains[v] {
 			o.retains[v], found = true, true
 		}
 	}
@@ -171,7 +172,8 @@ func (o *owner) make(v *version) *ir.Func {
 		copies, s.Own = copies[1:], e.own
 		switch {
 		case e.callee != nil:
-			if s.Func = o.make(e.callee); e.into != nil {
+			s.Func = o.make(e.callee)
+			if e.into != nil {
 				s.In = append(s.In, r[e.into])
 			}
 		case e.into != nil && s.Op == ir.Concat:

@@ -126,7 +126,8 @@ func (w *walk) stmt(s *ir.Stmt) {
 			w.spots[s.Out[0]] = at
 		case s.Op == ir.Load:
 			w.read(spot{at.root, at.path + "c"})
-			if w.v.edits[s] = (edit{own: true}); isPart(s) {
+			w.v.edits[s] = edit{own: true}
+			if isPart(s) {
 				w.spots[s.Out[0]] = spot{at.root, at.path + strconv.Itoa(s.N) + "."}
 			}
 		default:
@@ -235,7 +236,8 @@ func (w *walk) call(s *ir.Stmt, owned []bool) {
 	callee, key := w.v, versionKey{f: s.Func, owned: string(mask)}
 	var spare *ir.Var
 	if len(w.cells) > 0 && s.Op == ir.Call {
-		if spare = w.reuse(s, wants(s.Func)); spare != nil {
+		spare = w.reuse(s, wants(s.Func))
+		if spare != nil {
 			key.spare = spare.Type
 		}
 	}
@@ -248,7 +250,8 @@ func (w *walk) call(s *ir.Stmt, owned []bool) {
 			w.withdraw(s.Func.Params[i])
 		}
 	}
-	if w.v.edits[s] = (edit{callee: callee, into: spare}); callee.useful {
+	w.v.edits[s] = edit{callee: callee, into: spare}
+	if callee.useful {
 		w.use()
 	}
 	for j := 0; s.Op == ir.Call && j < len(s.Out); j++ {

@@ -50,7 +50,8 @@ func (q *sequel) hoist(early, b *ir.Block, tried bool) bool {
 		s := &ir.Stmt{Op: tail.Op, In: tail.In}
 		early.Out = early.Add(s, q.f.Results...)
 		for i, arm := range tail.Blocks {
-			if s.Blocks = append(s.Blocks, &ir.Block{Cell: arm.Cell}); !q.hoist(s.Blocks[i], arm, tried) {
+			s.Blocks = append(s.Blocks, &ir.Block{Cell: arm.Cell})
+			if !q.hoist(s.Blocks[i], arm, tried) {
 				return false
 			}
 		}
@@ -82,7 +83,8 @@ func (q *sequel) passesUp(b *ir.Block, tag int, value bool) bool {
 }
 
 func (q *sequel) end(early, b *ir.Block, tried bool) bool {
-	if early.Out = b.Out; b.Tail() != nil && b.Tail().Op == ir.Retry {
+	early.Out = b.Out
+	if b.Tail() != nil && b.Tail().Op == ir.Retry {
 		return true
 	}
 	t := &turn{args: q.call.In}

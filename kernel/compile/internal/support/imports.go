@@ -45,7 +45,8 @@ func Identifiers(code string) (names []string) {
 		default:
 			name = ""
 		}
-		if last = tok; name != "" && !seen[name] {
+		last = tok
+		if name != "" && !seen[name] {
 			seen[name], names = true, append(names, name)
 		}
 	}

@@ -121,7 +121,8 @@ func (c *oathCall) withdraw(list oathRoom) (room oathRoom, found bool) {
 			return r, true
 		}
 	}
-	if room, found = c.long[last]; !found {
+	room, found = c.long[last]
+	if !found {
 		return list, false
 	}
 	delete(c.long, last)
@@ -140,7 +141,8 @@ func (c *oathCall) admit(r oathRoom) {
 // park remembers r. Dead lists are among those remembered, so now and then all
 // are forgotten, which costs each live one a copy.
 func (c *oathCall) park(r oathRoom) {
-	if c.pinned += r.used; c.long == nil || c.pinned/8 > 8<<20+r.used {
+	c.pinned += r.used
+	if c.long == nil || c.pinned/8 > 8<<20+r.used {
 		c.long, c.pinned = map[unsafe.Pointer]oathRoom{}, r.used
 	}
 	c.long[r.lastByte()] = r
