@@ -12,7 +12,6 @@ import (
 // Every property of these folders is true, and every function total but for one
 // that is only run.
 func TestSharedCases(t *testing.T) {
-	gaps := map[string]smt.Verdict{"function-field-children.oath": smt.Unsupported} // its datatype recurs through a function
 	solver := z3test.Pinned(t)
 	for _, folder := range []string{"termination", "arithmetic"} {
 		files, err := filepath.Glob(filepath.Join(testenv.Shared(t, "cases", folder), "*.oath"))
@@ -21,14 +20,10 @@ func TestSharedCases(t *testing.T) {
 		}
 		for _, file := range files {
 			t.Run(filepath.Base(file), func(t *testing.T) {
-				want, gap := gaps[filepath.Base(file)]
-				if !gap {
-					want = smt.Proven
-				}
 				p := loadBare(t, string(testenv.ReadFile(t, file)))
 				for _, d := range p.defs {
 					for _, name := range d.Naming.Props {
-						if r := p.prove(t, solver, name); r.Verdict() != want || !gap && !r.Theorem.NoFault() {
+						if r := p.prove(t, solver, name); r.Verdict() != smt.Proven || !r.Theorem.NoFault() {
 							t.Errorf("%s: got %s, %+v", name, r.Verdict(), r.Certificate)
 						}
 					}

@@ -26,5 +26,6 @@
 //   - Refutation by small inputs, random ones, and unrolling in the solver.
 //
 // It leaves alone the crypto primitives, == on functions, a datatype that has no value
-// or recurs through a function, and recursion at other type arguments.
+// or recurs through a function of more than a Bool or an enum, and recursion at other
+// type arguments.
 package tactic

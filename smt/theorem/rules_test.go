@@ -130,6 +130,38 @@ func TestRecursionUnderALambda(t *testing.T) {
 	}
 }
 
+// A function inside a tree has the size of its results, and no other function is smaller.
+func TestRecursionThroughAFunction(t *testing.T) {
+	tests := []struct {
+		name, child string
+		want        bool
+	}{
+		{"one result", `(way true)`, true},
+		{"the other", `(way false)`, true},
+		{"the same node again", `(Fork way)`, false},
+		{"one result twice", `(Fork (fn [(b Bool)] (way true)))`, false},
+		{"a result of another function", `(other true)`, false},
+	}
+	solver := z3test.Solver(t)
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			p := load(t, `
+				(data Maze [] (Exit) (Fork (-> Bool Maze)))
+				(defn depth [] [(m Maze) (other (-> Bool Maze))] Int (match m ((Exit) 0) ((Fork way) (+ 1 (depth `+tt.child+` other))))
+				  (prop anything [] true))`)
+			_, err := p.forge(t, solver, p.key("anything"), func(f forger) []*check.Step {
+				depth := f.fn("depth")
+				size := f.SizeOf(depth.Params[0])
+				facts := []*check.Fact{unfold(size), unfold(f.SizeOf(depth.Sites[0].Args[0]))}
+				return steps(&check.Step{Formula: f.True, Terminates: depth, Measure: terms(size), Facts: facts}, f.last(nil))
+			})
+			if accepts(t, err) != tt.want {
+				t.Errorf("error %v", err)
+			}
+		})
+	}
+}
+
 func TestOnlyAProvenHazardIsRuledOut(t *testing.T) {
 	p := load(t, `
 		(defn share [] [(n Int) (d Int)] Int (if (< 0 d) (/ n d) 0))

@@ -298,6 +298,9 @@ func (m *Machine) arbitrary(seed uint64, result *logic.Sort, args ...*Value) *Va
 	}
 	m.fuel -= 5
 	g := generator{Machine: m, state: seed, spread: 4}
+	if result.Recursive() && result.Lazy() {
+		return g.value(result, g.below(4)/3) // or most values would go on for ever
+	}
 	return g.value(result, g.below(3))
 }
 

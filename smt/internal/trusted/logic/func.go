@@ -114,8 +114,16 @@ func (w *World) register(key string, f *Func) *Func {
 
 // SizeOf returns the size of t, a value of a recursive sort: how many of its
 // constructors have a field that can contain the sort. It is never negative.
+// A function inside such a value is a table, and has the size of all its results.
 func (w *World) SizeOf(t *Term) *Term {
 	s := t.Sort
+	if s.Kind == FunSort {
+		var sizes []*Term
+		for _, x := range w.everyValue(s.Args[0]) {
+			sizes = append(sizes, w.SizeOf(w.Apply(t, x)))
+		}
+		return w.Add(sizes...)
+	}
 	size := w.sizes[s]
 	if size == nil {
 		size = w.newFunc(Size, []*Sort{s}, w.Int)

@@ -58,7 +58,8 @@ func (w *World) funSort(dom, cod *Sort) *Sort {
 }
 
 // admit refuses a sort that mentions one with no value, since the logic assumes
-// one, or one that recurs through a function, which has no size.
+// one, or one that recurs through a function whose results cannot be listed, which
+// has no size.
 func (w *World) admit(s *Sort) {
 	if w.admitted[s] {
 		return
@@ -67,8 +68,8 @@ func (w *World) admit(s *Sort) {
 	w.undo = append(w.undo, func() { delete(w.admitted, s) })
 	w.enter()
 	defer w.leave()
-	if s.Kind == FunSort && s.Recursive() {
-		unsupported("a datatype that recurs through a function")
+	if s.Kind == FunSort && s.Recursive() && (w.everyValue(s.Args[0]) == nil || s.Args[1].Kind == FunSort) {
+		unsupported("a datatype that recurs through a function of anything but one Bool or enum")
 	}
 	for _, part := range slices.Concat(s.Args, s.Parts()) {
 		w.admit(part)
@@ -76,4 +77,18 @@ func (w *World) admit(s *Sort) {
 	if s.Empty() {
 		unsupported("a datatype with no value")
 	}
+}
+
+// everyValue lists Bool, or a datatype with no fields. It is nil for any other sort.
+func (w *World) everyValue(s *Sort) (all []*Term) {
+	if s.Kind == BoolSort {
+		return []*Term{w.False, w.True}
+	}
+	for _, c := range s.Ctors {
+		if len(c.Fields) > 0 {
+			return nil
+		}
+		all = append(all, w.Ctor(c))
+	}
+	return all
 }

@@ -63,6 +63,11 @@ func (w *World) instance(id o1.ID, typeArgs []*Sort) *Func {
 			return !slices.ContainsFunc(f.Sites, func(s Site) bool { return !properPart(s.Args[p.N], p) })
 		})
 	}
+	// A call under a lambda waits, so a recursion that never ends can still return a
+	// value. That one would have no size.
+	if !f.Evident() && result.Lazy() {
+		unsupported("a recursion that may build an endless value")
+	}
 	return f
 }
 

@@ -83,6 +83,16 @@ func (s *Sort) HasFunction() bool {
 	return s.Kind == Fun
 }
 
+// Lazy reports whether a value of s can hold a datatype that recurs through a function.
+func (s *Sort) Lazy() bool {
+	for part := range s.contents() {
+		if part.Kind == Fun && part.Recursive() {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Sort) contents() map[*Sort]bool {
 	if s.inside == nil {
 		s.inside = map[*Sort]bool{}
