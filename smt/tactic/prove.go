@@ -128,9 +128,9 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 		r.bySearch(main, first),
 		r.bySearch(wider, r.budget.proof/5),
 		r.byUnrolling,
-		r.byTesting(r.budget.refutation),
 		r.bySearch(main, r.budget.proof*3/5),
 		r.bySearch(wider, r.budget.proof/5),
+		r.byTesting(r.budget.refutation),
 	}
 	if opts.Again {
 		stages = []func(context.Context) (Result, error){r.byRelaxation, r.bySearch(wider, r.budget.proof/5), r.bySearch(main, r.budget.proof*3/10)}

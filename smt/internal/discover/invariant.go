@@ -22,12 +22,8 @@ type loop struct {
 // from the result of a call, and otherwise it takes the rest.
 func (e *Explorer) Invariants(formula *logic.Term, computed bool) []Conjecture {
 	const maxLoops = 3
-	var loops []*loop
-	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, formula) {
-		if l := e.loop(call, formula); len(l.state) > 0 && slices.ContainsFunc(l.start, hasCall) == computed && len(loops) < maxLoops {
-			loops = append(loops, l)
-		}
-	}
+	loops := slices.DeleteFunc(e.loops(formula), func(l *loop) bool { return slices.ContainsFunc(l.start, hasCall) != computed })
+	loops = loops[:min(len(loops), maxLoops)]
 	var found []Conjecture
 	for i, l := range loops {
 		for _, other := range loops[:i] {
@@ -40,6 +36,15 @@ func (e *Explorer) Invariants(formula *logic.Term, computed bool) []Conjecture {
 		}
 	}
 	return found
+}
+
+func (e *Explorer) loops(formula *logic.Term) (all []*loop) {
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && e.rules.HasEquation(t.Fn) }, formula) {
+		if l := e.loop(call, formula); len(l.state) > 0 {
+			all = append(all, l)
+		}
+	}
+	return all
 }
 
 func (e *Explorer) loop(call, formula *logic.Term) *loop {

@@ -29,6 +29,10 @@ func (l *loop) restatements(conclusion *logic.Term) []*logic.Term {
 		}
 	}
 	all = append(all, l.continued(general, counted)...)
+	// What came before the loop may end where that starts, as in a sum that telescopes.
+	if moved := w.Subst(general, l.start, l.state); moved != general && !slices.ContainsFunc(l.start, func(t *logic.Term) bool { return t.Op != logic.Int }) {
+		all = append(all, moved)
+	}
 	result := w.With(l.call, l.args...)
 	for _, n := range counted {
 		all = append(all, w.Subst(general, []*logic.Term{result}, []*logic.Term{l.lowered(result, n)}))

@@ -21,6 +21,8 @@ const (
 	unionKind
 	contractKind
 	alikeKind
+	signKind
+	stateKind
 	invariantKind // and the one below it
 )
 
@@ -42,6 +44,8 @@ const (
 	computedCost   = 5 // more, for a loop whose start is the result of another
 	premiseCost    = 2
 	contractCost   = 1
+	stateCost      = 1
+	signCost       = 1
 	maxCost        = 80
 )
 
@@ -55,6 +59,9 @@ func (g *agenda) plan(t *task, goals []stuck) {
 	}
 	if t.directed {
 		g.planContracts(t, goals)
+	}
+	if !t.special {
+		g.link(t, g.idea(ideaKey{t.formula, stateKind}, func() []discover.Conjecture { return g.explorer.States(g.rules.Plain(t.formula)) }), stateCost)
 	}
 	for i, computed := range []bool{false, true} {
 		if !t.special && (t == g.root || !computed) {
@@ -105,6 +112,9 @@ func (g *agenda) planCase(t *task, s stuck, whole *logic.Term) {
 			return g.explorer.Premise(s.literals, condition)
 		})
 		g.link(t, idea, premiseCost+s.rank)
+		if condition.Op == logic.Le {
+			g.link(t, g.idea(ideaKey{condition, signKind}, func() []discover.Conjecture { return g.explorer.Signs(condition) }), signCost+s.rank)
+		}
 	}
 	if t == g.root {
 		g.link(t, g.idea(ideaKey{whole, quantifierKind}, func() []discover.Conjecture { return g.explorer.Quantifiers(s.literals) }), quantifierCost+s.rank)
@@ -137,7 +147,7 @@ func (g *agenda) planCase(t *task, s stuck, whole *logic.Term) {
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
 	if g.ideas[key] == nil {
 		directed := key.kind == contractKind || key.kind == alikeKind
-		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, directed: directed, together: directed || key.kind == inverseKind || key.kind == quantifierKind}
+		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, directed: directed, together: directed || key.kind == inverseKind || key.kind == quantifierKind || key.kind == signKind}
 	}
 	return g.ideas[key]
 }
