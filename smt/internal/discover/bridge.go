@@ -102,14 +102,14 @@ func (e *Explorer) weakest(conditions []*logic.Term, bound observer, claim *logi
 }
 
 // partition returns the law that two calls share out one container between them, as
-// the halves of a list do, if first and second are one observer on such calls.
-func (e *Explorer) partition(first, second *logic.Term) []*logic.Term {
+// the halves of a list do, if first and second are one observer of some depth on such calls.
+func (e *Explorer) partition(first, second *logic.Term, depth int) []*logic.Term {
 	if first.Fn != second.Fn || isInvariant(first.Fn) || !first.Fn.Evident() {
 		return nil
 	}
 	n := &naming{w: e.w, specific: true}
-	o, a := n.observer(first, 1)
-	other, b := n.observer(second, 1)
+	o, a := n.observer(first, depth)
+	other, b := n.observer(second, depth)
 	if o != other || e.producer(a) == nil || e.producer(b) == nil {
 		return nil
 	}

@@ -54,7 +54,8 @@ func (c *chain) follow(formulas []*logic.Term, depth int) {
 			continue
 		}
 		for _, other := range c.visited {
-			c.propose(c.partition(other, call)...)
+			c.propose(c.partition(other, call, 1)...)
+			c.propose(c.partition(other, call, 2)...)
 			c.propose(c.sameSize(other, call)...)
 			c.propose(c.sameSize(call, other)...)
 		}
@@ -124,7 +125,8 @@ func (e *Explorer) producer(t *logic.Term) *logic.Term {
 }
 
 // contractsOf returns those that would simplify a call, the most general first. One
-// with no law is among them if it observes a listing, whose branches may need some.
+// with no law is among them if it observes a listing or a closed function, whose
+// branches may need some.
 func (e *Explorer) contractsOf(call *logic.Term) (all []*contract) {
 	var law *logic.Term
 	for depth := 1; depth <= 2 && law == nil; depth++ {
@@ -146,7 +148,8 @@ func (e *Explorer) contractsOf(call *logic.Term) (all []*contract) {
 			if k.found != nil {
 				law = k.found[0]
 			}
-			if k.found != nil || !specific && len(result.Args) == 1 && result.Fn != nil && result.Fn == e.view(result.Args[0].Sort, result.Sort) {
+			listing := !specific && len(result.Args) == 1 && result.Fn != nil && result.Fn == e.view(result.Args[0].Sort, result.Sort)
+			if k.found != nil || listing || specific && e.rules.Closed(result.Fn) {
 				all = append(all, k)
 			}
 		}

@@ -43,8 +43,6 @@ func (c *contract) laws(general *logic.Term) []*logic.Term {
 		return []*logic.Term{c.seen}
 	case general != nil && general.Op == logic.Ite:
 		return nil
-	case isInvariant(c.term.Fn):
-		return c.keepsInvariant()
 	}
 	var parts []*logic.Term
 	for _, v := range c.args {
@@ -53,6 +51,9 @@ func (c *contract) laws(general *logic.Term) []*logic.Term {
 		}
 	}
 	parts = parts[:min(len(parts), 4)]
+	if isInvariant(c.term.Fn) {
+		return c.keepsInvariant(parts)
+	}
 	sums := c.sums(parts)
 	var nodes []*logic.Term
 	for _, node := range c.nodes() {
@@ -71,17 +72,92 @@ func (c *contract) laws(general *logic.Term) []*logic.Term {
 			return []*logic.Term{law}
 		}
 	}
+	if laws := c.frames(parts); laws != nil {
+		return laws
+	}
 	for _, value := range append(slices.DeleteFunc(slices.Clone(sums), func(t *logic.Term) bool { return slices.Contains(parts, t) }), nodes...) {
 		if law := c.givenInvariants(w.Eq(c.seen, value)); law != nil {
 			return []*logic.Term{law}
 		}
 	}
+	if general != nil || every {
+		return nil
+	}
+	return c.atMost(sums)
+}
+
+// atMost returns the law that the result has no more than one of some sums: no greater
+// a total, or no other finding.
+func (c *contract) atMost(sums []*logic.Term) []*logic.Term {
+	w, nothing := c.w, c.ofEmpty(c.observer)
+	var laws []*logic.Term
 	for _, sum := range slices.Backward(sums) {
-		if general == nil && sum.Sort == w.Int && c.passes(w.Le(c.seen, sum)) {
-			return []*logic.Term{w.Le(c.seen, sum)}
+		switch {
+		case sum.Sort == w.Int:
+			laws = append(laws, w.Le(c.seen, sum))
+		case sum.Sort == w.Bool:
+			laws = append(laws, w.Implies(c.seen, sum))
+		case !isContainer(sum.Sort):
+			laws = append(laws, w.Or(w.Eq(c.seen, nothing), w.Eq(c.seen, sum)))
+		}
+	}
+	if i := slices.IndexFunc(laws, c.passes); i >= 0 {
+		return laws[i : i+1]
+	}
+	for _, law := range laws {
+		if law.Op == logic.Le {
+			if law = c.under(c.invariantsOfArgs(), law); law != nil {
+				return []*logic.Term{law}
+			}
 		}
 	}
 	return nil
+}
+
+// frames returns the law that the function changes what is found at one key alone, which
+// is an argument or a constant of its own, and with it what is found there if it can.
+func (c *contract) frames(parts []*logic.Term) []*logic.Term {
+	const maxKeys = 4
+	w, params, nothing := c.w, c.params(), c.ofEmpty(c.observer)
+	if len(params) != 1 || params[0].Sort.HasFunction() || nothing == nil {
+		return nil
+	}
+	x, call := params[0], c.producer(c.result)
+	keys := slices.Clone(call.Args)
+	for _, test := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Eq && t.Args[1].Ground }, call.Fn.Body) {
+		keys = append(keys, test.Args[1])
+	}
+	keys = slices.DeleteFunc(keys, func(k *logic.Term) bool { return k.Sort != x.Sort })
+	for _, key := range keys[:min(len(keys), maxKeys)] {
+		for _, before := range parts {
+			elsewhere := w.Implies(w.Not(w.Eq(x, key)), w.Eq(c.seen, before))
+			if !c.passes(elsewhere) {
+				continue
+			}
+			for _, there := range append(c.wrapped(nothing.Sort), nothing) {
+				if law := w.Eq(c.seen, w.Ite(w.Eq(x, key), there, before)); c.passes(law) {
+					return []*logic.Term{law}
+				}
+			}
+			return append([]*logic.Term{elsewhere}, c.atMost([]*logic.Term{before})...)
+		}
+	}
+	return nil
+}
+
+// wrapped returns the values of sort s that are an argument, or hold just one.
+func (c *contract) wrapped(s *logic.Sort) (all []*logic.Term) {
+	for _, v := range c.args {
+		if v.Sort == s {
+			all = append(all, v)
+		}
+		for _, ctor := range s.Ctors {
+			if len(ctor.Fields) == 1 && ctor.Fields[0] == v.Sort {
+				all = append(all, c.w.Ctor(ctor, v))
+			}
+		}
+	}
+	return all
 }
 
 // passes tests a law, while the contract has trials left.
@@ -98,7 +174,14 @@ func (c *contract) under(premises []*logic.Term, claim *logic.Term) *logic.Term 
 	if len(premises) == 0 || !c.passes(c.w.Implies(c.w.And(premises...), claim)) {
 		return nil
 	}
-	return c.needing(premises, claim)
+	law := c.needing(premises, claim)
+	// Premises that only an empty container meets would support any claim.
+	for _, v := range c.args {
+		if law != nil && law != claim && isContainer(v.Sort) && c.Plausible(c.w.Implies(law.Args[0], c.w.Is(v.Sort.Base, v))) {
+			return nil
+		}
+	}
+	return law
 }
 
 // sums returns the observer's value on each choice of parts together.

@@ -103,7 +103,7 @@ func keeps(t, arg *logic.Term) bool {
 func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
 	const maxFound = 3
 	w := l.w
-	conditions, conclusion := rewrite.Implication(w, formula)
+	conditions, conclusion := l.about(formula)
 	given := w.And(slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return logic.Occurs(l.call, c) })...)
 	invariant := slices.DeleteFunc(l.candidates(conclusion), func(c *logic.Term) bool {
 		return l.machine.Column(w.Implies(given, w.Subst(c, l.state, l.start))).False() != 0
@@ -134,6 +134,16 @@ func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
 		found = append(found, claim(needed))
 	}
 	return found
+}
+
+// about takes an implication apart so that its conclusion speaks of the loop.
+func (l *loop) about(formula *logic.Term) (conditions []*logic.Term, conclusion *logic.Term) {
+	conditions, conclusion = rewrite.Implication(l.w, formula)
+	conditions = l.conjuncts(l.w.And(conditions...))
+	if i := slices.IndexFunc(conditions, func(c *logic.Term) bool { return logic.Occurs(l.call, c) }); i >= 0 && !logic.Occurs(l.call, conclusion) && l.call.Sort != l.w.Bool {
+		conditions[i], conclusion = l.w.Not(conclusion), l.w.Not(conditions[i])
+	}
+	return conditions, conclusion
 }
 
 // anywhere returns t with the loop started from any state.

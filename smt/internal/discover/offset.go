@@ -36,6 +36,12 @@ func (l *loop) restatements(conclusion *logic.Term) []*logic.Term {
 	result := w.With(l.call, l.args...)
 	for _, n := range counted {
 		all = append(all, w.Subst(general, []*logic.Term{result}, []*logic.Term{l.lowered(result, n)}))
+		// A loop that counts up to a limit has that much less to do.
+		for _, limit := range l.args {
+			if limit.Op == logic.Var && limit.Sort == w.Int && keeps(result, limit) && result.Fn.Structural < 0 {
+				all = append(all, w.Subst(general, []*logic.Term{result, limit}, []*logic.Term{result, w.Sub(limit, n)}))
+			}
+		}
 	}
 	return all
 }

@@ -69,8 +69,9 @@ func (c *contract) givenInvariants(claim *logic.Term) *logic.Term {
 	return nil
 }
 
-// keepsInvariant returns a law that says when the result meets an invariant.
-func (c *contract) keepsInvariant() []*logic.Term {
+// keepsInvariant returns a law that says when the result meets an invariant. parts are
+// what the observer says of the arguments.
+func (c *contract) keepsInvariant(parts []*logic.Term) []*logic.Term {
 	w, f := c.w, c.producer(c.result).Fn
 	for _, node := range c.nodes() {
 		if law := w.Eq(c.seen, c.of(c.observer, node)); len(f.Sites) == 0 && c.passes(law) {
@@ -78,6 +79,11 @@ func (c *contract) keepsInvariant() []*logic.Term {
 		}
 	}
 	premises := c.invariantsOfArgs()
+	for _, part := range parts {
+		if c.term.Args[0] != c.hole && part.Fn == c.term.Fn {
+			premises = append(premises, part)
+		}
+	}
 	if law := c.under(premises, c.seen); law != nil {
 		return append([]*logic.Term{law}, c.measured(law)...)
 	}

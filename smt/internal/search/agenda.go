@@ -21,9 +21,10 @@ type task struct {
 	learnt   int  // the prover's count at the last run
 	helped   bool // a conjecture that it led to has been proven since
 	special  bool // it was guessed from test values alone, and no goal asked for it
-	directed bool // it is the goal, or contracts alone lead to it from there
+	directed bool // it is the goal or a restatement of it, or contracts alone lead to it from those
 	fruitful bool // of an idea: a guess has been proven, which its parents have yet to hear
 	together bool // of an idea: its guesses are of use only together
+	restates bool // of an idea: its guesses are its conjecture, in a form that suits induction
 	closed   bool // it is proven, or false
 	cutShort bool // its last attempt ran out of effort
 	crowded  bool // its last attempt had so many cases that one in outline is due
@@ -82,7 +83,7 @@ func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
 				if c.Formula.Op != logic.Bool {
 					guess := g.conjecture(c.Formula)
 					guess.special = t.special && (guess.special || guess.parents == nil)
-					guess.directed = guess.directed || t.directed
+					guess.directed = guess.directed || t.directed || t.restates && slices.ContainsFunc(t.parents, func(p *task) bool { return p == g.root })
 					g.link(t, guess, c.Cost)
 				}
 			}

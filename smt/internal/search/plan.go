@@ -22,7 +22,7 @@ const (
 	contractKind
 	alikeKind
 	signKind
-	stateKind
+	stateKind // this and those below restate a conjecture
 	invariantKind // and the one below it
 )
 
@@ -100,6 +100,9 @@ func (g *agenda) planContracts(t *task, goals []stuck) {
 		key = g.w.And(g.w.Eq(t, t), key)
 	}
 	g.link(t, g.idea(ideaKey{key, contractKind}, func() []discover.Conjecture { return g.explorer.Contracts(cases) }), contractCost)
+	if bounds := logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Le }, cases[0][0]); len(bounds) > 0 {
+		g.link(t, g.idea(ideaKey{t.formula, signKind}, func() []discover.Conjecture { return g.explorer.Signs(bounds...) }), generalCost+signCost)
+	}
 }
 
 // planCase links a conjecture to the ideas of one stuck goal, which whole states.
@@ -147,7 +150,10 @@ func (g *agenda) planCase(t *task, s stuck, whole *logic.Term) {
 func (g *agenda) idea(key ideaKey, guess func() []discover.Conjecture) *task {
 	if g.ideas[key] == nil {
 		directed := key.kind == contractKind || key.kind == alikeKind
-		g.ideas[key] = &task{guess: guess, special: key.kind >= 0, directed: directed, together: directed || key.kind == inverseKind || key.kind == quantifierKind || key.kind == signKind}
+		g.ideas[key] = &task{
+			guess: guess, special: key.kind >= 0, directed: directed, restates: key.kind <= stateKind,
+			together: directed || key.kind == inverseKind || key.kind == quantifierKind || key.kind == signKind,
+		}
 	}
 	return g.ideas[key]
 }

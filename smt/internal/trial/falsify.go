@@ -32,7 +32,7 @@ func (m *Machine) Falsify(conjecture *logic.Term) *Input {
 		}
 	}
 	m.meter.Within(steps, func() { found = m.random(p, vars, tries, testFuel) })
-	if found == nil && (conditional || len(m.marks) > 0) {
+	if found == nil && (conditional || conjecture.Op == logic.Le || len(m.marks) > 0) {
 		m.meter.Within(steps, func() { found = m.exhaustive(p, vars, testFuel) })
 	}
 	if found == nil {
