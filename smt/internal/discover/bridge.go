@@ -142,3 +142,16 @@ func (e *Explorer) sameSize(size, call *logic.Term) []*logic.Term {
 	}
 	return nil
 }
+
+// regrouping returns the law that a function is associative, if call joins a join.
+func (e *Explorer) regrouping(call *logic.Term) []*logic.Term {
+	w, f, s := e.w, call.Fn, call.Sort
+	if !slices.Equal(f.Operands(), []*logic.Sort{s, s}) || f.Structural != 0 || call.Args[0].Fn != f {
+		return nil
+	}
+	v := w.Params([]*logic.Sort{s, s, s})
+	if law := w.Eq(w.Call(f, w.Call(f, v[0], v[1]), v[2]), w.Call(f, v[0], w.Call(f, v[1], v[2]))); e.Plausible(law) {
+		return []*logic.Term{law}
+	}
+	return nil
+}

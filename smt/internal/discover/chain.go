@@ -60,6 +60,7 @@ func (c *chain) follow(formulas []*logic.Term, depth int) {
 			c.propose(c.sameSize(call, other)...)
 		}
 		c.visited = append(c.visited, call)
+		c.propose(c.regrouping(call)...)
 		if depth > 0 {
 			c.propose(c.widening(call)...)
 		}

@@ -5,6 +5,7 @@ package discover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/oath/oath/smt/internal/rewrite"
@@ -44,6 +45,8 @@ type Explorer struct {
 	treeTests  []*logic.Func             // the new invariants of trees that some contract needs
 	contracts  map[*logic.Term]*contract // by what they are about
 	bridged    map[*logic.Term][]*logic.Term
+	proposed   map[*logic.Term]*logic.Term // the law behind each conjecture
+	withdrawn  map[*logic.Term]bool        // laws that are false after all
 }
 
 // An operator builds terms for a bank.
@@ -62,6 +65,7 @@ func New(w *logic.World, meter *work.Meter, machine *trial.Machine, rules *rewri
 		members: map[*logic.Constructor]*logic.Func{}, witnesses: map[quantifier]*logic.Term{},
 		plainGoal: rules.Plain(goal), known: known, ghosts: map[ghostKey]*logic.Func{}, liftings: map[*logic.Func]*lifting{},
 		contracts: map[*logic.Term]*contract{}, bridged: map[*logic.Term][]*logic.Term{},
+		proposed: map[*logic.Term]*logic.Term{}, withdrawn: map[*logic.Term]bool{},
 	}
 	e.vocabulary = slices.DeleteFunc(logic.Funcs(append([]*logic.Term{goal}, known...)...), func(f *logic.Func) bool {
 		return f.Kind != logic.Defined || !rules.HasEquation(f)
@@ -117,7 +121,9 @@ func Canonical(w *logic.World, t *logic.Term) *logic.Term {
 
 // conjecture returns t in the form under which it is known.
 func (e *Explorer) conjecture(t *logic.Term, cost int) Conjecture {
-	return Conjecture{Canonical(e.w, e.rules.Plain(Canonical(e.w, t))), cost}
+	formula := Canonical(e.w, e.rules.Plain(Canonical(e.w, t)))
+	e.proposed[formula] = t
+	return Conjecture{formula, cost}
 }
 
 func sortedVars(ts ...*logic.Term) []*logic.Term {
@@ -140,5 +146,14 @@ func (e *Explorer) counterexample(t *logic.Term) *trial.Input {
 
 // Plausible reports whether testing finds no input on which t is false.
 func (e *Explorer) Plausible(t *logic.Term) bool {
-	return e.machine.Column(t).False() == 0 && e.counterexample(Canonical(e.w, t)) == nil && !e.meter.Spent()
+	return e.machine.Column(t).False() == 0 && !e.withdrawn[Canonical(e.w, t)] && e.counterexample(Canonical(e.w, t)) == nil && !e.meter.Spent()
+}
+
+// Withdraw notes that a conjecture is false, although it passed its tests. What
+// guessed it may guess better the next time.
+func (e *Explorer) Withdraw(formula *logic.Term) {
+	if law := e.proposed[formula]; law != nil {
+		e.withdrawn[Canonical(e.w, law)] = true
+		maps.DeleteFunc(e.contracts, func(_ *logic.Term, c *contract) bool { return slices.Contains(c.found, law) })
+	}
 }

@@ -15,6 +15,8 @@ type loop struct {
 	args  []*logic.Term // of the call, with the variables of state in place of start
 	state []*logic.Term
 	start []*logic.Term
+	// twins are other calls of the function, and moved is what they become. See joinTwins.
+	twins, moved []*logic.Term
 }
 
 // Invariants returns conjectures that say the same as a normal formula, but of
@@ -31,7 +33,11 @@ func (e *Explorer) Invariants(formula *logic.Term, computed bool) []Conjecture {
 				found = append(found, e.conjecture(general, 0))
 			}
 		}
-		for i, general := range l.generalise(formula) {
+		generals := l.generalise(formula)
+		if generals == nil && l.joinTwins(formula) {
+			generals = l.generalise(formula)
+		}
+		for i, general := range append(generals, l.sooner(formula)...) {
 			found = append(found, e.conjecture(general, i))
 		}
 	}
@@ -148,7 +154,7 @@ func (l *loop) about(formula *logic.Term) (conditions []*logic.Term, conclusion 
 
 // anywhere returns t with the loop started from any state.
 func (l *loop) anywhere(t *logic.Term) *logic.Term {
-	return l.w.Subst(t, []*logic.Term{l.call}, []*logic.Term{l.w.With(l.call, l.args...)})
+	return l.w.Subst(t, append([]*logic.Term{l.call}, l.twins...), append([]*logic.Term{l.w.With(l.call, l.args...)}, l.moved...))
 }
 
 // survivors looks for one step of the loop, from a state that meets all of
@@ -201,6 +207,11 @@ func (l *loop) candidates(conclusion *logic.Term) []*logic.Term {
 			for _, c := range l.conjuncts(w.Subst(conclusion, []*logic.Term{l.call}, []*logic.Term{v})) {
 				add(c)
 				add(w.Not(c))
+				for _, side := range c.Args {
+					if side.Sort == w.Int && side != v && (c.Op == logic.Le || c.Op == logic.Eq) {
+						add(w.Le(w.Integer(0), side))
+					}
+				}
 			}
 		}
 	}

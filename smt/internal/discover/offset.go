@@ -64,12 +64,16 @@ func (l *loop) continued(general *logic.Term, counted []*logic.Term) (all []*log
 	if logic.Occurs(result, want) {
 		got, want = want, got
 	}
+	var parts []*logic.Term
 	for _, v := range l.state {
-		for _, part := range fields(l.w, v) {
-			for _, op := range l.operators {
-				if part.Sort != want.Sort || !slices.Equal(op.operands, []*logic.Sort{want.Sort, want.Sort}) || op.build(part, want).Sort != want.Sort {
-					continue
-				}
+		parts = append(parts, fields(l.w, v)...)
+	}
+	if sofar := l.atOnce(got); sofar != nil && !sofar.Ground && !slices.Contains(parts, sofar) {
+		parts = append(parts, sofar)
+	}
+	for _, part := range parts {
+		for _, op := range l.operators {
+			if part.Sort == want.Sort && slices.Equal(op.operands, []*logic.Sort{want.Sort, want.Sort}) && op.build(part, want).Sort == want.Sort {
 				all = append(all, w.Eq(got, op.build(part, want)), w.Eq(got, op.build(want, part)))
 			}
 		}
@@ -148,4 +152,43 @@ func (l *loop) lowered(t, n *logic.Term) *logic.Term {
 		return t
 	}
 	return w.Case(t, arms)
+}
+
+// joinTwins has the other calls of the loop's function move with it, each number as far
+// from the loop's own as it starts. It reports whether there are any.
+func (l *loop) joinTwins(formula *logic.Term) bool {
+	for _, twin := range logic.Collect(func(t *logic.Term) bool { return t != l.call && t.SameHead(l.call) }, formula) {
+		args := slices.Clone(twin.Args)
+		for i, v := range l.args {
+			if slices.Contains(l.state, v) && v.Sort == l.w.Int {
+				args[i] = l.w.Add(v, l.w.Sub(args[i], l.call.Args[i]))
+			}
+		}
+		if !slices.Equal(args, twin.Args) {
+			l.twins, l.moved = append(l.twins, twin), append(l.moved, l.w.With(twin, args...))
+		}
+	}
+	return l.twins != nil
+}
+
+// sooner returns formula for a fold whose earlier input is gone, and has left its mark
+// on the state: the conclusion holds of that already, or it is one of the elements.
+func (l *loop) sooner(formula *logic.Term) []*logic.Term {
+	w, on := l.w, l.call.Fn.Structural
+	if on < 0 || len(l.state) != 1 || l.state[0].Sort != l.call.Sort || l.args[on].Op != logic.Var {
+		return nil
+	}
+	list, result := l.args[on], w.With(l.call, l.args...)
+	conditions, conclusion := l.about(formula)
+	var laws []*logic.Term
+	for i, c := range conditions {
+		already := w.Subst(conclusion, []*logic.Term{l.call}, l.state)
+		if logic.Occurs(list, c) && !logic.Occurs(l.call, c) && !logic.Occurs(list, already) && l.atOnce(c) == w.False {
+			laws = append(laws, l.anywhere(w.Implies(w.And(slices.Replace(slices.Clone(conditions), i, i+1, w.Or(already, c))...), conclusion)))
+		}
+	}
+	if cons := consOf(list.Sort); cons != nil && cons.Fields[0] == result.Sort {
+		laws = append(laws, w.Subst(l.anywhere(formula), []*logic.Term{result, list}, []*logic.Term{result, w.Ctor(cons, l.state[0], list)}))
+	}
+	return slices.DeleteFunc(laws, func(law *logic.Term) bool { return law == l.anywhere(formula) || !l.Plausible(law) })
 }

@@ -83,7 +83,7 @@ func (p *Prover) solve(goal *logic.Term, until int64) *check.Step {
 				if c.Formula.Op != logic.Bool {
 					guess := g.conjecture(c.Formula)
 					guess.special = t.special && (guess.special || guess.parents == nil)
-					guess.directed = guess.directed || t.directed || t.restates && slices.ContainsFunc(t.parents, func(p *task) bool { return p == g.root })
+					guess.directed = guess.directed || t.directed || t.restates && slices.ContainsFunc(t.parents, func(p *task) bool { return p.directed })
 					g.link(t, guess, c.Cost)
 				}
 			}
@@ -172,6 +172,10 @@ func (g *agenda) try(t *task) {
 		g.succeed(t, out.step)
 		return
 	}
+	if t != g.root && g.refuted(t, out.stuck) {
+		g.withdraw(t)
+		return
+	}
 	// A contract has had the lemmas that it needs proven first, and the goal has not.
 	if t.crowded && t != g.root {
 		g.outline(t)
@@ -185,6 +189,17 @@ func (g *agenda) outline(t *task) {
 	t.crowded, t.outlines = false, t.outlines+1
 	if step := g.inOutline(t.formula); step != nil {
 		g.succeed(t, step)
+	}
+}
+
+// withdraw closes a false conjecture. An idea that has few guesses then guesses again.
+func (g *agenda) withdraw(t *task) {
+	t.closed = true
+	g.explorer.Withdraw(t.formula)
+	for _, idea := range t.parents {
+		if idea.directed || idea.restates {
+			idea.runs, idea.edges = 0, nil
+		}
 	}
 }
 

@@ -23,6 +23,7 @@ const (
 	alikeKind
 	signKind
 	stateKind // this and those below restate a conjecture
+	abstractKind
 	invariantKind // and the one below it
 )
 
@@ -56,9 +57,11 @@ func (g *agenda) plan(t *task, goals []stuck) {
 		extra = 0
 		g.link(t, g.idea(ideaKey{t.formula, inverseKind}, g.explorer.Inverses), 0)
 		g.link(t, g.idea(ideaKey{t.formula, alikeKind}, func() []discover.Conjecture { return g.explorer.Alike(g.rules.Plain(t.formula)) }), 0)
+		g.link(t, g.idea(ideaKey{t.formula, abstractKind}, func() []discover.Conjecture { return g.explorer.Abstractions(g.rules.Plain(t.formula)) }), invariantCost)
 	}
 	if t.directed {
 		g.planContracts(t, goals)
+		extra = min(extra, lemmaCost/2)
 	}
 	if !t.special {
 		g.link(t, g.idea(ideaKey{t.formula, stateKind}, func() []discover.Conjecture { return g.explorer.States(g.rules.Plain(t.formula)) }), stateCost)
@@ -72,13 +75,16 @@ func (g *agenda) plan(t *task, goals []stuck) {
 		}
 	}
 	for _, s := range goals {
-		whole := g.w.And(branch{literals: s.literals}.open()...)
-		if t != g.root && g.machine.Column(whole).True != 0 {
-			t.closed = true // the cases have led testing to a counterexample
-			return
-		}
-		g.planCase(t, s, whole)
+		g.planCase(t, s)
 	}
+}
+
+// refuted reports whether the stuck goals of a conjecture lead testing to a counterexample.
+func (g *agenda) refuted(t *task, goals []stuck) bool {
+	return slices.ContainsFunc(goals, func(s stuck) bool {
+		whole := g.w.And(branch{literals: s.literals}.open()...)
+		return g.machine.Column(whole).True != 0 || t.directed && t.runs == 1 && g.machine.Falsify(g.w.Not(whole)) != nil
+	})
 }
 
 // planContracts links a conjecture to the contracts that all its stuck goals call for.
@@ -105,8 +111,9 @@ func (g *agenda) planContracts(t *task, goals []stuck) {
 	}
 }
 
-// planCase links a conjecture to the ideas of one stuck goal, which whole states.
-func (g *agenda) planCase(t *task, s stuck, whole *logic.Term) {
+// planCase links a conjecture to the ideas of one stuck goal.
+func (g *agenda) planCase(t *task, s stuck) {
+	whole := g.w.And(branch{literals: s.literals}.open()...)
 	parts := logic.Collect(func(t *logic.Term) bool { return g.rules.Closed(t.Fn) }, whole)
 	t.parts = append(t.parts, parts...)
 	cost := lemmaCost + s.rank

@@ -66,6 +66,7 @@ func (m *Machine) random(p *program, vars []*logic.Term, tries, fuel int) []*Val
 	values := make([]*Value, len(vars))
 	for try := 0; try < tries && !m.meter.Spent() && (try == 0 || len(vars) > 0); try++ {
 		g := m.generator(uint64(try)<<20, uint64(try))
+		g.signed = try%7 == 3
 		for i, v := range vars {
 			if twin := g.below(8 * len(vars)); twin < i && vars[twin].Sort == v.Sort {
 				values[i] = values[twin]

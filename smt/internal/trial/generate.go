@@ -17,6 +17,7 @@ type generator struct {
 	// right, which satisfies conditions about order.
 	rising bool
 	level  int
+	signed bool // it draws as many negative numbers as others
 	// theme is the same for all the inputs of one test. See related.
 	theme  uint64
 	common bool // it is drawing a value that several of them may hold
@@ -62,6 +63,8 @@ func (g *generator) value(s *logic.Sort, size int) *Value {
 
 func (g *generator) number() int64 {
 	switch n := g.below(12); {
+	case g.signed:
+		return int64(g.below(2*g.spread+1) - g.spread - 1)
 	case n >= 6 && g.theme%2 == 1 && len(g.marks) > 0:
 		return g.marks[g.below(len(g.marks))]
 	case g.rising:
