@@ -104,13 +104,13 @@ func (e *Explorer) weakest(conditions []*logic.Term, bound observer, claim *logi
 // partition returns the law that two calls share out one container between them, as
 // the halves of a list do, if first and second are one observer of some depth on such calls.
 func (e *Explorer) partition(first, second *logic.Term, depth int) []*logic.Term {
-	if first.Fn != second.Fn || isInvariant(first.Fn) || !first.Fn.Evident() {
+	if first.Fn != second.Fn || isInvariant(first.Fn) {
 		return nil
 	}
 	n := &naming{w: e.w, specific: true}
 	o, a := n.observer(first, depth)
 	other, b := n.observer(second, depth)
-	if o != other || e.producer(a) == nil || e.producer(b) == nil {
+	if o != other || e.producer(a) == nil || e.producer(b) == nil || logic.Any(o.term, func(t *logic.Term) bool { return t.Op == logic.Call && !t.Fn.Evident() }) {
 		return nil
 	}
 	for _, whole := range e.producer(a).Args {
@@ -154,4 +154,30 @@ func (e *Explorer) regrouping(call *logic.Term) []*logic.Term {
 		return []*logic.Term{law}
 	}
 	return nil
+}
+
+// firsts returns what a call that selects from a list by a test has found, if a literal
+// gives its shape: a first member that passes, or that no member does.
+func (e *Explorer) firsts(literal *logic.Term) (laws []*logic.Term) {
+	w := e.w
+	if literal.Op != logic.Eq || consOf(literal.Args[0].Sort) == nil {
+		return nil
+	}
+	call, shape, cons := literal.Args[0], literal.Args[1], consOf(literal.Args[0].Sort)
+	if call.Op == logic.Ctor {
+		call, shape = shape, call
+	}
+	test := slices.IndexFunc(call.Args, func(t *logic.Term) bool { return tests(t, cons.Fields[0]) })
+	if shape.Op != logic.Ctor || test < 0 || subject(call) < 0 || call.Args[subject(call)].Sort != call.Sort {
+		return nil
+	}
+	f, x := call.Fn, w.Var(spare, cons.Fields[0])
+	found, passes, list := w.Call(f, f.Params...), f.Params[test], f.Params[subject(call)]
+	first, member := w.Sel(cons, 0, found), e.member(cons)
+	if shape.Ctor == cons {
+		laws = append(laws, w.Implies(w.Is(cons, found), w.And(w.Apply(passes, first), e.holds(member, first, list))))
+	} else {
+		laws = append(laws, w.Implies(w.And(e.holds(member, x, list), w.Apply(passes, x)), w.Is(cons, found)))
+	}
+	return slices.DeleteFunc(laws, func(law *logic.Term) bool { return !e.Plausible(law) })
 }

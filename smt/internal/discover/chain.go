@@ -49,6 +49,9 @@ func (c *chain) propose(laws ...*logic.Term) {
 func (c *chain) follow(formulas []*logic.Term, depth int) {
 	calls := logic.Collect(func(t *logic.Term) bool { return subject(t) >= 0 && c.rules.HasEquation(t.Fn) }, formulas...)
 	c.propose(c.bridges(formulas, calls)...)
+	for _, t := range formulas {
+		c.propose(c.firsts(t)...)
+	}
 	for _, call := range slices.Backward(calls) {
 		if slices.Contains(c.visited, call) || len(c.visited) == maxChainCalls || c.meter.Spent() {
 			continue

@@ -111,7 +111,7 @@ func (l *loop) generalise(formula *logic.Term) (found []*logic.Term) {
 	w := l.w
 	conditions, conclusion := l.about(formula)
 	given := w.And(slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return logic.Occurs(l.call, c) })...)
-	invariant := slices.DeleteFunc(l.candidates(conclusion), func(c *logic.Term) bool {
+	invariant := slices.DeleteFunc(append(l.candidates(conclusion), l.byStage(conditions, conclusion)...), func(c *logic.Term) bool {
 		return l.machine.Column(w.Implies(given, w.Subst(c, l.state, l.start))).False() != 0
 	})
 	for kept := -1; kept != len(invariant); {

@@ -24,9 +24,8 @@ func (e *Explorer) States(formula *logic.Term) (found []Conjecture) {
 // byState returns what a formula becomes for each value of v, if that is an enum and
 // the formula says something of more than one. Otherwise it returns nil.
 func (l *loop) byState(formula, v *logic.Term) *logic.Term {
-	const maxStates = 8
-	w, states := l.w, v.Sort.Ctors
-	if len(states) < 2 || len(states) > maxStates || slices.ContainsFunc(states, func(c *logic.Constructor) bool { return len(c.Fields) > 0 }) {
+	w, states := l.w, enum(v.Sort)
+	if states == nil {
 		return nil
 	}
 	conditions, conclusion := rewrite.Implication(w, l.anywhere(formula))
@@ -48,4 +47,51 @@ func (l *loop) byState(formula, v *logic.Term) *logic.Term {
 		return nil
 	}
 	return w.Case(v, arms)
+}
+
+// byStage returns conditions on a state that hold at one stage of its life: the claim
+// about the loop's result itself, and the conclusion under each value of an enum or a
+// flag in the state. They are those that the results of the tests meet.
+func (l *loop) byStage(conditions []*logic.Term, conclusion *logic.Term) (all []*logic.Term) {
+	w := l.w
+	if len(l.state) != 1 || l.state[0].Sort != l.call.Sort {
+		return nil
+	}
+	if own := slices.DeleteFunc(slices.Clone(conditions), func(c *logic.Term) bool { return !logic.Occurs(l.call, c) }); len(own) > 0 {
+		all = append(all, w.Implies(w.And(own...), conclusion))
+	}
+	claims := l.conjuncts(conclusion)
+	parts := fields(w, l.call)
+	for _, part := range parts {
+		if start := l.rules.Plain(w.Subst(part, []*logic.Term{l.call}, l.start)); part.Sort == w.Int && len(parts) > 1 {
+			claims = append(claims, w.Eq(part, start))
+		}
+	}
+	for _, part := range parts {
+		var stages []*logic.Term
+		if part.Sort == w.Bool {
+			stages = []*logic.Term{part, w.Not(part)}
+		}
+		for _, c := range enum(part.Sort) {
+			stages = append(stages, w.Eq(part, w.Ctor(c)))
+		}
+		for _, stage := range stages {
+			for _, claim := range claims {
+				if len(parts) > 1 && logic.Occurs(l.call, claim) && l.machine.Column(claim).False() != 0 {
+					all = append(all, w.Implies(stage, claim))
+				}
+			}
+		}
+	}
+	all = slices.DeleteFunc(all, func(c *logic.Term) bool { return l.machine.Column(c).False() != 0 })
+	return w.SubstAll(all, []*logic.Term{l.call}, l.state)
+}
+
+// enum returns the constructors of s, if there are a few and none has a field.
+func enum(s *logic.Sort) []*logic.Constructor {
+	const maxStates = 8
+	if len(s.Ctors) < 2 || len(s.Ctors) > maxStates || slices.ContainsFunc(s.Ctors, func(c *logic.Constructor) bool { return len(c.Fields) > 0 }) {
+		return nil
+	}
+	return s.Ctors
 }

@@ -23,6 +23,7 @@ const (
 	alikeKind
 	signKind
 	stateKind // this and those below restate a conjecture
+	stepKind
 	abstractKind
 	invariantKind // and the one below it
 )
@@ -46,6 +47,7 @@ const (
 	premiseCost    = 2
 	contractCost   = 1
 	stateCost      = 1
+	stepCost       = 2
 	signCost       = 1
 	maxCost        = 80
 )
@@ -61,6 +63,7 @@ func (g *agenda) plan(t *task, goals []stuck) {
 	}
 	if t.directed {
 		g.planContracts(t, goals)
+		g.link(t, g.idea(ideaKey{t.formula, stepKind}, func() []discover.Conjecture { return g.explorer.Steps(g.rules.Plain(t.formula)) }), stepCost)
 		extra = min(extra, lemmaCost/2)
 	}
 	if !t.special {

@@ -54,18 +54,20 @@ func (p *Prover) schemes(formula *logic.Term) []scheme {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b scheme) int { return cmp.Compare(len(b.calls), len(a.calls)) })
-	if i := slices.IndexFunc(all, p.recursOnComputed); i >= 0 {
-		all = slices.Insert(all, i, scheme{measure: all[i].measure, calls: all[i].calls, once: true})
+	for i, s := range all {
+		if calls := slices.DeleteFunc(slices.Clone(s.calls), func(call *logic.Term) bool { return call.Fn.Evident() }); len(calls) == 1 && p.recursOnComputed(calls[0].Fn) {
+			all = slices.Insert(all, i, scheme{measure: s.measure, calls: calls, once: true})
+			break
+		}
 	}
 	return all[:min(len(all), maxSchemes)]
 }
 
-// recursOnComputed reports whether s follows one total function, which takes a value
-// apart and passes what another function makes of the whole.
-func (p *Prover) recursOnComputed(s scheme) bool {
-	f := s.calls[0].Fn
+// recursOnComputed reports whether f is total, takes a value apart, and passes what
+// another function makes of the whole.
+func (p *Prover) recursOnComputed(f *logic.Func) bool {
 	rec := p.rules.Recursion(f)
-	return len(s.calls) == 1 && rec != nil && rec.Step.Formula == p.w.True && f.Body.Op == logic.Case && slices.ContainsFunc(f.Sites, func(site logic.Site) bool {
+	return rec != nil && rec.Step.Formula == p.w.True && f.Body.Op == logic.Case && slices.ContainsFunc(f.Sites, func(site logic.Site) bool {
 		return slices.ContainsFunc(site.Args, func(arg *logic.Term) bool { return arg.Op == logic.Call && slices.Contains(arg.Args, f.Body.Args[0]) })
 	})
 }
