@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oath/oath/internal/parallel"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/theorem"
 )
@@ -104,24 +105,35 @@ func (r *run) adapt(ctx context.Context, g *goal) error {
 	return ctx.Err()
 }
 
-// checkLemmas replays those of the request's lemmas that have become ready.
+// checkLemmas replays those of the request's lemmas that have become ready, side by
+// side. Two certificates of one claim take turns, so that the first that holds is kept.
 func (r *run) checkLemmas(ctx context.Context) {
-	for before := -1; before != len(r.Lemmas); {
-		before = len(r.Lemmas)
-		var waiting []*theorem.Certificate
+	for {
+		var ready, waiting []*theorem.Certificate
+		taken := map[theorem.Key]bool{}
 		for _, c := range r.Lemmas {
-			if !r.ready(c) {
+			if r.ready(c) && !taken[c.Claim] {
+				ready, taken[c.Claim] = append(ready, c), true
+			} else {
 				waiting = append(waiting, c)
-				continue
 			}
-			if r.ledger.Lookup(c.Claim) == nil {
-				r.check(ctx, c) // the ledger shows what came of it
+		}
+		if len(ready) == 0 {
+			return
+		}
+		r.Lemmas = waiting
+		// The ledger shows what came of each.
+		parallel.Each(ctx, r.Workers, len(ready), func(ctx context.Context, i int) error {
+			if r.ledger.Lookup(ready[i].Claim) == nil {
+				r.check(ctx, ready[i])
 			}
+			return nil
+		})
+		for _, c := range ready {
 			if t := r.ledger.Lookup(c.Claim); t != nil {
 				r.shared = append(r.shared, t)
 			}
 		}
-		r.Lemmas = waiting
 	}
 }
 
