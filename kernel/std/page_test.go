@@ -3,6 +3,7 @@ package std_test
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/oath/oath/internal/dev/testenv"
 	"github.com/oath/oath/kernel/internal/stddef"
 	"github.com/oath/oath/kernel/std"
-	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 )
 
@@ -20,10 +20,11 @@ const preface = `# The standard library
 
 These are in scope in every project, and ´oath init´ puts them in a store. Your own names win over them.
 Each function is total, and each law is proven. The proofs ship with ´oath´, and your goals use the laws
-unasked. ´oath get sort-by --project .´ prints a function with its laws.
+unasked. Names that start with ´std-´ or ´Std´ are helpers.
 
-A [proof file](guiding-proofs.md) names a law as ´sort-by.stable´, which is about the types that it is written
-with. One marked ∀ holds at every type, as ´sort-by/stable´. Names that start with ´std-´ or ´Std´ are helpers.
+Each entry has a call, the type of its result, and its laws. A [proof file](guiding-proofs.md) names a law after its
+function. One with a slash, such as ´sort-by/stable´, holds at every type. One with a dot is about the types that
+´oath get NAME --project .´ shows, usually ´Int´. A law that ends in ´-by-int´ has a twin, ´-by-str´.
 `
 
 // sections has the library's files, as the page orders and heads them.
@@ -38,11 +39,11 @@ func TestThePageIsCurrent(t *testing.T) {
 	for _, d := range stddef.All() {
 		unlisted[d.Name] = d
 	}
-	lemmas := parse(t, []byte(std.Proofs())).Forms
+	proofs := parse(t, []byte(std.Proofs()))
 	page := strings.ReplaceAll(preface, "´", "`")
 	for _, s := range sections {
 		text := testenv.ReadFile(t, s[0]+".oath")
-		file, types, rows := parse(t, text), "", ""
+		file, types, functions := parse(t, text), "", ""
 		for _, form := range file.Forms {
 			d := unlisted[form.Name()]
 			delete(unlisted, form.Name())
@@ -51,16 +52,16 @@ func TestThePageIsCurrent(t *testing.T) {
 				t.Fatalf("std.Source lacks %s", form.Name())
 			case strings.HasPrefix(d.Name, "std-"):
 			case form.Head() == "data":
-				types += fmt.Sprintf("- `%s`\n", declaration(form))
+				types += fmt.Sprintf("- `%s`\n", declaration(source(file, form)))
 			case file.CommentAbove(form) == "":
 				t.Errorf("%s has no comment", d.Name)
 			default:
-				rows += fmt.Sprintf("|`%s`|`%s`|%s|%s|\n", call(form), source(form.Items[4]), oneLine(file.CommentAbove(form)), laws(d, lemmas))
+				functions += fmt.Sprintf("\n%s %s\n  %s\n%s", call(form), source(file, form.Items[4]), oneLine(file.CommentAbove(form)), laws(file, form, proofs))
 			}
 		}
 		about, _, _ := strings.Cut(string(text), "\n\n")
 		page += fmt.Sprintf("\n## [%s](../kernel/std/%s.oath)\n", s[1], s[0])
-		for _, part := range []string{introduction(about, s[1]), types, "|Call|Result|Meaning|Laws|\n|---|---|---|---|\n" + rows} {
+		for _, part := range []string{introduction(about, s[1]), types, "```text" + functions + "```\n"} {
 			if part != "" {
 				page += "\n" + part
 			}
@@ -90,26 +91,19 @@ func introduction(comment, heading string) string {
 	return comment + "\n"
 }
 
-func source(form *syntax.Form) string {
-	if form.Kind == syntax.Atom {
-		return form.Text
-	}
-	var items []string
-	for _, item := range form.Items {
-		items = append(items, source(item))
-	}
-	if form.Kind == syntax.List {
-		return "(" + strings.Join(items, " ") + ")"
-	}
-	return "[" + strings.Join(items, " ") + "]"
+var lineBreak = regexp.MustCompile(`\n\s*`)
+
+// source is a form as written, on one line.
+func source(file *syntax.File, form *syntax.Form) string {
+	return lineBreak.ReplaceAllString(file.Text[form.Start:form.End], " ")
 }
 
 // declaration is a datatype's, with … for constructors that are helpers.
-func declaration(data *syntax.Form) string {
-	if head, _, private := strings.Cut(source(data), "(Std"); private {
+func declaration(data string) string {
+	if head, _, private := strings.Cut(data, "(Std"); private {
 		return head + "…)"
 	}
-	return source(data)
+	return data
 }
 
 // call reads like (take n xs).
@@ -121,19 +115,25 @@ func call(defn *syntax.Form) string {
 	return "(" + strings.Join(words, " ") + ")"
 }
 
-// laws names a function's properties, but for mere examples, and its lemmas.
-func laws(d *syntax.Definition, lemmas []*syntax.Form) string {
-	var generic, others []string
-	hasLemma := map[string]bool{}
-	for _, form := range lemmas {
-		if law, ok := strings.CutPrefix(form.Items[1].Text, d.Name+"/"); ok && form.Head() == "lemma" {
-			generic, hasLemma[law] = append(generic, law+"∀"), true
+// laws states a function's lemmas and its other properties. It leaves out mere
+// examples, those about helpers, and the twins for keys that are strings.
+func laws(file *syntax.File, defn *syntax.Form, proofs *syntax.File) (text string) {
+	seen := map[string]bool{}
+	add := func(mark, law, claim string) {
+		if !seen[law] && !strings.HasSuffix(law, "-by-str") && !strings.Contains(claim, "(std-") {
+			text += fmt.Sprintf("  %s%s %s\n", mark, law, claim)
+		}
+		seen[law] = true
+	}
+	for _, form := range proofs.Forms {
+		if law, ok := strings.CutPrefix(form.Items[1].Text, defn.Name()+"/"); ok && form.Head() == "lemma" {
+			add("/", law, source(proofs, form.Items[4]))
 		}
 	}
-	for i, prop := range d.Def.(*o1.Func).Props {
-		if law := d.Naming.PropName(i); len(prop.Binders) > 0 && !hasLemma[law] {
-			others = append(others, law)
+	for _, prop := range defn.Items[6:] {
+		if len(prop.Items[2].Items) > 0 {
+			add(".", prop.Items[1].Text, source(file, prop.Items[3]))
 		}
 	}
-	return strings.Join(append(generic, others...), ", ")
+	return text
 }
