@@ -157,3 +157,35 @@ func (p *Prover) strays(rule *rewrite.Rule) bool {
 	foreign := func(t *logic.Term) bool { return p.foreign[t.Fn] }
 	return logic.Any(rule.To, foreign) && !logic.Any(rule.From, foreign)
 }
+
+// learnInstances specialises the known theorems to the goal's own calls, where rewriting
+// inside a call would leave nothing for them to match.
+func (p *Prover) learnInstances() {
+	const maxInstances = 8
+	w, learnt := p.w, 0
+	for _, call := range logic.Collect(func(t *logic.Term) bool { return t.Op == logic.Call && p.rules.Inlined(t.Fn) }, p.goal) {
+		var args []*logic.Term
+		for _, arg := range call.Args {
+			args = append(args, p.rules.Plain(arg))
+		}
+		if w.Subst(p.rules.Plain(w.Call(call.Fn, call.Fn.Params...)), call.Fn.Params, args) == p.rules.Plain(call) || !logic.Any(p.rules.Plain(call), isCall) {
+			continue
+		}
+		for _, known := range p.assumed {
+			vars := known.Vars()
+			for _, pattern := range logic.Collect(call.SameHead, known.Formula) {
+				instance := make(binding, len(vars))
+				if learnt == maxInstances || !rewrite.Match(w, pattern, call, vars, instance) {
+					continue
+				}
+				for i, v := range vars {
+					if instance[i] == nil {
+						instance[i] = w.Var(caseVariables/4+i, v.Sort)
+					}
+				}
+				p.learn(&check.Step{Formula: w.Subst(known.Formula, vars, instance), Facts: cite(known, instance).Facts()})
+				learnt++
+			}
+		}
+	}
+}

@@ -64,7 +64,7 @@ func (p *Prover) learn(step *check.Step) {
 		return &check.Step{Formula: formula, Facts: rewrite.Join(why, cite(step, step.Vars())).Facts()}
 	}
 	switch {
-	case normal.Op == logic.Bool || p.meter.Spent():
+	case normal.Op == logic.Bool || p.onlySizes(normal) || p.meter.Spent():
 		return
 	case normal.Op == logic.Ite && normal.Args[2] == p.w.False:
 		p.learn(derive(normal.Args[0]))
@@ -104,6 +104,17 @@ func (p *Prover) learn(step *check.Step) {
 	for _, old := range outdated {
 		p.learn(old.step)
 	}
+}
+
+// onlySizes reports whether a formula is arithmetic on the sizes of its variables. Every
+// size in a goal would match it, to no purpose.
+func (p *Prover) onlySizes(formula *logic.Term) bool {
+	return p.w.Map(formula, func(t *logic.Term) *logic.Term {
+		if t.IsSize() && t.Args[0].Op == logic.Var {
+			return p.w.Integer(1)
+		}
+		return nil
+	}).Ground && !formula.Ground && !logic.Any(formula, func(t *logic.Term) bool { return isCall(t) && !t.IsSize() })
 }
 
 // A binding gives a term, or nil, for each variable of a lemma.

@@ -121,6 +121,7 @@ func (p *Prover) prepare(until int64) {
 	}
 	p.learnKnown(func(*logic.Func) bool { return true })
 	p.learnEmptyCases()
+	p.learnInstances()
 }
 
 // share returns the meter's reading after most of the work that is left before until.
