@@ -71,6 +71,9 @@ func (c *contract) laws(general *logic.Term) []*logic.Term {
 		if law := c.under(append(c.invariantsOfArgs(), parts...), c.seen); law != nil {
 			return []*logic.Term{law}
 		}
+		if law := c.under(append(c.signs(), parts...), c.seen); law != nil {
+			return []*logic.Term{law}
+		}
 	}
 	if laws := c.frames(parts); laws != nil {
 		return laws

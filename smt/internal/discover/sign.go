@@ -55,3 +55,13 @@ func (e *Explorer) validity(v *logic.Term) (all []*logic.Term) {
 		return v.Sort.Recursive() && e.machine.Column(w.And(t, w.Less(w.Integer(0), w.SizeOf(v)))).True == 0
 	})
 }
+
+// signs returns that each number among the arguments is not negative.
+func (c *contract) signs() (all []*logic.Term) {
+	for _, v := range c.args {
+		if v.Sort == c.w.Int {
+			all = append(all, c.validity(v)...)
+		}
+	}
+	return all
+}

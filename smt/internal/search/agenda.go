@@ -167,7 +167,7 @@ func (g *agenda) try(t *task) {
 	}
 	t.helped, t.learnt, t.edges, t.parts = false, g.learnt, nil, nil
 	out := g.attempt(t.formula, effort)
-	t.cutShort, t.crowded = out.cutShort, t.directed && t.outlines < maxOutlines && out.manyCases()
+	t.cutShort, t.crowded = out.cutShort && (!t.special || out.stuck == nil), t.directed && t.outlines < maxOutlines && out.manyCases()
 	if out.step != nil {
 		g.succeed(t, out.step)
 		return

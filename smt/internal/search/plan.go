@@ -43,7 +43,7 @@ const (
 	invariantCost  = 3
 	quantifierCost = 3
 	partCost       = 3 // of generalising a case that is about a closed function
-	computedCost   = 5 // more, for a loop whose start is the result of another
+	computedCost   = 3 // more, for a loop whose start is the result of another
 	premiseCost    = 2
 	contractCost   = 1
 	stateCost      = 1

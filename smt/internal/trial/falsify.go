@@ -53,7 +53,7 @@ func (m *Machine) Refute(claim logic.Claim, steps int64) *Input {
 		m.meter.Within(steps/2, func() { found = m.random(p, claim.Vars, int(steps), refuteFuel) })
 	}
 	if found == nil {
-		m.meter.Within(steps*8, func() { found = m.deep(p, claim.Vars, refuteFuel) })
+		m.meter.Within(steps*4, func() { found = m.deep(p, claim.Vars, refuteFuel) })
 	}
 	if found == nil {
 		return nil
