@@ -18,6 +18,12 @@
 //     function with cases of its own is opened only where its properties do not suffice.
 //   - Generalising a stuck case, and guessing equations, bounds and invariants for its
 //     calls by comparing test values.
+//   - Restating a goal for any state of a loop: under an invariant, for each state of a
+//     machine, or shifted by what the state has counted.
+//   - Contracts: laws of a few known forms, which say what a count, a lookup or a test
+//     finds in a function's result. The bodies say which others each one needs.
+//   - Bounds on every element, and orders of trees, made from the program's own test of
+//     sortedness. Equal or permuted lists reduce to equal counts.
 //   - Arguing one member at a time, about a test that amounts to "some" or "all".
 //   - Termination by sizes, integers, differences and tuples of them, also under a
 //     lambda or on part of the domain.
