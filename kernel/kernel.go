@@ -37,9 +37,9 @@ import (
 	"github.com/oath/oath/kernel/internal/admit"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/gate"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/cache"
-	"github.com/oath/oath/smt/theorem"
 )
 
 // Options configure a [Kernel]. The zero value works, without proofs.
@@ -110,6 +110,6 @@ func view[R any](k *Kernel, read func(*store.Snapshot) (R, error)) (none R, _ er
 
 // admitter returns the way into the store for whatever binds a name. The offered
 // certificates are replayed for the definitions that it admits.
-func (k *Kernel) admitter(offered ...*theorem.Certificate) admit.Admitter {
-	return admit.Admitter{Store: k.store, Config: k.config, Gate: gate.New(k.config, offered)}
+func (k *Kernel) admitter(offer proving.Offer) admit.Admitter {
+	return admit.Admitter{Store: k.store, Config: k.config, Gate: gate.New(k.config, offer)}
 }

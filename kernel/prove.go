@@ -92,7 +92,7 @@ func (k *Kernel) Explain(sel Selection) ([]Explanation, error) {
 // queued definition that no other worker has, and binds or blocks the name that
 // waits for it. There may be results as well as an error.
 func (k *Kernel) WorkQueue(ctx context.Context, opts WorkerOptions) ([]JobResult, error) {
-	return gate.Worker{Admitter: k.admitter()}.WorkQueue(ctx, opts)
+	return gate.Worker{Admitter: k.admitter(proving.Offer{})}.WorkQueue(ctx, opts)
 }
 
 // EnqueueUnproven queues a proof of each bound function that is only tested, and

@@ -84,31 +84,31 @@ func (k *Kernel) Check(ctx context.Context, sources ...Source) (*CheckResult, er
 // Init puts the library of package std in the store. It never moves a name that
 // is already bound, so it is safe on a store that is in use.
 func (k *Kernel) Init(ctx context.Context, by Submitter) (*InitResult, error) {
-	return submit.Init(ctx, k.admitter(), by)
+	return submit.Init(ctx, k.admitter(proving.Offer{}), by)
 }
 
 // Revert binds each name to a version that it had before. That is a put like
 // any other: tested, journaled, and subject to policy and authority.
 func (k *Kernel) Revert(ctx context.Context, req RevertRequest) (*PutResult, error) {
-	return submit.Revert(ctx, k.admitter(), req)
+	return submit.Revert(ctx, k.admitter(proving.Offer{}), req)
 }
 
 // Update rebuilds every bound definition that uses an earlier version of a
 // selected name. If one would be rejected, falsified, blocked or pending, no name
 // moves and nothing is journaled. Otherwise all move in one step.
 func (k *Kernel) Update(ctx context.Context, req UpdateRequest) (*UpdateResult, error) {
-	return update.Run(ctx, k.admitter(), req)
+	return update.Run(ctx, k.admitter(proving.Offer{}), req)
 }
 
 // Import takes in a bundle, and believes nothing that it claims. A member that the
 // gate or a limit refuses is an error, and then nothing is stored. One that gets no
 // name is reported and journaled as blocked.
 func (k *Kernel) Import(ctx context.Context, req ImportRequest) (*ImportResult, error) {
-	return submit.Import(ctx, k.admitter(req.Bundle.Certificates()...), req)
+	return submit.Import(ctx, k.admitter(proving.OfferOf(req.Bundle)), req)
 }
 
 // Export bundles a definition, given by name or hash prefix, with its cone and
-// the certificates of all of them.
+// the certificates and witnesses of all of them.
 func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
 	return view(k, func(snap *store.Snapshot) (*bundle.Bundle, error) {
 		t, err := target.Resolve(snap, name)
@@ -118,7 +118,11 @@ func (k *Kernel) Export(name string) (*bundle.Bundle, error) {
 		b, err := bundle.Pack(history.VocabularyOf(snap, t), t.Name, t.Hash)
 		ledger := theorem.NewLedger()
 		for i := 0; err == nil && i < len(b.Members); i++ {
-			b.Members[i].Certificates, err = proving.Stored(snap, ledger, b.Members[i].ID)
+			m := &b.Members[i]
+			m.Certificates, err = proving.Stored(snap, ledger, m.ID)
+			if err == nil {
+				m.Witnesses, err = proving.StoredWitnesses(snap, m.ID)
+			}
 		}
 		if err != nil {
 			return nil, err

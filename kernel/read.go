@@ -34,8 +34,9 @@ type (
 	LicensedMember = licensing.Member
 )
 
-// TotalitySuffix returns what follows a guarantee in a one-line report.
-func TotalitySuffix(t o1.Termination) string { return describe.TotalitySuffix(t) }
+// TotalitySuffix returns what follows a guarantee in a one-line report. argued says that
+// a proof of termination is on record.
+func TotalitySuffix(t o1.Termination, argued bool) string { return describe.TotalitySuffix(t, argued) }
 
 // List sums up the selected definitions.
 func (k *Kernel) List(sel Selection) ([]Info, error) { return each(k, sel, describe.Summary) }

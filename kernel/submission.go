@@ -25,7 +25,7 @@ type (
 // takes only free names, and one that is taken holds nothing up. An own part is
 // blocked if it uses one that is. The result is never nil.
 func (k *Kernel) Submit(ctx context.Context, s *Submission, by Submitter) (*SubmitResult, error) {
-	return submit.Parts(ctx, k.admitter(s.Certificates...), by, s)
+	return submit.Parts(ctx, k.admitter, by, s)
 }
 
 // PlanSubmission returns what the given public key would sign to publish the own

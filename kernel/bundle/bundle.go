@@ -7,7 +7,8 @@
 //
 // A bundle carries no verdict that counts. Read checks that it is whole; whoever
 // takes it in runs the gate, the tests and the analyses again, and replays its
-// certificates. Those are in naming.json, where other kernels pass over them.
+// certificates. Those and its witnesses are in naming.json, where other kernels
+// pass over them.
 package bundle
 
 import (
@@ -39,8 +40,18 @@ type Member struct {
 	Superseded bool
 	// Claim is the guarantee that the sender's store recorded.
 	Claim string
-	// Certificates are for its properties, and prove nothing until they are replayed.
+	// Certificates are for its properties and its termination, and prove nothing until
+	// they are replayed.
 	Certificates []*theorem.Certificate
+	Witnesses    []Witness
+}
+
+// A Witness is an input that is said to get past the guards of a property. It counts
+// only once it has been run.
+type Witness struct {
+	Prop int `json:"prop"`
+	// Inputs has, for each binder, the O1 bytes of a constant with its value.
+	Inputs [][]byte `json:"inputs"`
 }
 
 // Root returns the definition that the bundle was made for.
@@ -55,7 +66,7 @@ func (b *Bundle) Certificates() (all []*theorem.Certificate) {
 }
 
 // Pack bundles the definition id, under the given name if that is one of its own.
-// It adds no certificates.
+// It adds no certificates or witnesses.
 func Pack(env o1.Env, name string, id o1.ID) (*Bundle, error) {
 	cone, err := o1.Cone(env, id)
 	if err != nil {

@@ -110,7 +110,7 @@ func (c *contents) bundle() (*Bundle, error) {
 		if id == c.root.Root {
 			n.Name = cmp.Or(c.root.Name, n.Name)
 		}
-		m := Member{ID: id, Name: n.Name, Naming: n.Naming, Superseded: n.Superseded, Claim: n.Claim}
+		m := Member{ID: id, Name: n.Name, Naming: n.Naming, Superseded: n.Superseded, Claim: n.Claim, Witnesses: n.Witnesses}
 		m.Certificates = slices.DeleteFunc(n.Certificates, func(c *theorem.Certificate) bool { return c == nil })
 		m.Def, _ = c.defs.Def(id) // Cone has found it
 		if err := m.CheckNames(); err != nil {

@@ -30,6 +30,7 @@ type naming struct {
 	// The rest are ours, and other kernels ignore them.
 	Superseded   bool                   `json:"superseded,omitempty"`
 	Certificates []*theorem.Certificate `json:"certificates,omitempty"`
+	Witnesses    []Witness              `json:"witnesses,omitempty"`
 }
 
 // root is root.json.
@@ -53,7 +54,7 @@ func (b *Bundle) Write(w io.Writer) error {
 	}
 	namings := map[o1.ID]naming{}
 	for _, m := range slices.SortedFunc(slices.Values(b.Members), func(a, b Member) int { return a.ID.Compare(b.ID) }) {
-		namings[m.ID] = naming{Name: m.Name, Naming: m.Naming, Claim: m.Claim, Superseded: m.Superseded, Certificates: m.Certificates}
+		namings[m.ID] = naming{Name: m.Name, Naming: m.Naming, Claim: m.Claim, Superseded: m.Superseded, Certificates: m.Certificates, Witnesses: m.Witnesses}
 		content, err := o1.Encode(m.Def)
 		if err := add(objectFile(m.ID), content, err); err != nil {
 			return err

@@ -79,15 +79,16 @@ type library struct {
 	scope
 	bundles []Source
 	errors  []*syntax.Error
-	// certificates are those of the bundles.
+	// certificates and witnesses are those of the bundles.
 	certificates []*theorem.Certificate
+	witnesses    map[o1.ID][]bundle.Witness
 	// clashes has the names and constructors to which two bundles give
 	// different meanings, with the paths of those bundles.
 	clashes map[symbol][2]string
 }
 
 func newLibrary(bundles []Source) *library {
-	l := &library{scope: standard().clone(0), bundles: bundles, clashes: map[symbol][2]string{}}
+	l := &library{scope: standard().clone(0), bundles: bundles, clashes: map[symbol][2]string{}, witnesses: map[o1.ID][]bundle.Witness{}}
 	var roots, others []*Definition
 	for _, src := range bundles {
 		named, err := l.read(src)
@@ -128,6 +129,7 @@ func (l *library) read(src Source) (named []*Definition, _ error) {
 	l.certificates = append(l.certificates, b.Certificates()...)
 	taken := map[string]bool{}
 	for i, d := range slices.Backward(members) {
+		l.witnesses[d.ID] = append(l.witnesses[d.ID], b.Members[i].Witnesses...)
 		l.real.store(d.Definition)
 		l.nominal.store(d.Nominal)
 		if l.byID[d.Nominal.ID] == nil {

@@ -77,7 +77,7 @@ func (l *Loader) load(in inputs) *Project {
 	if l.library == nil || !slices.EqualFunc(l.library.bundles, in.bundles, same) {
 		l.library, l.files = newLibrary(in.bundles), nil
 	}
-	p := &Project{Dir: in.dir, disk: in.disk, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings), bundled: l.library.certificates}
+	p := &Project{Dir: in.dir, disk: in.disk, whole: in.whole, Proofs: in.proofs, Errors: slices.Concat(in.errors, l.library.errors), Warnings: slices.Clone(in.warnings), bundled: l.library.certificates, witnesses: l.library.witnesses}
 	var entries []*entry
 	for _, f := range l.parse(in.sources) {
 		if f.err != nil {

@@ -40,6 +40,8 @@ type memo struct {
 type checked struct {
 	Tier           kernel.Tier
 	Method, Detail string
+	// Ends identifies the terminations that it was examined with.
+	Ends string
 }
 
 // A keptOutcome has the fields that an outcome's JSON leaves out.

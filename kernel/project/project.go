@@ -23,6 +23,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/internal/disk"
+	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/o1/syntax/shorthand"
@@ -49,11 +50,12 @@ type Project struct {
 	// and deps/.
 	Real, Nominal *shorthand.Env
 
-	byID    map[o1.ID]*Definition  // by nominal identity
-	disk    disk.Disk              // that Dir is on
-	whole   bool                   // it is all of the folder Dir
-	bundled []*theorem.Certificate // those that deps/ carries
-	forms   []*Form
+	byID      map[o1.ID]*Definition      // by nominal identity
+	disk      disk.Disk                  // that Dir is on
+	whole     bool                       // it is all of the folder Dir
+	bundled   []*theorem.Certificate     // those that deps/ carries
+	witnesses map[o1.ID][]bundle.Witness // those too
+	forms     []*Form
 }
 
 // A Source is the bytes of one file.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oath/oath/kernel"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/smt"
@@ -26,10 +27,11 @@ func (r *run) prove(ctx context.Context) error {
 		return nil
 	}
 	req := guide.Request{Memo: r.Steps, Request: prover.Request{
-		Goals: goals, Known: r.known, Lemmas: r.lemmaCerts(), Library: standardProofs,
+		Goals: goals, Lemmas: append(r.bundledTerminations(), r.lemmaCerts()...), Library: standardProofs,
 		Effort: r.Effort, ReplayOnly: r.Frozen, Tested: true, Checker: r.Checker, Workers: r.Workers,
 		OnResult: func(result prover.Result) { r.take(ctx, result) }, OnProgress: r.OnProgress,
 	}}
+	req.Known = func(ref o1.PropRef, key theorem.Key) (prover.Known, error) { return r.known(ctx, ref, key), nil }
 	req.OnOutcome = func(o *guide.Outcome) { r.keep(o.Theorem) }
 	report, err := r.guide.Prove(ctx, r.ledger, r.Solver, req)
 	for _, ref := range goals {
@@ -47,7 +49,7 @@ func (r *run) goals() (goals []o1.PropRef) {
 	if !r.recalled || slices.ContainsFunc(r.claims, open) {
 		subjects := r.guide.Subjects()
 		for _, c := range r.claims {
-			if r.guide.Witnessed(c.ref) || slices.Contains(subjects, c.ref) {
+			if r.guide.Witnesses(c.ref) != nil || slices.Contains(subjects, c.ref) {
 				c.settled = c.settled && !c.OK()
 			}
 		}
@@ -62,7 +64,7 @@ func (r *run) goals() (goals []o1.PropRef) {
 
 // known is what the project has on a property: the certificates of its claim, and
 // those that had its name before a body changed.
-func (r *run) known(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
+func (r *run) known(ctx context.Context, ref o1.PropRef, key theorem.Key) prover.Known {
 	known := prover.Known{Certificates: certificatesIn(r.certs.byClaim[key]), Searched: r.before.Searched[key]}
 	if !standardProofs.Defines(ref.Def) { // which the prover asks for itself
 		known.Certificates = append(known.Certificates, r.libraryCerts(key)...)
@@ -76,7 +78,8 @@ func (r *run) known(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
 	}
 	known.False = slices.ContainsFunc(r.byRef[ref], func(c *claim) bool { return c.failsCases })
 	known.Untested = slices.ContainsFunc(r.byRef[ref], func(c *claim) bool { return c.untested })
-	return known, nil
+	known.Inputs = proving.WitnessInputs(ctx, r.Real, ref, r.witnesses[ref.Def])
+	return known
 }
 
 // lemmaCerts returns the certificates that may be for the lemmas of a proof file.

@@ -26,6 +26,9 @@ func (r *run) recall() {
 			continue
 		}
 		was := r.before.Checked[r.certs.byClaim[c.key][0].Digest]
+		if ends := r.terminations.reach(c.ref.Def); ends.digest != was.Ends || ends.own && !r.recalled {
+			continue
+		}
 		c.Verdict, c.Tier, c.Method, c.Detail, c.settled = smt.Proven, was.Tier, was.Method, was.Detail, true
 	}
 }
@@ -106,7 +109,7 @@ func (r *run) remember() {
 	}
 	for _, c := range r.claims {
 		if t, f := r.ledger.Lookup(c.key), r.kept[c.key]; c.Proven() && f != nil && (t == nil || t.Solver() == smt.PinnedVersion) {
-			r.after.Checked[f.Digest] = checked{c.Tier, c.Method, c.Detail}
+			r.after.Checked[f.Digest] = checked{c.Tier, c.Method, c.Detail, r.terminations.reach(c.ref.Def).digest}
 		}
 		if r.before.Passed[c.ref.Def] {
 			r.after.Passed[c.ref.Def] = true

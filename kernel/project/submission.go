@@ -14,6 +14,7 @@ import (
 	"github.com/oath/oath/kernel/internal/submit"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
+	"github.com/oath/oath/smt/guide"
 	"github.com/oath/oath/smt/theorem"
 )
 
@@ -30,8 +31,8 @@ func (p *Project) Put(ctx context.Context, k *kernel.Kernel, by kernel.Submitter
 }
 
 // Submission returns the project's definitions, the parts of the standard library and
-// deps/ that they use, and the certificates of both, each of which replays with no
-// proof file. It needs no solver. The error is [Project.Err]: a project with a mistake
+// deps/ that they use, and the witnesses and certificates of both, each of which replays
+// with no proof file. It needs no solver. The error is [Project.Err]: a project with a mistake
 // is not submitted in part.
 func (p *Project) Submission() (_ *kernel.Submission, warnings []*syntax.Error, _ error) {
 	if err := p.Err(); err != nil {
@@ -70,14 +71,17 @@ func (p *Project) Digest() string {
 }
 
 func (p *Project) submission(library []*Definition) (*kernel.Submission, []*syntax.Error) {
-	s := new(kernel.Submission)
+	s, g := new(kernel.Submission), p.Guide()
+	part := func(d *Definition, hidden bool) kernel.Part {
+		return kernel.Part{Definition: d.Definition, Hidden: hidden, Witnesses: slices.Concat(proving.Witnesses(g, d.ID, d.Def), p.witnesses[d.ID])}
+	}
 	for _, d := range library {
-		s.Library = append(s.Library, kernel.Part{Definition: d.Definition, Hidden: p.hides(d)})
+		s.Library = append(s.Library, part(d, p.hides(d)))
 	}
 	for _, d := range p.Definitions {
-		s.Own = append(s.Own, kernel.Part{Definition: d.Definition})
+		s.Own = append(s.Own, part(d, false))
 	}
-	folder, warnings := p.certificateFolder()
+	folder, warnings := p.certificateFolder(g)
 	done := o1.RefSet{}
 	for _, d := range slices.Concat(library, p.Definitions) {
 		if !done[d.ID] {
@@ -125,7 +129,7 @@ func (p *Project) hides(d *Definition) bool {
 
 // certificateFolder returns all the certificates that the project has, with a ledger
 // that knows every claim which they may be for.
-func (p *Project) certificateFolder() (proving.Folder, []*syntax.Error) {
+func (p *Project) certificateFolder(g *guide.Guide) (proving.Folder, []*syntax.Error) {
 	folder := proving.Folder{Defs: p.Real, Ledger: theorem.NewLedger(), ByClaim: map[theorem.Key][]*theorem.Certificate{}}
 	certificates, warnings := p.Certificates()
 	for _, c := range certificates {
@@ -139,7 +143,6 @@ func (p *Project) certificateFolder() (proving.Folder, []*syntax.Error) {
 			}
 		}
 	}
-	g := p.Guide()
 	g.State(folder.Ledger)
 	return folder, slices.Concat(warnings, g.Errors)
 }

@@ -3,6 +3,10 @@ package project_test
 import (
 	"bytes"
 	"encoding/json"
+	"math/big"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,8 +14,10 @@ import (
 	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel"
 	"github.com/oath/oath/kernel/audit"
+	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/kernel/project"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/theorem"
 )
 
@@ -205,4 +211,88 @@ func TestConstructorsChangePlacesWithAllOfAProject(t *testing.T) {
 		}
 		wantValue(t, k, "gate", "Deny")
 	}
+}
+
+const (
+	halving = `
+(defn parcels [] [(loads (List Int))] (List Int)
+  (match loads ((Nil) loads)
+    ((Cons kg rest) (if (<= kg 20) (Cons kg (parcels rest)) (parcels (Cons (/ kg 2) (Cons (- kg (/ kg 2)) rest)))))))`
+	halvingProof = `
+(defn work [] [(loads (List Int))] Int (match loads ((Nil) 0) ((Cons kg rest) (+ (max 1 (- (* 2 kg) 1)) (work rest)))))
+(terminates parcels (decreases (work loads)))`
+)
+
+func TestRequireTotalBelievesNoCertificateThatItHasNotReplayed(t *testing.T) {
+	w := newWorkspace(t, "a.oath", halving, "a.proof", halvingProof)
+	w.want(usual)
+	p, _ := project.Load(w.dir)
+	honest, _, _ := p.Submission()
+	at := slices.IndexFunc(honest.Certificates, func(c *theorem.Certificate) bool { return !c.Terminates.IsZero() })
+
+	p = project.LoadSources(project.Source{Path: "a.oath", Text: []byte(strings.Replace(halving, "(/ kg 2) (Cons", "kg (Cons", 1))})
+	endless, _, _ := p.Submission()
+	ledger, forged := theorem.NewLedger(), *honest.Certificates[at]
+	forged.Claim, _ = ledger.TerminationKey(p.Real, endless.Own[0].ID)
+	forged.Terminates, _ = ledger.Claims().Strip(p.Real, endless.Own[0].ID)
+	endless.Certificates = append(endless.Certificates, honest.Certificates[at], &forged)
+
+	for _, tt := range []struct {
+		s      *kernel.Submission
+		solver smt.Solver
+		want   string
+	}{{honest, w, "parcels:accepted"}, {honest, nil, "parcels:blocked"}, {endless, w, "parcels:blocked"}} {
+		store := &workspace{TB: t, dir: t.TempDir()}
+		store.write("policy.json", `{"rules": [{"names": ["parcels"], "require_total": true}]}`)
+		k, err := kernel.Open(store.dir, kernel.Options{Solver: tt.solver})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := k.Submit(t.Context(), tt.s, kernel.Submitter{}); err != nil || statuses(r.Reports) != tt.want {
+			t.Errorf("got %s (%v), want %s", statuses(r.Reports), err, tt.want)
+		}
+	}
+}
+
+func TestOnlyAWitnessThatMeetsItsGuardIsKept(t *testing.T) {
+	p := project.LoadSources(project.Source{Path: "a.oath", Text: []byte("(defn f [] [(x Int)] Int x (prop p [(x Int)] (implies (== (* 3 x) 2962962) (> (f x) 0))))")},
+		project.Source{Path: "a.proof", Text: []byte("(witness f.p 987654)")})
+	s, _, _ := p.Submission()
+	good := s.Own[0].Witnesses
+	wrongType, _ := o1.Encode(&o1.Func{Type: o1.BoolType, Body: &o1.Bool{}})
+	misses, _ := o1.Encode(&o1.Func{Type: o1.IntType, Body: &o1.Int{Value: big.NewInt(1)}})
+	s.Own[0].Witnesses = append([]bundle.Witness{
+		{}, {Prop: -1}, {Prop: 7, Inputs: good[0].Inputs}, {Inputs: [][]byte{{1}}}, {Inputs: [][]byte{wrongType}}, {Inputs: [][]byte{misses}},
+	}, good...)
+	raw, _ := json.Marshal(s)
+	var sent kernel.Submission
+	if err := json.Unmarshal(raw, &sent); err != nil {
+		t.Fatal(err)
+	}
+	k := kernel.OpenMemory(kernel.Options{})
+	if _, err := k.Submit(t.Context(), &sent, kernel.Submitter{}); err != nil {
+		t.Fatal(err)
+	}
+	if b, err := k.Export("f"); err != nil || !reflect.DeepEqual(b.Root().Witnesses, good) {
+		t.Errorf("got %+v, %v", b, err)
+	}
+}
+
+func TestALemmaIsJudgedAgainWhenADependencyWithNoPropertiesChanges(t *testing.T) {
+	w := newWorkspace(t, "a.oath", "(defn one [] [] Int 1)", "a.proof", "(lemma grows [] [(x Int)] (< x (next x)))")
+	os.Mkdir(filepath.Join(w.dir, "deps"), 0o777)
+	pin := func(body string) {
+		k := kernel.OpenMemory(kernel.Options{})
+		putSource(t, k, "(defn next [] [(x Int)] Int "+body+")")
+		b, _ := k.Export("next")
+		var archive bytes.Buffer
+		if err := b.Write(&archive); err != nil {
+			t.Fatal(err)
+		}
+		w.write("deps/next.oathpkg", archive.String())
+	}
+	pin("(+ x 1)")
+	w.want(usual)
+	pin("(- x 1)")
+	w.want(usual, "grows")
 }

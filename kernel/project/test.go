@@ -96,6 +96,7 @@ type run struct {
 	kept         map[theorem.Key]*certfile.File // see keepClaim
 	rejected     map[theorem.Key]error
 	bundledCerts map[theorem.Key][]*theorem.Certificate
+	terminations terminations
 	// before is what earlier runs found, and after what this one leaves.
 	before, after *memo
 	// recalled is set if the outcomes of the proof files are those of an earlier run.
@@ -163,6 +164,7 @@ func (p *Project) newRun(opts TestOptions) *run {
 			}
 		}
 	}
+	r.readTerminations()
 	return r
 }
 
@@ -235,9 +237,9 @@ func (d *Definition) props() []o1.Prop {
 	return nil
 }
 
-// bundledFunctions returns those of deps/ that have properties.
+// bundledFunctions returns those of deps/.
 func (p *Project) bundledFunctions() []*Definition {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(p.byID)), func(d *Definition) bool { return d.Origin != Dependency || d.props() == nil })
+	all := slices.DeleteFunc(slices.Collect(maps.Values(p.byID)), func(d *Definition) bool { return d.Origin != Dependency || d.Def.Kind() != "func" })
 	slices.SortFunc(all, func(a, b *Definition) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.ID.Compare(b.ID)) })
 	return all
 }

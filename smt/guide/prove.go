@@ -81,7 +81,7 @@ func (g *Guide) Prove(ctx context.Context, ledger *theorem.Ledger, s smt.Solver,
 		if len(pending) > 0 && req.OnResult != nil {
 			// A lemma that is still to come may yet help a goal.
 			r.OnResult = func(result prover.Result) {
-				if result.Final && result.Verdict == smt.Open {
+				if result.Final && (result.Verdict == smt.Open || result.Theorem != nil && !result.Theorem.NoFault()) {
 					held, result.Final = append(held, result), false
 				}
 				req.OnResult(result)
@@ -145,8 +145,7 @@ func (r *run) identify(it *item) (err error) {
 		}
 	}
 	if it.kind == Termination {
-		bare, err := r.ledger.Claims().Strip(r.env, it.function)
-		out.Key = claim.Terminates(bare)
+		out.Key, err = r.ledger.TerminationKey(r.env, it.function)
 		return err
 	}
 	out.Prop = it.ref

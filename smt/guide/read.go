@@ -139,6 +139,16 @@ func (g *Guide) Subjects() (refs []o1.PropRef) {
 	return refs
 }
 
+// Terminating returns the functions that sound terminates forms name.
+func (g *Guide) Terminating() (functions []o1.ID) {
+	for _, it := range g.items {
+		if it.kind == Termination {
+			functions = append(functions, it.function)
+		}
+	}
+	return functions
+}
+
 // failed records an error, and reports whether there was one.
 func (g *Guide) failed(err error) bool {
 	if err == nil {

@@ -8,8 +8,9 @@ import (
 	"github.com/oath/oath/o1/syntax"
 )
 
-// Witnessed reports whether a sound witness form names the property.
-func (g *Guide) Witnessed(ref o1.PropRef) bool { return g.witnesses[ref] != nil }
+// Witnesses returns the inputs that sound witness forms give for a property, each with a
+// closed term for each binder. The caller must not change them.
+func (g *Guide) Witnesses(ref o1.PropRef) [][]o1.Term { return g.witnesses[ref] }
 
 // readWitness takes in an input that gets past a property's guards. The prover tries
 // it first, and so need not search to tell that the property is not vacuous.

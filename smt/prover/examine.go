@@ -24,9 +24,31 @@ func (g *goal) mayFault() bool {
 	return g.theorem != nil && g.witness == nil && g.examined != g.theorem
 }
 
-// theoremFacts tells apart the theorems that a ledger can have for one goal in turn.
-func theoremFacts(g *goal) digest {
-	return sha256.Sum256(fmt.Append(nil, g.theorem.Tier(), g.theorem.NoFault(), g.theorem.Certificate().Unasked))
+// theoremFacts tells apart the theorems that a ledger can have for one goal in turn,
+// and the theorems of termination that bear on them.
+func (r *run) theoremFacts(g *goal) digest {
+	return sha256.Sum256(fmt.Append(nil, g.theorem.Tier(), g.theorem.NoFault(), g.theorem.Certificate().Unasked, len(r.shared)))
+}
+
+func (g *goal) hasHazards() bool { return g.theorem != nil && !g.theorem.NoFault() }
+
+func isTermination(c *theorem.Certificate) bool { return !c.Terminates.IsZero() }
+
+// awaitsTermination reports whether a certificate that is yet to be replayed could
+// still show that g cannot fault.
+func (r *run) awaitsTermination(g *goal) bool {
+	return g.hasHazards() && slices.ContainsFunc(r.Lemmas, isTermination)
+}
+
+// reexamine has the first question asked again, now that another function is known to end.
+func (r *run) reexamine() {
+	for _, j := range r.order {
+		for _, g := range j.goals {
+			if g.hasHazards() && !g.known.Skip {
+				g.examined = nil
+			}
+		}
+	}
 }
 
 // askFaults looks for an input on which g faults, or a proof that there is none.

@@ -125,7 +125,7 @@ func (r *run) result(g *goal, final bool) Result {
 	result := Result{
 		Prop: g.ref, Key: g.key, Test: g.test, Witness: g.witness, FoundBy: g.foundBy,
 		Rejected: g.rejected, Searched: g.searched, Err: g.err,
-		Final: final || !slices.ContainsFunc(r.methods, func(m *method) bool { return m.mayWant(g) }),
+		Final: final || !r.awaitsTermination(g) && !slices.ContainsFunc(r.methods, func(m *method) bool { return m.mayWant(g) }),
 	}
 	if !g.ended() {
 		result.Theorem = g.theorem

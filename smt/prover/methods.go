@@ -43,7 +43,7 @@ func (r *run) chooseMethods() []*method {
 	everything := func(*goal) bool { return true }
 	add(!r.Tested, method{wants: everything, apply: each(r.test)})
 	add(true, method{wants: (*goal).hasInputs, apply: each(r.rerunInputs)})
-	add(true, method{wants: (*goal).mayFault, apply: each(r.askFaults), retry: theoremFacts})
+	add(true, method{wants: (*goal).mayFault, apply: each(r.askFaults), retry: r.theoremFacts})
 	add(true, method{wants: (*goal).mayBeVacuous, apply: each(r.askGuard)})
 	add(true, method{wants: r.wantsReplay, apply: each(r.replay), retry: r.readyCertificates})
 	add(true, method{wants: (*goal).wantsAdapting, apply: each(r.adapt), retry: allLemmas, barrier: true})

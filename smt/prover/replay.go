@@ -132,6 +132,9 @@ func (r *run) checkLemmas(ctx context.Context) {
 		for _, c := range ready {
 			if t := r.ledger.Lookup(c.Claim); t != nil {
 				r.shared = append(r.shared, t)
+				if isTermination(c) {
+					r.reexamine()
+				}
 			}
 		}
 	}

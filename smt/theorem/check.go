@@ -169,8 +169,8 @@ func (k *checker) faults(ctx context.Context, t *Theorem, prop o1.Prop) error {
 	return nil
 }
 
-// program returns what the translations for t look up. Its own termination steps
-// count only for the second question.
+// program returns what the translations for t look up. Its own termination steps,
+// and the ledger's theorems of termination, count only for the second question.
 func (k *checker) program(ctx context.Context, t *Theorem, mode smtlib.Mode) smtlib.Program {
 	names := func(id o1.ID) []string { return t.certificate.Names[id] }
 	var given *Theorem

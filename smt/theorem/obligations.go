@@ -110,7 +110,8 @@ func (k *checker) tree(ctx context.Context, t *Theorem, prop o1.Prop) (ends bool
 			return false, err
 		}
 	}
-	t.total, t.noFault = obligations.Total, obligations.NoFault
+	mayNotEnd := func(f *logic.Func) bool { return f.Kind != logic.Defined || !k.ledger.proven(f.ID).Total() }
+	t.total, t.noFault = obligations.Total, obligations.Safe && !slices.ContainsFunc(obligations.Unargued, mayNotEnd)
 	return obligations.Ends, nil
 }
 

@@ -99,7 +99,8 @@ func (t *Theorem) Trusts() []string { return slices.Clone(t.proof.Trusts) }
 func (t *Theorem) Lemmas() []*Theorem { return slices.Clone(t.lemmas) }
 
 // NoFault reports whether evaluating the claim returns on every input, given that
-// the functions among the inputs do.
+// the functions among the inputs do. That may rest on any theorem of termination that
+// the ledger had, which is no lemma: the claim is proven without it.
 func (t *Theorem) NoFault() bool { return t.noFault }
 
 // Hazards names what could fail, such as "a zero divisor". If there are some and

@@ -33,7 +33,7 @@ func Update(r *kernel.UpdateResult) string {
 		switch report.Status {
 		case journal.Accepted, journal.Falsified:
 			p.line("%s %-16s #%s → #%s  %s%s", mark(report.Outcome()), report.Name, report.Prev.Short(), report.Hash.Short(),
-				putDetail(report), kernel.TotalitySuffix(report.Termination))
+				putDetail(report), kernel.TotalitySuffix(report.Termination, report.Argued))
 			for _, prop := range report.Props {
 				if !prop.OK() {
 					p.prop(prop)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,7 +37,7 @@ func (p *page) bound(r kernel.PutReport) {
 	if !r.Prev.IsZero() {
 		repointed = fmt.Sprintf("  (name repointed; old version %s remains immutable)", r.Prev.Short())
 	}
-	p.line("%s %-16s #%s  %s%s%s", mark(r.Outcome()), r.Name, r.Hash.Short(), putDetail(r), kernel.TotalitySuffix(r.Termination), repointed)
+	p.line("%s %-16s #%s  %s%s%s", mark(r.Outcome()), r.Name, r.Hash.Short(), putDetail(r), kernel.TotalitySuffix(r.Termination, r.Argued), repointed)
 	if r.Confinement != "" {
 		p.line("    capabilities: %s", r.Confinement)
 	}
@@ -62,7 +63,7 @@ func putDetail(r kernel.PutReport) string {
 	} else if r.Outcome() != r.Status {
 		return "FALSIFIED by an earlier search"
 	}
-	return r.Guarantee
+	return cmp.Or(r.Headline, r.Guarantee)
 }
 
 // mark returns the sign that stands before a status.

@@ -20,7 +20,7 @@ func List(infos []kernel.Info) string {
 	for _, info := range infos {
 		detail := fmt.Sprintf("%d constructors", info.Ctors)
 		if info.Kind != "data" {
-			detail = info.Headline + kernel.TotalitySuffix(info.Termination)
+			detail = info.Headline + kernel.TotalitySuffix(info.Termination, info.Argued)
 		}
 		for _, f := range info.Findings {
 			detail += " · " + shorten(f.String(), "`oath get` shows it whole")

@@ -56,7 +56,7 @@ func tryOut(c *Call, b *bundle.Bundle) (*kernel.ImportResult, error) {
 	}
 	bare := &bundle.Bundle{Members: slices.Clone(b.Members)}
 	for i := range bare.Members {
-		bare.Members[i].Certificates = nil
+		bare.Members[i].Certificates, bare.Members[i].Witnesses = nil, nil
 	}
 	return kernel.OpenMemory(kernel.Options{}).Import(c.Context, kernel.ImportRequest{Bundle: bare})
 }

@@ -23,7 +23,7 @@ func (a *Attempt) checkPolicy() error {
 	switch {
 	case rule.ForbidFalsified && a.Meta.Guarantee.Level == o1.Falsified:
 		return Blocked("policy: a falsified definition may not hold this name (forbid_falsified)")
-	case rule.RequireTotal && isFunc && !a.Meta.Termination.Total():
+	case rule.RequireTotal && isFunc && !a.Meta.Termination.Total() && !a.Ends:
 		return Blocked("policy: this name needs a function that is shown to terminate (require_total)")
 	case rule.RequireAuthorshipSeparation && a.Meta.SpecAuthor == a.Meta.BodyAuthor:
 		return Blocked("policy: %s would be the author of both the properties and the body (require_authorship_separation)", a.Meta.SpecAuthor)

@@ -20,12 +20,15 @@ type Info struct {
 	target.Target
 	evidence.Tally
 	// Headline is the assurance as one line of text.
-	Headline    string          `json:"headline"`
-	Kind        string          `json:"kind"` // "data" or "func"
-	Ctors       int             `json:"ctors,omitempty"`
-	Level       o1.Level        `json:"level"`
-	Guarantee   string          `json:"guarantee"`
-	Termination o1.Termination  `json:"termination,omitempty"`
+	Headline    string         `json:"headline"`
+	Kind        string         `json:"kind"` // "data" or "func"
+	Ctors       int            `json:"ctors,omitempty"`
+	Level       o1.Level       `json:"level"`
+	Guarantee   string         `json:"guarantee"`
+	Termination o1.Termination `json:"termination,omitempty"`
+	// Argued says that a proof on record shows the function to end, which Termination,
+	// the verdict of SPEC §6.1, does not count.
+	Argued      bool            `json:"termination_argued,omitempty"`
 	Confinement string          `json:"confinement,omitempty"`
 	Score       *mutation.Score `json:"score,omitempty"` // nil for a datatype
 	// Findings are the counterexamples that Level does not reflect.
@@ -71,6 +74,7 @@ func Summary(snap *store.Snapshot, t target.Target) (Info, error) {
 		return Info{}, err
 	}
 	info.Termination, info.Confinement = meta.Termination, examine.CapabilitiesText(meta)
+	info.Argued = evidence.Argued(snap, t.Hash)
 	info.Score, info.Findings = mutation.ScoreOf(t.Hash, meta), ev.Written(snap, t.Hash, meta.Naming(t.Name))
 	info.Tally = evidence.TallyOf(meta, ev.Verdicts(meta, t.Name, len(def.(*o1.Func).Props)))
 	info.Headline = evidence.Headline(meta, info.Tally, info.Findings)
@@ -141,9 +145,11 @@ func DependentsOf(snap *store.Snapshot, t target.Target) (Dependents, error) {
 	return found, nil
 }
 
-// TotalitySuffix returns what follows a guarantee in a one-line report.
-func TotalitySuffix(t o1.Termination) string {
+// TotalitySuffix returns what follows a guarantee in a one-line report. argued is as in [Info].
+func TotalitySuffix(t o1.Termination, argued bool) string {
 	switch {
+	case argued:
+		return " · total by proof"
 	case t.Total():
 		return " · total"
 	case t == "":

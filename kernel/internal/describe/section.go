@@ -62,7 +62,7 @@ func (s *Specifier) Section(t target.Target, withLaws bool) (Section, error) {
 }
 
 func functionLines(info Info, head string, laws []law) []string {
-	lines := []string{fmt.Sprintf("; guarantee: %s%s%s   #%s", info.Headline, info.Score.Suffix(), TotalitySuffix(info.Termination), info.Hash.Short())}
+	lines := []string{fmt.Sprintf("; guarantee: %s%s%s   #%s", info.Headline, info.Score.Suffix(), TotalitySuffix(info.Termination, info.Argued), info.Hash.Short())}
 	for _, f := range info.Findings {
 		lines = append(lines, "; "+f.String())
 	}

@@ -30,6 +30,9 @@ type Evidence struct {
 	Props map[int]*PropEvidence `json:"props,omitempty"`
 	// Witnesses is keyed by property index too.
 	Witnesses map[int][]Witness `json:"witnesses,omitempty"`
+	// Termination is a certificate that the function ends on every input, which SPEC §6.1
+	// may not see. Like any other, it is a claim until it is replayed.
+	Termination *theorem.Certificate `json:"termination,omitempty"`
 }
 
 // PropEvidence is the evidence on one property.

@@ -3,10 +3,13 @@ package examine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/oath/oath/gen/explore"
 	"github.com/oath/oath/internal/text"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/o1"
+	"github.com/oath/oath/o1/syntax"
 )
 
 // advise adds to c what its verdicts alone would not tell its author. It runs
@@ -22,6 +25,7 @@ func (x *Examiner) advise(ctx context.Context, c *Candidate) error {
 	}
 	if c.Meta.Termination == o1.Unknown {
 		w := c.Warn(c.totality.At, "termination of %s is unproven: %s", c.Name, c.totality.Reason)
+		w.Err = unproven{}
 		if c.totality.Unranked {
 			w.Hint = "no solver could be asked whether an integer counts down; `oath solver install` gets one"
 		}
@@ -32,6 +36,29 @@ func (x *Examiner) advise(ctx context.Context, c *Candidate) error {
 		}
 	}
 	return x.warnOfFalsifiedDependencies(c)
+}
+
+// The causes of the warnings that evidence can answer.
+type (
+	unproven  struct{}
+	unreached int // a property's index
+)
+
+func (unproven) Error() string  { return "termination is unproven" }
+func (unreached) Error() string { return "no case met the guard" }
+
+// Unanswered returns r's warnings, but for those that a proof of termination or one of
+// ev's witnesses has answered.
+func (r Report) Unanswered(ev *evidence.Evidence) []*syntax.Error {
+	return slices.DeleteFunc(slices.Clone(r.Warnings), func(w *syntax.Error) bool {
+		switch cause := w.Err.(type) {
+		case unproven:
+			return r.Argued
+		case unreached:
+			return len(ev.Witnesses[int(cause)]) > 0
+		}
+		return false
+	})
 }
 
 // adviseOnTests explains the outcome of c's tests.
@@ -80,8 +107,8 @@ func (x *Examiner) warnOfUnreachedConclusions(ctx context.Context, c *Candidate)
 			return err
 		}
 		if !reached {
-			c.Warn(c.Def.(*o1.Func).Props[i].Body, "no case reached the conclusion of property %s: its guard let none of the %d through", t.Name, t.Passed).
-				Hint = fmt.Sprintf("`oath explore %s` looks for inputs that get past the guard", text.ShellWord(c.Name))
+			w := c.Warn(c.Def.(*o1.Func).Props[i].Body, "no case reached the conclusion of property %s: its guard let none of the %d through", t.Name, t.Passed)
+			w.Err, w.Hint = unreached(i), fmt.Sprintf("`oath explore %s` looks for inputs that get past the guard", text.ShellWord(c.Name))
 		}
 	}
 	return nil

@@ -24,6 +24,8 @@ type Candidate struct {
 	// TotalCallees holds the verdicts, better than the stored ones, that its own
 	// termination rests on.
 	TotalCallees map[o1.ID]o1.Termination
+	// Ends is set by a gate that has replayed a proof of termination, which Meta does not count.
+	Ends bool
 
 	totality     analysis.Totality
 	capabilities []analysis.Capability

@@ -26,6 +26,12 @@ type Report struct {
 	// Findings are counterexamples that the cases miss, from an earlier search.
 	Findings []evidence.Finding `json:"counterexamples,omitempty"`
 
+	// Assurance and Headline count the proofs of every tier, as Guarantee does not, and
+	// Argued a proof of termination. They are set where evidence came with the definition.
+	Assurance evidence.Assurance `json:"assurance,omitempty"`
+	Headline  string             `json:"headline,omitempty"`
+	Argued    bool               `json:"termination_argued,omitempty"`
+
 	// The entry that records the attempt: its seq, and its digest (SPEC §8.2.2).
 	JournalPosition int64  `json:"journal_position,omitempty"`
 	JournalEntry    string `json:"journal_entry,omitempty"`

@@ -22,11 +22,8 @@ import (
 // rests on. It is a reading of the record: `oath audit` is the check.
 type Explanation struct {
 	describe.Info
-	// Argued says that a proof on record shows the function to end, which Termination,
-	// the verdict of SPEC §6.1, does not.
-	Argued bool              `json:"termination_argued,omitempty"`
-	Props  []PropExplanation `json:"props"`
-	Cone   ConeLevel         `json:"cone"`
+	Props []PropExplanation `json:"props"`
+	Cone  ConeLevel         `json:"cone"`
 }
 
 // Ends says in words whether the function is known to end on every input.

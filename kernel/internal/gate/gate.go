@@ -26,13 +26,13 @@ import (
 
 // New returns the gate of one submission. It replays the certificates that came with
 // that, whatever the policy. A name that needs a proof and has none waits in the queue.
-func New(config examine.Config, offered []*theorem.Certificate) admit.Gate {
-	replayer := proving.NewReplayer(config, offered)
+func New(config examine.Config, offer proving.Offer) admit.Gate {
+	replayer := proving.NewReplayer(config, offer)
 	return func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (admit.Check, error) {
-		if !rule.RequireProven && !replayer.Offers() {
+		if !rule.RequireProven && !replayer.Offers() && !mustArgue(c, rule) {
 			return nil, nil
 		}
-		replay, err := replay(ctx, replayer, snap, env, c)
+		replay, err := replay(ctx, replayer, snap, env, c, rule)
 		if ctx.Err() != nil || err != nil && !errors.Is(err, smt.ErrNoSolver) {
 			return nil, err
 		}
@@ -55,11 +55,11 @@ func New(config examine.Config, offered []*theorem.Certificate) admit.Gate {
 // lastTry returns the worker's gate, which binds or blocks. verdicts are those of its
 // search. They can only explain a refusal.
 func lastTry(config examine.Config, verdicts []evidence.PropVerdict) admit.Gate {
-	return func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, _ policy.Rule) (admit.Check, error) {
+	return func(ctx context.Context, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (admit.Check, error) {
 		replay, err := &proving.Replay{}, error(nil)
 		searched := unproved(verdicts)
-		if verdicts != nil && searched == "" {
-			replay, err = proving.NewReplayer(config, nil).Replay(ctx, snap, env, c.ID)
+		if verdicts != nil && searched == "" || mustArgue(c, rule) {
+			replay, err = replayAll(ctx, proving.NewReplayer(config, proving.Offer{}), snap, env, c, rule)
 		}
 		if err != nil {
 			return nil, err
@@ -82,11 +82,26 @@ func lastTry(config examine.Config, verdicts []evidence.PropVerdict) admit.Gate 
 }
 
 // replay checks the certificates of c, if a proof could be of any use to it.
-func replay(ctx context.Context, replayer *proving.Replayer, snap *store.Snapshot, env o1.Env, c *examine.Candidate) (*proving.Replay, error) {
-	if len(c.Tests) == 0 || c.Meta.Guarantee.Level == o1.Falsified {
+func replay(ctx context.Context, replayer *proving.Replayer, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (*proving.Replay, error) {
+	if (len(c.Tests) == 0 || c.Meta.Guarantee.Level == o1.Falsified) && !mustArgue(c, rule) {
 		return &proving.Replay{}, nil
 	}
-	return replayer.Replay(ctx, snap, env, c.ID)
+	return replayAll(ctx, replayer, snap, env, c, rule)
+}
+
+// replayAll checks the certificates of c and, where its rule asks, notes whether they show that it ends.
+func replayAll(ctx context.Context, replayer *proving.Replayer, snap *store.Snapshot, env o1.Env, c *examine.Candidate, rule policy.Rule) (*proving.Replay, error) {
+	replay, err := replayer.Replay(ctx, snap, env, c.ID)
+	if err == nil && mustArgue(c, rule) {
+		c.Ends, _ = replayer.Ends(ctx, env, c.ID) // with no answer it is not shown to
+	}
+	return replay, err
+}
+
+// mustArgue reports whether only a proof of termination could let c meet its rule.
+func mustArgue(c *examine.Candidate, rule policy.Rule) bool {
+	_, isFunc := c.Def.(*o1.Func)
+	return rule.RequireTotal && isFunc && !c.Meta.Termination.Total()
 }
 
 func refuse(why string) error {

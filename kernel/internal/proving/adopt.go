@@ -13,7 +13,6 @@ import (
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt"
 	"github.com/oath/oath/smt/prover"
-	"github.com/oath/oath/smt/theorem"
 )
 
 // An Adoption says how some definitions stand once their certificates have been replayed.
@@ -25,14 +24,15 @@ type Adoption struct {
 }
 
 // Adopt replays the offered certificates for those properties of stored definitions
-// that have no proof yet, and records what they prove. The gate has done that for what
-// a submission binds; this is for what it brings again, or stores with no name.
-func Adopt(ctx context.Context, s *store.Store, config examine.Config, offered []*theorem.Certificate, ids []o1.ID) (Adoption, error) {
+// that have no proof yet, and records what they prove, with any proof of termination and
+// any good witness. The gate has replayed those of what a submission binds;
+// this is for what it brings again, or stores with no name.
+func Adopt(ctx context.Context, s *store.Store, config examine.Config, offer Offer, ids []o1.ID) (Adoption, error) {
 	snap, err := s.Snapshot()
 	if err != nil {
 		return Adoption{}, err
 	}
-	a := &adopter{Replayer: NewReplayer(config, offered), snap: snap}
+	a := &adopter{Replayer: NewReplayer(config, offer), snap: snap, fresh: map[o1.ID]map[int][]evidence.Witness{}}
 	seen := o1.RefSet{}
 	for _, id := range ids {
 		if seen[id] {
@@ -46,7 +46,7 @@ func Adopt(ctx context.Context, s *store.Store, config examine.Config, offered [
 	if a.noSolver != nil {
 		a.Warnings = append(a.Warnings, &syntax.Error{Message: "certificates were not replayed: " + a.noSolver.Error()})
 	}
-	if len(a.replays) == 0 {
+	if len(a.replays)+len(a.fresh) == 0 {
 		return a.Adoption, nil
 	}
 	return a.Adoption, s.Update(ctx, a.record)
@@ -57,6 +57,7 @@ type adopter struct {
 	Adoption
 	snap     *store.Snapshot
 	replays  []*Replay // those that found something
+	fresh    map[o1.ID]map[int][]evidence.Witness
 	noSolver error
 }
 
@@ -71,6 +72,10 @@ func (a *adopter) adopt(ctx context.Context, id o1.ID) error {
 		return err
 	}
 	a.Properties += len(f.Props)
+	if fresh := newWitnesses(ctx, a.snap, id, f, ev, a.witnesses[id]); len(fresh) > 0 {
+		a.fresh[id] = fresh
+	}
+	argued := ev.Termination == nil && !meta.Termination.Total() && a.OffersTermination(a.snap, id)
 	var open []int
 	for i := range f.Props {
 		key, _ := a.ledger.Key(a.snap, o1.PropRef{Def: id, Prop: i}) // with no key it has no certificate
@@ -81,7 +86,7 @@ func (a *adopter) adopt(ctx context.Context, id o1.ID) error {
 			open = append(open, i)
 		}
 	}
-	if open == nil || a.noSolver != nil || meta.Guarantee.Level == o1.Falsified {
+	if open == nil && !argued || a.noSolver != nil || meta.Guarantee.Level == o1.Falsified {
 		return nil
 	}
 	replay, err := a.Replay(ctx, a.snap, a.snap, id)
@@ -91,8 +96,11 @@ func (a *adopter) adopt(ctx context.Context, id o1.ID) error {
 	} else if err != nil {
 		return err
 	}
-	if len(replay.findings) > 0 {
+	if len(replay.findings) > 0 || replay.termination != nil {
 		a.replays = append(a.replays, replay)
+	}
+	if argued && replay.termination == nil {
+		a.Warnings = append(a.Warnings, &syntax.Error{Name: meta.Name, Message: "the certificate that " + meta.Name + " terminates does not replay"})
 	}
 	for _, i := range open {
 		a.note(meta, replay.Results[i])
@@ -119,6 +127,16 @@ func (a *adopter) note(meta *o1.Meta, result prover.Result) {
 }
 
 func (a *adopter) record(tx *store.Tx) error {
+	for id, fresh := range a.fresh {
+		err := evidence.Change(tx, id, func(ev *evidence.Evidence) {
+			for i, witnesses := range fresh {
+				ev.AddWitnesses(i, witnesses)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
 	for _, replay := range a.replays {
 		var recordErr error
 		err := tx.ChangeMeta(replay.id, func(m *o1.Meta) { recordErr = replay.Record(tx, m) })

@@ -164,6 +164,9 @@ func (r *run) request(targets []target.Target, cone []o1.ID) prover.Request {
 	}
 	r.waiting = slices.DeleteFunc(slices.Clone(cone), func(id o1.ID) bool { return r.targets[id] == nil })
 
+	if !r.SpecOnly && req.Goals != nil {
+		req.Lemmas = r.terminations(nil, r.waiting...)
+	}
 	req.Known = func(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
 		known, err := r.known(ref, key)
 		known.Skip = r.Prop != "" && chosen[ref.Def] != nil && !slices.Contains(chosen[ref.Def], ref.Prop)
@@ -201,10 +204,14 @@ func (r *run) choose(t target.Target) (goals []o1.PropRef, err error) {
 	return goals, nil
 }
 
-// settled reports whether this store has checked a proof of ref by SPEC §7.
+// settled reports whether this store has checked a proof of ref by SPEC §7, to which
+// no proof file could add that evaluation returns.
 func (r *run) settled(rec *record, ref o1.PropRef) bool {
 	p := rec.evidence.Prop(ref.Prop)
 	if v := p.Verdict(rec.meta, "", ref.Prop); v.Verdict != smt.Proven || v.Tier != evidence.SpecTier || p.Proof == nil {
+		return false
+	}
+	if len(r.Proofs) > 0 && !p.Certificate.Safety.NoFault {
 		return false
 	}
 	key, err := r.ledger.Key(r.snap, ref)
@@ -212,9 +219,9 @@ func (r *run) settled(rec *record, ref o1.PropRef) bool {
 }
 
 // correctTermination rewrites the stored verdicts of SPEC §6.1 that the checker
-// does not bear out, or can better.
+// does not bear out, or can better, and keeps what proof files have shown beyond them.
 func (r *run) correctTermination(ctx context.Context, solver smt.Solver, ids []o1.ID) error {
-	wrong := map[o1.ID]o1.Termination{}
+	wrong, argued := map[o1.ID]o1.Termination{}, map[o1.ID]*theorem.Theorem{}
 	for _, id := range ids {
 		meta, err := r.snap.Meta(id)
 		if err != nil || solver == nil {
@@ -224,11 +231,19 @@ func (r *run) correctTermination(ctx context.Context, solver smt.Solver, ids []o
 		if err == nil && verdict != meta.Termination {
 			wrong[id] = verdict
 		}
+		if key, err := r.ledger.TerminationKey(r.snap, id); err == nil && len(r.Proofs) > 0 && r.ledger.Lookup(key) != nil {
+			argued[id] = r.ledger.Lookup(key)
+		}
 	}
-	if len(wrong) == 0 {
+	if len(wrong)+len(argued) == 0 {
 		return nil
 	}
 	return r.store.Update(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+		for id, t := range argued {
+			if err := keepTermination(tx, id, t); err != nil {
+				return err
+			}
+		}
 		for id, verdict := range wrong {
 			if err := tx.ChangeMeta(id, func(m *o1.Meta) { m.Termination = verdict }); err != nil {
 				return err

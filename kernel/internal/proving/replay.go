@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oath/oath/journal/store"
+	"github.com/oath/oath/kernel/bundle"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/stdproof"
 	"github.com/oath/oath/o1"
@@ -38,20 +39,30 @@ func (p pinned) Solve(ctx context.Context, a smt.Attempt) (smt.Answer, error) {
 // A Replayer checks the certificates of the definitions in one submission. It
 // believes nothing but its own ledger, and searches for no proof.
 type Replayer struct {
-	config  examine.Config
-	ledger  *theorem.Ledger
-	offered map[theorem.Key][]*theorem.Certificate
+	config    examine.Config
+	ledger    *theorem.Ledger
+	offered   map[theorem.Key][]*theorem.Certificate
+	witnesses map[o1.ID][]bundle.Witness
 }
 
 // NewReplayer returns one that tries the offered certificates before the stored ones.
-func NewReplayer(config examine.Config, offered []*theorem.Certificate) *Replayer {
-	r := &Replayer{config: config, ledger: theorem.NewLedger(), offered: map[theorem.Key][]*theorem.Certificate{}}
-	for _, c := range offered {
+func NewReplayer(config examine.Config, offer Offer) *Replayer {
+	r := &Replayer{
+		config: config, ledger: theorem.NewLedger(), offered: map[theorem.Key][]*theorem.Certificate{},
+		witnesses: offer.Witnesses,
+	}
+	for _, c := range offer.Certificates {
 		if c != nil {
 			r.offered[c.Claim] = append(r.offered[c.Claim], c)
 		}
 	}
 	return r
+}
+
+// OffersTermination reports whether a certificate that the function id ends came with the submission.
+func (r *Replayer) OffersTermination(defs o1.Defs, id o1.ID) bool {
+	key, err := r.ledger.TerminationKey(defs, id)
+	return err == nil && r.offered[key] != nil
 }
 
 // Offers reports whether some certificates came with the submission.
@@ -62,6 +73,8 @@ type Replay struct {
 	Results  []prover.Result // by property
 	id       o1.ID
 	findings []finding
+	// termination is the theorem that it ends, if a certificate has made one.
+	termination *theorem.Theorem
 }
 
 // Replay checks the certificates of the function id, which env has and which has
@@ -73,16 +86,24 @@ func (r *Replayer) Replay(ctx context.Context, snap *store.Snapshot, env o1.Env,
 	}
 	a := newArchive(snap, env, r.ledger)
 	req := prover.Request{ReplayOnly: true, Tested: true, Library: stdproof.Library{}, Workers: r.config.Workers}
+	req.Lemmas = a.terminations(r.offered, id)
 	for i := range f.Props {
 		req.Goals = append(req.Goals, o1.PropRef{Def: id, Prop: i})
 	}
 	req.Known = func(ref o1.PropRef, key theorem.Key) (prover.Known, error) {
 		known, err := a.known(ref, key)
 		known.Certificates, known.Skip = slices.Concat(r.offered[key], known.Certificates), ref.Def != id
+		if ref.Def == id {
+			known.Inputs = append(known.Inputs, WitnessInputs(ctx, env, ref, r.witnesses[id])...)
+		}
 		return known, err
 	}
 	results, proverErr := prover.Prove(ctx, env, r.ledger, Pinned(r.config.Checker), req)
-	replay := &Replay{id: id}
+	key, err := r.ledger.TerminationKey(env, id)
+	if err != nil {
+		return nil, err
+	}
+	replay := &Replay{id: id, termination: r.ledger.Lookup(key)}
 	for _, ref := range req.Goals {
 		result := results[ref]
 		if result.Err != nil {
@@ -101,11 +122,17 @@ func (r *Replayer) Replay(ctx context.Context, snap *store.Snapshot, env o1.Env,
 	return replay, proverErr
 }
 
+// Ends reports whether the function id ends on every input, by SPEC §6.1 and the
+// theorems of termination that [Replayer.Replay] has made for it.
+func (r *Replayer) Ends(ctx context.Context, env o1.Env, id o1.ID) (bool, error) {
+	return r.ledger.Ends(ctx, env, Pinned(r.config.Checker), id)
+}
+
 // Record writes the proofs and counterexamples to tx and to meta, which the caller
 // is to store.
 func (r *Replay) Record(tx *store.Tx, meta *o1.Meta) error {
-	if len(r.findings) == 0 {
-		return nil
+	if err := keepTermination(tx, r.id, r.termination); err != nil || len(r.findings) == 0 {
+		return err
 	}
 	return write(tx, r.id, meta, r.findings)
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/oath/oath/smt/theorem"
 )
 
-// Stored returns a certificate for each proven property of a stored definition.
+// Stored returns a certificate for each proven property of a stored definition, and any
+// for its termination.
 func Stored(snap *store.Snapshot, ledger *theorem.Ledger, id o1.ID) (all []*theorem.Certificate, _ error) {
 	meta, err := snap.Meta(id)
 	if err != nil {
@@ -26,6 +27,9 @@ func Stored(snap *store.Snapshot, ledger *theorem.Ledger, id o1.ID) (all []*theo
 			all = append(all, certificates...)
 		}
 	}
+	if ev.Termination != nil {
+		all = append(all, ev.Termination)
+	}
 	return all, nil
 }
 
@@ -37,9 +41,9 @@ type Folder struct {
 	ByClaim map[theorem.Key][]*theorem.Certificate
 }
 
-// Standalone returns the certificates of a function's properties, each made to replay
-// wherever the function is. It is [theorem.Theorem.Standalone] with no solver, and
-// also carries a property of any function that this one does not reach.
+// Standalone returns the certificates of a function's properties and termination, each made
+// to replay wherever the function is. It is [theorem.Theorem.Standalone] with no solver,
+// and also carries a property of any function that this one does not reach.
 func (f Folder) Standalone(id o1.ID) (all []*theorem.Certificate) {
 	def, err := o1.LookupFunc(f.Defs, id)
 	if err != nil {
@@ -52,12 +56,16 @@ func (f Folder) Standalone(id o1.ID) (all []*theorem.Certificate) {
 			all = append(all, f.enclose(c, cone))
 		}
 	}
+	key, _ := f.Ledger.TerminationKey(f.Defs, id)
+	for _, c := range f.ByClaim[key] {
+		all = append(all, f.enclose(c, cone))
+	}
 	return all
 }
 
 func (f Folder) enclose(c *theorem.Certificate, cone *lazyCone) *theorem.Certificate {
 	var carried []*theorem.Certificate
-	known, seen := []o1.ID{o1.ID(c.Claim)}, map[theorem.Key]bool{c.Claim: true}
+	known, seen := []o1.ID{cmp.Or(c.Terminates, o1.ID(c.Claim))}, map[theorem.Key]bool{c.Claim: true}
 	var carry func(user *theorem.Certificate)
 	carry = func(user *theorem.Certificate) {
 		for _, key := range user.Needs() {

@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"github.com/oath/oath/eval"
+	"github.com/oath/oath/journal"
 	"github.com/oath/oath/kernel/internal/admit"
+	"github.com/oath/oath/kernel/internal/describe"
+	"github.com/oath/oath/kernel/internal/evidence"
 	"github.com/oath/oath/kernel/internal/examine"
 	"github.com/oath/oath/kernel/internal/history"
 	"github.com/oath/oath/kernel/internal/shrink"
@@ -35,6 +38,24 @@ func explain(ctx context.Context, to admit.Admitter, reports []examine.Report, a
 		if !r.Prev.IsZero() && r.Bound() && !warned[r.Name] {
 			warned[r.Name] = true
 			reports[i].Warnings = append(r.Warnings, history.LeftBehind(snap, target.Target{Name: r.Name, Hash: r.Hash}, r.Prev)...)
+		}
+	}
+}
+
+// assure adds to the reports of functions how they stand, now that the evidence
+// which came with them has been checked.
+func assure(to admit.Admitter, reports []examine.Report) {
+	snap, err := to.Store.Snapshot()
+	for i := 0; err == nil && i < len(reports); i++ { // after an error the put stands
+		r := &reports[i]
+		if r.Kind != journal.KindFunc || !r.Bound() {
+			continue
+		}
+		if info, err := describe.Summary(snap, target.Target{Name: r.Name, Hash: r.Hash}); err == nil {
+			r.Assurance, r.Headline, r.Argued = info.Assurance, info.Headline, info.Argued
+		}
+		if ev, err := evidence.Read(snap, r.Hash); err == nil {
+			r.Warnings = r.Unanswered(ev)
 		}
 	}
 }

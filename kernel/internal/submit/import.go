@@ -112,8 +112,9 @@ func Import(ctx context.Context, to admit.Admitter, req ImportRequest) (*ImportR
 		return nil, err
 	}
 	explain(ctx, to, result.Reports, nil)
-	if certificates := req.Bundle.Certificates(); certificates != nil {
-		result.Adoption, err = proving.Adopt(ctx, to.Store, to.Config, certificates, provable)
+	if offer := proving.OfferOf(req.Bundle); !offer.Empty() {
+		result.Adoption, err = proving.Adopt(ctx, to.Store, to.Config, offer, provable)
+		assure(to, result.Reports)
 	}
 	return result, err
 }

@@ -28,12 +28,13 @@ type SubmitResult struct {
 
 // Parts submits s. Its library is taken in as an import is, and then its own parts
 // are put. The result is never nil.
-func Parts(ctx context.Context, to admit.Admitter, by submitter.Submitter, s *Submission) (*SubmitResult, error) {
+func Parts(ctx context.Context, admitter func(proving.Offer) admit.Admitter, by submitter.Submitter, s *Submission) (*SubmitResult, error) {
 	result := &SubmitResult{Reports: []examine.Report{}}
 	if by.Principal == "" && slices.ContainsFunc(s.Own, func(p Part) bool { return p.Statement != nil }) {
 		return result, errors.New("a signed statement is taken only from a caller who is authenticated by that key")
 	}
-	takeIn := admitLibrary
+	offer := s.offer()
+	to, takeIn := admitter(offer), admitLibrary
 	if s.recall {
 		takeIn = admitRecalling
 	}
@@ -42,7 +43,7 @@ func Parts(ctx context.Context, to admit.Admitter, by submitter.Submitter, s *Su
 	if err != nil {
 		return result, err
 	}
-	library, err := proving.Adopt(ctx, to.Store, to.Config, s.Certificates, hashesOf(s.Library))
+	library, err := proving.Adopt(ctx, to.Store, to.Config, offer, hashesOf(s.Library))
 	if err != nil {
 		return result, err
 	}
@@ -56,7 +57,8 @@ func Parts(ctx context.Context, to admit.Admitter, by submitter.Submitter, s *Su
 	}
 	result.Reports = own.reports
 	explain(ctx, to, own.reports, own.requests)
-	result.Adoption, err = proving.Adopt(ctx, to.Store, to.Config, s.Certificates, notRefused(own.reports))
+	result.Adoption, err = proving.Adopt(ctx, to.Store, to.Config, offer, notRefused(own.reports))
+	assure(to, own.reports)
 	result.Warnings = slices.Concat(library.Warnings, result.Warnings)
 	return result, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oath/oath/envelope"
 	"github.com/oath/oath/kernel/bundle"
+	"github.com/oath/oath/kernel/internal/proving"
 	"github.com/oath/oath/o1"
 	"github.com/oath/oath/o1/syntax"
 	"github.com/oath/oath/smt/theorem"
@@ -30,6 +31,14 @@ type Submission struct {
 // that only shows a project, and is then thrown away; no caller from outside can ask for it.
 func RecallStandard(s *Submission) { s.recall = true }
 
+func (s *Submission) offer() proving.Offer {
+	offer := proving.Offer{Certificates: s.Certificates}
+	for _, p := range slices.Concat(s.Library, s.Own) {
+		offer.AddWitnesses(p.ID, p.Witnesses)
+	}
+	return offer
+}
+
 // A Part is one definition of a [Submission].
 type Part struct {
 	*syntax.Definition
@@ -38,6 +47,8 @@ type Part struct {
 	Hidden bool
 	// Statement is the publication of an own part, signed by the submitter's Principal.
 	Statement *envelope.Signed
+	// Witnesses are for its properties, and are kept if they meet the guards.
+	Witnesses []bundle.Witness
 
 	binders [][]string // by property, if it has no Source
 }
@@ -46,10 +57,11 @@ type partJSON struct {
 	Name   string `json:"name"`
 	Object []byte `json:"object"` // O1
 	o1.Naming
-	Binders   [][]string `json:"binder_names,omitempty"`
-	Hidden    bool       `json:"hidden,omitempty"`
-	Envelope  []byte     `json:"envelope_b64,omitempty"`
-	Signature string     `json:"signature,omitempty"`
+	Binders   [][]string       `json:"binder_names,omitempty"`
+	Witnesses []bundle.Witness `json:"witnesses,omitempty"`
+	Hidden    bool             `json:"hidden,omitempty"`
+	Envelope  []byte           `json:"envelope_b64,omitempty"`
+	Signature string           `json:"signature,omitempty"`
 }
 
 // MarshalJSON leaves out the source text.
@@ -58,7 +70,7 @@ func (p Part) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := partJSON{Name: p.Name, Object: object, Naming: p.Naming, Binders: p.binders, Hidden: p.Hidden}
+	out := partJSON{Name: p.Name, Object: object, Naming: p.Naming, Binders: p.binders, Witnesses: p.Witnesses, Hidden: p.Hidden}
 	for i := 0; p.Source != nil && i < len(p.Naming.Props); i++ {
 		_, binders := p.Source.Prop(i)
 		out.Binders = append(out.Binders, binders)
@@ -82,7 +94,7 @@ func (p *Part) UnmarshalJSON(raw []byte) error {
 	if err != nil {
 		return fmt.Errorf("%.80q: %w", in.Name, err)
 	}
-	*p = Part{Definition: &syntax.Definition{Name: in.Name, Def: def, Naming: in.Naming}, Hidden: in.Hidden, binders: in.Binders}
+	*p = Part{Definition: &syntax.Definition{Name: in.Name, Def: def, Naming: in.Naming}, Hidden: in.Hidden, Witnesses: in.Witnesses, binders: in.Binders}
 	if in.Envelope != nil || in.Signature != "" {
 		p.Statement = &envelope.Signed{Octets: in.Envelope, Signature: in.Signature}
 	}

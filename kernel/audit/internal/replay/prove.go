@@ -17,7 +17,7 @@ import (
 // or that the profile needs.
 func (r *run) prove(ctx context.Context) {
 	goals := where(r.props(), r.needsProof)
-	results := r.ask(ctx, r.spec, r.ledger, prover.Request{Goals: refs(goals), Known: r.known, OnProgress: r.phase()})
+	results := r.ask(ctx, r.spec, r.ledger, prover.Request{Goals: refs(goals), Known: r.known, Lemmas: r.terminations(), OnProgress: r.phase()})
 	for _, p := range r.props() {
 		if result, ok := results[p.ref()]; ok && !p.False() {
 			r.take(ctx, p, result)
@@ -28,6 +28,25 @@ func (r *run) prove(ctx context.Context) {
 	}
 	r.proveAroundTrusted(ctx, goals)
 	r.spreadArguments(ctx)
+}
+
+// terminations returns the stored certificates by which members end where SPEC §6.1
+// does not see it, and tells the ledger of the properties that they may cite.
+func (r *run) terminations() (all []*theorem.Certificate) {
+	for _, m := range r.Members {
+		if m.Termination.Verdict != o1.Unknown || m.Evidence == nil || m.Evidence.Termination == nil {
+			continue
+		}
+		if key, err := r.ledger.TerminationKey(r.spec, m.Hash); err == nil && key == m.Evidence.Termination.Claim {
+			all = append(all, m.Evidence.Termination)
+		}
+	}
+	if all != nil {
+		for _, p := range r.props() {
+			r.ledger.Key(r.spec, p.ref()) // one with none is missed by the replay
+		}
+	}
+	return all
 }
 
 // needsProof reports whether p is claimed to be proven, or the profile asks for a

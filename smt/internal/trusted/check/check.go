@@ -21,9 +21,11 @@ type Obligations struct {
 	// Total are the functions of the goal that end on every input and at every
 	// type, by their structure or by the proof's termination steps.
 	Total map[o1.ID]o1.Termination
-	// Ends says that every function that the goal reaches ends, and NoFault that
-	// a step rules out each of their hazards too.
-	Ends, NoFault bool
+	// Ends says that every function that the goal reaches ends, and Safe that
+	// a step rules out each of their hazards.
+	Ends, Safe bool
+	// Unargued are those of them whose own recursion is not shown to end.
+	Unargued []*logic.Func
 }
 
 type checker struct {

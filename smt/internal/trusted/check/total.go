@@ -17,7 +17,7 @@ func (c *checker) conclude(goal logic.Claim) {
 	safe := func(e logic.Effects) bool {
 		return !slices.ContainsFunc(e.Hazards, func(h *logic.Term) bool { return !proven[h] })
 	}
-	c.Total, c.Ends, c.NoFault = map[o1.ID]o1.Termination{}, true, safe(goal.Effects)
+	c.Total, c.Ends, c.Safe = map[o1.ID]o1.Termination{}, true, safe(goal.Effects)
 	total := map[*logic.Func]bool{}
 	var visit func(f *logic.Func) bool
 	visit = func(f *logic.Func) bool {
@@ -25,10 +25,13 @@ func (c *checker) conclude(goal logic.Claim) {
 			return ends
 		}
 		ends := c.domain(f) == c.True
+		if !ends {
+			c.Unargued = append(c.Unargued, f)
+		}
 		for _, callee := range f.Callees {
 			ends = visit(callee) && ends
 		}
-		total[f], c.NoFault = ends, c.NoFault && ends && safe(f.Effects)
+		total[f], c.Safe = ends, c.Safe && safe(f.Effects)
 
 		// A generic function can only compare the values of its type variables,
 		// and Int has a distinct value for each of any other type.
