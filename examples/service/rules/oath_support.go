@@ -997,7 +997,8 @@ func (m *oathMachine) call(f any, fn int, args []reflect.Value, t reflect.Type) 
 	values := make([]any, len(args))
 	for i, arg := range args {
 		oathValidate(arg)
-		if values[i] = oathLift(arg); m.keeps {
+		values[i] = oathLift(arg)
+		if m.keeps {
 			values[i] = oathLift(m.lower(values[i], arg.Type(), 0))
 		}
 	}

@@ -17,6 +17,9 @@ type function struct {
 	uses   map[*ir.Var]int
 	spelt  map[*ir.Var]expr
 	folded map[*ir.Stmt]bool // written inside the expression that uses it
+	// doomed is set inside a choice whose every arm fails. If each ended in a panic,
+	// go vet would call what follows unreachable.
+	doomed bool
 }
 
 func (f *file) function(fn *ir.Func) *function {

@@ -24,6 +24,8 @@ func (w *function) block(b *ir.Block, dest []string) string {
 	switch {
 	case tail == nil:
 		text.WriteString(w.yield(b.Out, dest))
+	case tail.Op == ir.Retry && w.doomed:
+		text.WriteString("oathRequire(false)\n")
 	case tail.Op == ir.Retry:
 		text.WriteString("panic(oathRetry{})\n")
 	case tail.Branches():
@@ -67,8 +69,8 @@ func (w *function) yield(values []*ir.Var, dest []string) string {
 func (w *function) repeat(s *ir.Stmt) string {
 	var names, texts []string
 	for i, param := range w.fn.Params {
-		if s.In[i] != param {
-			names, texts = append(names, w.text(param)), append(texts, w.text(s.In[i]))
+		if name, text := w.text(param), w.text(s.In[i]); name != text {
+			names, texts = append(names, name), append(texts, text)
 		}
 	}
 	if names == nil {
@@ -109,7 +111,11 @@ func (w *function) stmt(s *ir.Stmt) string {
 			break
 		}
 		text, names := w.variables(s)
-		return text + w.branch(s, names)
+		outer := w.doomed
+		w.doomed = outer || alwaysRetries(s)
+		text += w.branch(s, names)
+		w.doomed = outer
+		return text
 	case ir.Retry:
 		text, _ := w.variables(s)
 		return text + "oathRequire(false)\n"
@@ -149,6 +155,17 @@ func (w *function) stmt(s *ir.Stmt) string {
 		}
 	}
 	return w.define(s.Out, w.typed(s))
+}
+
+func alwaysRetries(s *ir.Stmt) bool {
+	for _, arm := range s.Blocks {
+		for _, end := range arm.Ends() {
+			if tail := end.Tail(); tail == nil || tail.Op != ir.Retry {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // typed writes s so that a variable for it gets its type, and not a constructor's.
