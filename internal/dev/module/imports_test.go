@@ -113,7 +113,7 @@ func TestTheLibraryPullsInNoCommandLineMCPOrNATS(t *testing.T) {
 func TestEveryPublicPackageHasARunnableExample(t *testing.T) {
 	runnable := regexp.MustCompile(`(?s)\nfunc Example.*// (Unordered o|O)utput:`)
 	for pkg := range list(t, "Imports") {
-		if isInternal(pkg) || pkg == "docs" || pkg == "fixtures/models" || path.Dir(pkg) == "cmd" {
+		if isInternal(pkg) || pkg == "docs" || strings.HasPrefix(pkg, "fixtures/models") || path.Dir(pkg) == "cmd" {
 			continue
 		}
 		tests, _ := filepath.Glob(filepath.Join(testenv.Root(t), pkg, "*_test.go"))
