@@ -17,16 +17,16 @@
 //
 //  1. The test cases, and any stored certificate.
 //  2. A short search for counterexamples.
-//  3. Every strategy of §7 at rlimit 5,000 and 30,000, unrolling to look for failing
-//     inputs, and 250,000. An rlimit is Z3's count of its own work.
-//  4. The extended tier, at quick effort and then at the given one. Its
-//     budgets, in steps, are in smt/tactic/prove.go.
-//  5. At normal effort, every strategy at 4,000,000.
+//  3. Every strategy of §7 at rlimit 5,000 and 30,000. An rlimit is Z3's count of its own work.
+//  4. The extended tier at quick effort. Its budgets, in steps, are in smt/tactic/prove.go.
+//  5. Unrolling to look for failing inputs, and every strategy at 250,000.
+//  6. The extended tier at the given effort.
+//  7. At normal effort, every strategy at 4,000,000.
 //
-// Step 5 also runs on what step 4 proved, since only its proofs count for the level,
-// but there it stops lower. So do nonlinear goals, at 1,000,000 or 250,000, because
-// Z3 counts too little of that work. Full effort instead follows §7.2 exactly, up to
-// 400,000,000, and only it can withdraw a proof.
+// In a store the strategies also run on what the extended tier proved, since only their
+// proofs count for the level, but there they stop lower. So do nonlinear goals, at
+// 1,000,000 or 250,000, because Z3 counts too little of that work. Full effort instead
+// follows §7.2 exactly, up to 400,000,000, and only it can withdraw a proof.
 //
 // Z3 can work for hours and count almost nothing. So below full effort an attempt is
 // also stopped after 4 s of processor time, plus 8 s for each million of its rlimit,

@@ -64,10 +64,10 @@ func (r *run) chooseMethods() []*method {
 	add(full, method{wants: func(g *goal) bool { return !g.known.Untested }, apply: r.byFixpoint, retry: inheritedLemmas, search: true, barrier: true})
 	add(!full, method{wants: r.wantsSpec, apply: r.byStrategies(budgets[0], false), search: true})
 	add(!full, byBudget(budgets[0], false))
-	add(!full, byBudget(budgets[1], false))
+	add(!full, byBudget(budgets[1], extended))
+	add(extended, byTactic(smt.Quick))
 	add(!full, method{wants: (*goal).undecided, apply: each(r.probe), search: true})
 	add(!full, byBudget(budgets[2], true))
-	add(extended, byTactic(smt.Quick))
 	add(extended && r.Effort != smt.Quick, byTactic(r.Effort))
 	add(r.Effort == smt.Normal, byBudget(budgets[3], true))
 	return all
