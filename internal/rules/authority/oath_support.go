@@ -467,6 +467,8 @@ func oathJoin[T any](c *oathCall, buf, tail []T) []T {
 	switch {
 	case len(buf) == 0:
 		return oathFinish(tail)
+	case len(tail) == 1: // the usual end of a merge, and cheaper than a copy
+		return append(buf, tail[0])
 	case len(tail) <= 8*len(buf)+16:
 		return oathPushAll(buf, tail)
 	}

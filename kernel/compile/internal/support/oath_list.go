@@ -157,7 +157,7 @@ func oathCheckSize(bytes int) {
 // oathIntBuffer returns an empty list with room for n integers. Short ones are
 // cut from one array, which is small since any of them keeps it alive.
 func oathIntBuffer(c *oathCall, n int) []int64 {
-	const short, shared = 16, 64
+	const short, shared = 32, 128
 	if n > short {
 		return make([]int64, 0, n)
 	}
@@ -191,6 +191,8 @@ func oathJoin[T any](c *oathCall, buf, tail []T) []T {
 	switch {
 	case len(buf) == 0:
 		return oathFinish(tail)
+	case len(tail) == 1: // the usual end of a merge, and cheaper than a copy
+		return append(buf, tail[0])
 	case len(tail) <= 8*len(buf)+16:
 		return oathPushAll(buf, tail)
 	}
