@@ -29,7 +29,8 @@ func (r *run) byCases(ctx context.Context) (Result, error) {
 		if err != nil {
 			return Result{}, nil
 		}
-		if steps = r.newProver(ctx, outside, nil).Prove(r.budget.proof / 10); steps == nil {
+		steps = r.newProver(ctx, outside, nil).Prove(r.budget.proof / 10)
+		if steps == nil {
 			return Result{}, nil
 		}
 	}

@@ -73,10 +73,12 @@ type run struct {
 
 func newRun(ctx context.Context, env o1.Env, l *theorem.Ledger, goal o1.PropRef, effort smt.Effort) (r *run, err error) {
 	r = &run{env: env, ledger: l, goal: goal, budget: budgets[effort], w: logic.New(l.Claims())}
-	if r.key, err = l.Key(env, goal); err != nil {
+	r.key, err = l.Key(env, goal)
+	if err != nil {
 		return nil, err
 	}
-	if r.claim, err = check.Instantiate(r.w, l.Claims(), r.key, nil); err != nil {
+	r.claim, err = check.Instantiate(r.w, l.Claims(), r.key, nil)
+	if err != nil {
 		return nil, err
 	}
 	// Each stage has its own limit. This one only bounds what they overshoot by.
@@ -106,7 +108,8 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 		s = propose.Bounded{Solver: s}
 	}
 	r.solver, r.lemmas, r.supply = solver.NewMemo(s), slices.Concat(opts.Hints, opts.Lemmas), opts.Supply
-	if r.spec, err = smt.NewGoal(env, l, r.solver, goal); err != nil {
+	r.spec, err = smt.NewGoal(env, l, r.solver, goal)
+	if err != nil {
 		return Result{}, err
 	}
 	// Lemmas about other functions can lead a search astray, so they get one of their own.
@@ -137,7 +140,8 @@ func Search(ctx context.Context, env o1.Env, s smt.Solver, l *theorem.Ledger, go
 	}
 	for _, stage := range stages {
 		result, err := guard(ctx, stage)
-		if err = errors.Join(err, r.err); err != nil || result.Verdict() != smt.Open {
+		err = errors.Join(err, r.err)
+		if err != nil || result.Verdict() != smt.Open {
 			return result, err
 		}
 		if ctx.Err() != nil {

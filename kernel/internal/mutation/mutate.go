@@ -124,7 +124,8 @@ func mutateAll(ctx context.Context, compiler *eval.Compiler, workers int, target
 		if runs[t.Hash] == nil {
 			runs[t.Hash] = sync.OnceValues(func() (run outcome, err error) {
 				if opts.Project != nil {
-					if run.leftOut, err = analysis.Unpassed(ctx, compiler, t.Hash); err != nil {
+					run.leftOut, err = analysis.Unpassed(ctx, compiler, t.Hash)
+					if err != nil {
 						return run, err
 					}
 				}
@@ -176,7 +177,8 @@ func reportMutation(env, project o1.Env, t target.Target, f *o1.Func, meta *o1.M
 		default:
 			body := m.Func().Body
 			r.Fate, r.Body = Survived, printer.Body(body)
-			if r.Before, r.After = written.change(body); r.Before == "" {
+			r.Before, r.After = written.change(body)
+			if r.Before == "" {
 				r.Before, r.After = excerpter.Change(body)
 			}
 		}

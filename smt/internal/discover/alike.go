@@ -22,7 +22,8 @@ func (e *Explorer) Alike(formula *logic.Term) []Conjecture {
 	}
 	for _, f := range e.funcs {
 		if laws == nil && relatesLists(f) {
-			if laws = e.permutations(f); laws != nil && claim.Fn == f {
+			laws = e.permutations(f)
+			if laws != nil && claim.Fn == f {
 				laws = append(laws, e.w.Implies(given, e.agree(e.counting(f.Params[0].Sort), claim.Args[0], claim.Args[1])))
 			}
 		}

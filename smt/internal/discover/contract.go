@@ -109,7 +109,8 @@ func (c *contract) atMost(sums []*logic.Term) []*logic.Term {
 	}
 	for _, law := range laws {
 		if law.Op == logic.Le {
-			if law = c.under(c.invariantsOfArgs(), law); law != nil {
+			law = c.under(c.invariantsOfArgs(), law)
+			if law != nil {
 				return []*logic.Term{law}
 			}
 		}

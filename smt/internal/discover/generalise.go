@@ -16,7 +16,8 @@ type clause []*logic.Term
 const maxLiterals = 14
 
 func (e *Explorer) formula(c clause) *logic.Term {
-	if c = e.inline(c); len(c) == 0 {
+	c = e.inline(c)
+	if len(c) == 0 {
 		return e.w.False
 	}
 	return e.w.Implies(e.w.And(c[1:]...), e.w.Not(c[0]))
@@ -38,7 +39,8 @@ func (e *Explorer) Generalisations(stuck []rewrite.Literal, repair bool) []Conje
 	}
 	seen := map[*logic.Term]bool{}
 	widen := func(core clause, extra int) {
-		if core = e.inline(core); len(core) == 0 {
+		core = e.inline(core)
+		if len(core) == 0 {
 			return
 		}
 		if t := Canonical(e.w, e.formula(core)); !seen[t] {
@@ -98,7 +100,8 @@ func arrange(stuck []rewrite.Literal) []rewrite.Literal {
 
 // readings returns the ways of stating a stuck goal as a clause.
 func (e *Explorer) readings(stuck []rewrite.Literal) []clause {
-	if stuck = arrange(stuck); len(stuck) == 0 {
+	stuck = arrange(stuck)
+	if len(stuck) == 0 {
 		return nil
 	}
 	var whole, unpacked clause

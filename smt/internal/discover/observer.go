@@ -69,7 +69,8 @@ func (n *naming) observer(t *logic.Term, depth int) (o observer, observed *logic
 	o.hole = n.w.Var(spare-1, observed.Sort)
 	o.term = o.hole
 	if depth > 1 {
-		if o, observed = n.observer(observed, depth-1); observed == nil {
+		o, observed = n.observer(observed, depth-1)
+		if observed == nil {
 			return o, nil
 		}
 	}

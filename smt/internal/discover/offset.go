@@ -142,7 +142,8 @@ func (l *loop) lowered(t, n *logic.Term) *logic.Term {
 	for _, c := range t.Sort.Ctors {
 		fields := make([]*logic.Term, len(c.Fields))
 		for i, sort := range c.Fields {
-			if fields[i] = w.Sel(c, i, t); sort == w.Int {
+			fields[i] = w.Sel(c, i, t)
+			if sort == w.Int {
 				fields[i] = w.Sub(fields[i], n)
 			}
 		}

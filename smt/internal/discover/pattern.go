@@ -36,7 +36,8 @@ func (e *Explorer) Patterns(stuck []rewrite.Literal, sized map[*logic.Sort]bool)
 			ts = append(ts, l.Term)
 		}
 	}
-	if stuck = arrange(stuck); len(stuck) > 0 {
+	stuck = arrange(stuck)
+	if len(stuck) > 0 {
 		ts = append(ts, e.conclusions(stuck)...)
 	}
 	var patterns []Pattern

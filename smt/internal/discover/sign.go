@@ -19,7 +19,8 @@ func (e *Explorer) Signs(formulas ...*logic.Term) (found []Conjecture) {
 		claims := []*logic.Term{w.Le(zero, call)}
 		var valid []*logic.Term
 		for _, v := range f.Params {
-			if valid = append(valid, e.validity(v)...); v.Sort == w.Int {
+			valid = append(valid, e.validity(v)...)
+			if v.Sort == w.Int {
 				claims = append(claims, w.Le(call, v))
 			}
 		}
@@ -41,7 +42,8 @@ func (e *Explorer) validity(v *logic.Term) (all []*logic.Term) {
 	}
 	bodies := []*logic.Term{e.plainGoal}
 	for _, f := range e.vocabulary {
-		if bodies = append(bodies, f.Body); f.Result == w.Bool && slices.Equal(f.Operands(), []*logic.Sort{v.Sort}) {
+		bodies = append(bodies, f.Body)
+		if f.Result == w.Bool && slices.Equal(f.Operands(), []*logic.Sort{v.Sort}) {
 			all = append(all, w.Call(f, v))
 		}
 	}

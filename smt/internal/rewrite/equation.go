@@ -139,7 +139,8 @@ func (r *Rewriter) fromSize(p poly) *logic.Term {
 	a := p.terms[i].atom.Args[0]
 	b := r.w.Ctor(a.Sort.Base)
 	if len(p.terms) == 2 {
-		if b = p.terms[1-i].atom.Args[0]; p.terms[1-i].k != -1 || b.Sort != a.Sort {
+		b = p.terms[1-i].atom.Args[0]
+		if p.terms[1-i].k != -1 || b.Sort != a.Sort {
 			return nil
 		}
 	}

@@ -40,7 +40,8 @@ func (r *Rewriter) intEquation(p poly) *logic.Term {
 	if verdict := r.decideZero(p); verdict != nil {
 		return verdict
 	}
-	if p = p.tightened(); p.terms[len(p.terms)-1].k > 0 {
+	p = p.tightened()
+	if p.terms[len(p.terms)-1].k > 0 {
 		p = p.times(-1)
 	}
 	if u := r.fromSize(p); u != nil {

@@ -15,7 +15,8 @@ const maxRounds, maxGuesses = 3, 3
 func (a *attempt) finish(b branch, calls []*logic.Term) (*rewrite.Why, bool) {
 	if b.rounds < maxRounds {
 		more := a.fresh(&b, append(a.hypotheses(calls), a.lemmaInstances(calls)...))
-		if more = append(more, a.fresh(&b, a.repackedInstances(b.with(more...)))...); len(more) > 0 {
+		more = append(more, a.fresh(&b, a.repackedInstances(b.with(more...)))...)
+		if len(more) > 0 {
 			b.rounds, b.asked = b.rounds+1, false
 			return a.refute(b.with(more...))
 		}

@@ -28,7 +28,8 @@ func parts(goal *logic.Term, known []Known) map[*logic.Func]bool {
 	}
 	closed, cases, loops := map[*logic.Func]bool{}, map[*logic.Func]int{}, map[*logic.Func]bool{}
 	for _, f := range logic.Funcs(goal) {
-		if loops[f] = len(f.Sites) > 0; loops[f] || f.Body == nil {
+		loops[f] = len(f.Sites) > 0
+		if loops[f] || f.Body == nil {
 			continue
 		}
 		for _, t := range logic.Collect(func(*logic.Term) bool { return true }, f.Body) {
@@ -79,7 +80,8 @@ func (a *attempt) open(b branch, calls []*logic.Term, funcs []*logic.Func) (why 
 	byLaws := b
 	a.nodes, byLaws.finishing, byLaws.rounds, byLaws.guesses = finishNodes, true, 0, maxGuesses
 	a.meter.Within(finishSteps, func() { why, ok = a.finish(byLaws, calls) })
-	if a.nodes = outer; ok {
+	a.nodes = outer
+	if ok {
 		return why, true
 	}
 

@@ -189,7 +189,8 @@ func (a *attempt) candidate(b binding, descents map[*logic.Term]*rewrite.Why, ca
 		c.lower = rewrite.Join(same, descent)
 	} else {
 		var lower *logic.Term
-		if lower, c.lower = a.rules.Normal(check.Lower(w, next, a.scheme.measure)); lower != w.True {
+		lower, c.lower = a.rules.Normal(check.Lower(w, next, a.scheme.measure))
+		if lower != w.True {
 			return c, false
 		}
 	}

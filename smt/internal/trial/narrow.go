@@ -142,7 +142,8 @@ func (n *narrowing) search(size int) bool {
 // equalOrNot tries the integer h as the one that a run compared it with, and
 // then as any other.
 func (n *narrowing) equalOrNot(h *hole, rival *Value, try func(cost int) bool) bool {
-	if h.scalar = rival; try(0) {
+	h.scalar = rival
+	if try(0) {
 		return true
 	}
 	before := *h
@@ -157,7 +158,8 @@ func (n *narrowing) equalOrNot(h *hole, rival *Value, try func(cost int) bool) b
 
 func (n *narrowing) eachScalar(h *hole, try func(cost int) bool) bool {
 	for i := 0; i < n.scalars && (i < 2 || h.sort.Kind != logic.BoolSort); i++ {
-		if h.scalar = n.scalar(h.sort, i); !slices.Contains(h.excluded, h.scalar.N) && try((i+1)/2) {
+		h.scalar = n.scalar(h.sort, i)
+		if !slices.Contains(h.excluded, h.scalar.N) && try((i+1)/2) {
 			return true
 		}
 	}

@@ -92,7 +92,8 @@ func (n *narrowing) wander(g *generator, size int) bool {
 	if h.sort.Kind != logic.DataSort {
 		first := g.below(numbers)
 		for i := range numbers {
-			if h.scalar = n.scalar(h.sort, max(2*((first+i)%numbers)-1, 0)); i == 0 && result.rival != nil && g.below(3) > 0 {
+			h.scalar = n.scalar(h.sort, max(2*((first+i)%numbers)-1, 0))
+			if i == 0 && result.rival != nil && g.below(3) > 0 {
 				h.scalar = result.rival
 			}
 			if n.wander(g, size) {
