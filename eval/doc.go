@@ -13,6 +13,14 @@
 //
 // Terms must have passed the gate of SPEC §2, and inputs must have the types
 // that the term gives them. Otherwise the result is an error or meaningless.
+//
+// # Shortcuts
+//
+// None changes a result, and tests compare each with a plain walk. A definition becomes
+// register code. Fuel and depth are summed when compiled and paid at calls, joins and
+// faults; if one runs out, the steps are replayed to see which was first. After much
+// work on large numbers a machine keeps only their sign, size and a residue, and runs
+// again exactly if it needs more.
 package eval
 
 import (
