@@ -75,7 +75,11 @@ func TestNoAttemptIsLostWithTheLeader(t *testing.T) {
 	c.release("a")
 	wg.Wait()
 
-	c.until("the cache is whole", func() bool {
+	// An answer that comes while the cache has no leader is delivered, and not kept.
+	later := task("answer", "b")
+	c.until("the queue is empty, and the cache works again", func() bool {
+		later.Script += ";"
+		c.solve(client, later)
 		status, err := farm.Inspect(t.Context(), c.server)
 		return err == nil && status.Cached > 0 && status.Queued+status.Running == 0
 	})
