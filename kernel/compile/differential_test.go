@@ -92,7 +92,7 @@ func (b *batch) define(id o1.ID, name string, def o1.Def, naming o1.Naming) {
 	}
 	b.seen[id] = true
 	if data, ok := def.(*o1.Data); !ok || boundary.Classify(data, naming.Ctors) < boundary.List {
-		name = fmt.Sprint(name, "-", len(b.seen), "x")
+		name = fmt.Sprint(name, "-n", len(b.seen), "x")
 	}
 	meta := &o1.Meta{}
 	meta.Rename(name, naming)
