@@ -450,6 +450,9 @@ func oathCheckSize(bytes int) {
 // oathPushAll appends xs to a list that is being built.
 func oathPushAll[T any](buf, xs []T) []T {
 	oathCheckSize((len(buf) + len(xs)) * max(int(unsafe.Sizeof(xs[0])), 1))
+	if len(xs) == 1 { // the usual end of a merge, and cheaper than a copy
+		return append(buf, xs[0])
+	}
 	return append(buf, xs...)
 }
 
@@ -467,8 +470,6 @@ func oathJoin[T any](c *oathCall, buf, tail []T) []T {
 	switch {
 	case len(buf) == 0:
 		return oathFinish(tail)
-	case len(tail) == 1: // the usual end of a merge, and cheaper than a copy
-		return append(buf, tail[0])
 	case len(tail) <= 8*len(buf)+16:
 		return oathPushAll(buf, tail)
 	}

@@ -163,7 +163,7 @@ func TestRecursionWithNoEnd(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
 	loop := &Not{}
 	loop.Value = loop
-	for i, err := range []error{fail(Sink(1)), fail(Holds(loop, 1)), fail(Swell("a")), fail(CountFrom(0))} {
+	for i, err := range []error{fail(Sink(1)), fail(Holds(loop, 1)), fail(Swell("a")), fail(CountFrom(0)), fail(Riffled(24, []int64{1, 2, 3}))} {
 		if !errors.Is(err, ErrLimit) {
 			t.Errorf("case %d: got %v, want ErrLimit", i, err)
 		}
